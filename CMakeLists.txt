@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.18)
+project(billow VERSION 0.1.0 LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" billow_is_top_level)
+option(BILLOW_TOOLS "Build the billow program, which needs jansson" ${billow_is_top_level})
+option(BILLOW_TESTS "Build the tests, which need cmocka and the tools" ${BILLOW_TOOLS})
+option(BILLOW_WERROR "Treat warnings as errors" OFF)
+set(BILLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(billow_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/options.cmake)
+include(cmake/library.cmake)
+if(BILLOW_TOOLS)
+  include(cmake/tools.cmake)
+endif()
+if(BILLOW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+# The billow program, and the internal library that it shares with the tests and benchmarks.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+
+billow_sources(tool_sources scenes formats cli)
+list(FILTER tool_sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(billow_tools STATIC ${tool_sources} src/base/version.c)
+billow_target_options(billow_tools)
+target_link_libraries(billow_tools PUBLIC billow PkgConfig::jansson)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+  add_executable(billow_program src/cli/main.c)
+  billow_target_options(billow_program)
+  target_link_libraries(billow_program PRIVATE billow_tools)
+  set_target_properties(billow_program PROPERTIES OUTPUT_NAME billow)
+endif()

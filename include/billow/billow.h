@@ -1,0 +1,18 @@
+// billow: cloth for game characters. This header brings in the whole API.
+#ifndef BILLOW_BILLOW_H
+#define BILLOW_BILLOW_H
+
+#include <billow/base.h>
+#include <billow/character.h>
+#include <billow/cloth.h>
+#include <billow/collider.h>
+#include <billow/debug.h>
+#include <billow/model.h>
+#include <billow/outfit.h>
+#include <billow/parameters.h>
+#include <billow/setup.h>
+#include <billow/skeleton.h>
+#include <billow/status.h>
+#include <billow/world.h>
+
+#endif

@@ -1,0 +1,48 @@
+// A cloth is one simulated piece of a worn outfit. Results are in the character's space and the
+// model's units, as a skinned mesh's are: draw them with the root as their model matrix.
+#ifndef BILLOW_CLOTH_H
+#define BILLOW_CLOTH_H
+
+#include <billow/outfit.h>
+#include <billow/world.h>
+
+// A parameter starts at the outfit's value. Where the outfit has a map for it, each vertex gets
+// this value times its factor in the map.
+BW_API bw_status bw_cloth_set(bw_world *world, bw_cloth cloth, bw_cloth_parameter parameter,
+                              float value);
+BW_API float bw_cloth_get(bw_world *world, bw_cloth cloth, bw_cloth_parameter parameter);
+
+// What the cloth's outfit says of it, or null.
+BW_API const bw_cloth_info *bw_cloth_describe(bw_world *world, bw_cloth cloth);
+BW_API const bw_cloth_mesh_info *bw_cloth_describe_mesh(bw_world *world, bw_cloth cloth,
+                                                        uint32_t mesh);
+
+// BW_OK, or what the last frame had to work around: BW_ERROR_AIR_SPEED or BW_ERROR_DIVERGED.
+BW_API bw_status bw_cloth_status(bw_world *world, bw_cloth cloth);
+
+// The substeps that each step takes with the present parameters.
+BW_API uint32_t bw_cloth_substeps(bw_world *world, bw_cloth cloth);
+
+// Deforms one of the cloth's render meshes, in the mesh's own vertex order.
+BW_API bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth cloth, uint32_t mesh,
+                                        const bw_vertex_layout *layout);
+
+// A box that holds every vertex of every render mesh of the cloth, without deforming them.
+BW_API bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth cloth, bw_vec3 *lower,
+                                      bw_vec3 *upper);
+
+// Each particle's position, 3 floats.
+BW_API bw_status bw_cloth_read_particles(bw_world *world, bw_cloth cloth, bw_output positions,
+                                         uint32_t capacity);
+
+// Each particle as a joint: its position, and how its surroundings have turned from rest.
+BW_API bw_status bw_cloth_read_frames(bw_world *world, bw_cloth cloth, bw_transform *frames,
+                                      uint32_t capacity);
+
+// Pulls a moving particle to a point in the world, as far as the cloth allows, until it is let go.
+// A cloth is held by one particle at a time.
+BW_API bw_status bw_cloth_grab(bw_world *world, bw_cloth cloth, uint32_t particle,
+                               bw_position target);
+BW_API bw_status bw_cloth_let_go(bw_world *world, bw_cloth cloth);
+
+#endif

@@ -1,0 +1,50 @@
+// Solid shapes that cloth stays out of. An outfit brings its own; these are the game's.
+#ifndef BILLOW_COLLIDER_H
+#define BILLOW_COLLIDER_H
+
+#include <billow/world.h>
+
+#define BW_ALL_GROUPS 0xffffU
+
+typedef enum bw_shape {
+    BW_SHAPE_SPHERE,
+    BW_SHAPE_CAPSULE, // Tapered when its two radii differ.
+    BW_SHAPE_BOX,
+    BW_SHAPE_PLANE, // Solid behind its normal.
+} bw_shape;
+
+// The shape is given in the space of its joint, or of its placement in the world.
+typedef struct bw_collider_def {
+    uint32_t size;
+    bw_shape shape;
+    bw_character
+        character;     // Null stands it in the world, where it touches every character's cloth.
+    uint32_t joint;    // On a character's joint, it touches that character's cloth.
+    uint32_t groups;   // Touches a cloth whose collider_mask shares a bit; 1 by default.
+    bw_vec3 center;    // For a capsule, of its first end. For a plane, any point on it.
+    float radius;      // sphere, capsule
+    bw_vec3 end;       // capsule
+    float end_radius;  // capsule
+    bw_vec3 half_size; // box
+    bw_quat rotation;  // box
+    bw_vec3 normal;    // plane
+} bw_collider_def;
+
+BW_API void bw_collider_def_init(bw_collider_def *def, uint32_t size);
+
+static inline bw_collider_def bw_collider_def_default(void) {
+    bw_collider_def def;
+    bw_collider_def_init(&def, sizeof def);
+    return def;
+}
+
+// A collider on a joint is destroyed with its character.
+BW_API bw_collider bw_collider_create(bw_world *world, const bw_collider_def *def, bw_error *error);
+BW_API bw_status bw_collider_destroy(bw_world *world, bw_collider collider);
+
+// Where a collider in the world is at the end of the coming frame. It sweeps there and drags cloth
+// along, except before its first frame.
+BW_API bw_status bw_collider_place(bw_world *world, bw_collider collider,
+                                   const bw_placement *placement);
+
+#endif

@@ -1,0 +1,42 @@
+// Debug drawing, through three callbacks that any engine can supply.
+#ifndef BILLOW_DEBUG_H
+#define BILLOW_DEBUG_H
+
+#include <billow/world.h>
+
+// Colours are 0xRRGGBB in sRGB. Heat maps run from blue through green and yellow to red.
+typedef enum bw_overlay {
+    BW_OVERLAY_PARTICLES = 1 << 0,    // Fixed red, moving green, touching a collider yellow.
+    BW_OVERLAY_CONSTRAINTS = 1 << 1,  // Edges, in a hue for each colour batch.
+    BW_OVERLAY_COLLIDERS = 1 << 2,    // Wire shapes.
+    BW_OVERLAY_TETHERS = 1 << 3,      // From each particle to its anchor; brighter when taut.
+    BW_OVERLAY_MAX_DISTANCE = 1 << 4, // A wire sphere around each particle's skinned position.
+    BW_OVERLAY_MASK = 1 << 5,         // The map of `parameter`, as a heat map up to its highest.
+    BW_OVERLAY_STRETCH = 1 << 6,      // Edge stretch, as a heat map from 0 to 10%.
+    BW_OVERLAY_NORMALS = 1 << 7,
+} bw_overlay;
+
+// Points are in the world, less `origin`. A null callback is skipped.
+typedef struct bw_debug_draw {
+    uint32_t size;
+    uint32_t overlays;            // bw_overlay bits
+    bw_cloth_parameter parameter; // For BW_OVERLAY_MASK; max_distance by default.
+    bw_position origin;
+    void (*point)(void *user, bw_vec3 position, uint32_t color);
+    void (*line)(void *user, bw_vec3 start, bw_vec3 end, uint32_t color);
+    void (*triangle)(void *user, const bw_vec3 corners[3], const uint32_t colors[3]);
+    void *user;
+} bw_debug_draw;
+
+BW_API void bw_debug_draw_init(bw_debug_draw *draw, uint32_t size);
+
+static inline bw_debug_draw bw_debug_draw_default(void) {
+    bw_debug_draw draw;
+    bw_debug_draw_init(&draw, sizeof draw);
+    return draw;
+}
+
+// Draws the last frame's result. It is refused during a step, and allocates nothing.
+BW_API bw_status bw_world_debug_draw(bw_world *world, const bw_debug_draw *draw);
+
+#endif

@@ -1,0 +1,60 @@
+// Every tunable, with its unit, range, default and help, for editors and bindings to walk.
+#ifndef BILLOW_PARAMETERS_H
+#define BILLOW_PARAMETERS_H
+
+#include <billow/base.h>
+
+typedef enum bw_parameter_table {
+    BW_PARAMETERS_WORLD, // indexed by bw_world_parameter
+    BW_PARAMETERS_CLOTH, // indexed by bw_cloth_parameter
+} bw_parameter_table;
+
+typedef enum bw_world_parameter {
+    BW_WORLD_STEP_RATE,
+    BW_WORLD_MAX_STEPS,
+    BW_WORLD_AIR_DENSITY,
+    BW_WORLD_MAX_AIR_SPEED,
+    BW_WORLD_STAGE_TIMINGS,
+} bw_world_parameter;
+
+typedef enum bw_cloth_parameter {
+    BW_CLOTH_DENSITY,
+    BW_CLOTH_STRETCH_COMPLIANCE,
+    BW_CLOTH_SHEAR_COMPLIANCE,
+    BW_CLOTH_BEND_STIFFNESS,
+    BW_CLOTH_TETHER_SLACK,
+    BW_CLOTH_MAX_DISTANCE,
+    BW_CLOTH_DAMPING,
+    BW_CLOTH_GRAVITY,
+    BW_CLOTH_DRAG,
+    BW_CLOTH_LIFT,
+    BW_CLOTH_FRICTION,
+    BW_CLOTH_THICKNESS,
+    BW_CLOTH_COLLIDER_MASK,
+    BW_CLOTH_SUBSTEPS,
+} bw_cloth_parameter;
+
+typedef enum bw_parameter_type {
+    BW_PARAMETER_REAL,
+    BW_PARAMETER_INTEGER,
+    BW_PARAMETER_BOOLEAN, // 0 or 1
+} bw_parameter_type;
+
+// The library owns these, and they live as long as it is loaded.
+typedef struct bw_parameter {
+    uint32_t size;
+    bw_parameter_type type;
+    const char *name; // The key in a setup file.
+    const char *unit; // Empty for a pure number.
+    const char *help;
+    float minimum;
+    float maximum;
+    float default_value;
+    bool per_vertex; // A setup may give it a map: a factor for each vertex.
+} bw_parameter;
+
+BW_API uint32_t bw_parameter_count(bw_parameter_table table);
+BW_API const bw_parameter *bw_parameter_at(bw_parameter_table table, uint32_t index); // or null
+BW_API uint32_t bw_parameter_find(bw_parameter_table table, const char *name);        // or BW_NONE
+
+#endif

@@ -1,0 +1,137 @@
+// A world owns characters, colliders, the wind, the clock and the memory for them.
+//
+// Calls on one world come from one thread at a time, except that poses may be set, and results
+// read, for different characters at once. A call that takes no bw_error leaves the text of its
+// failure in the world. A call that fails changes nothing.
+#ifndef BILLOW_WORLD_H
+#define BILLOW_WORLD_H
+
+#include <billow/parameters.h>
+#include <billow/status.h>
+
+#define BW_MAX_THREADS 64
+
+typedef struct bw_world bw_world;
+
+// Handles to a world's objects. Zero is null, and a stale one is an error, never a crash.
+typedef struct bw_character {
+    uint64_t id;
+} bw_character;
+
+typedef struct bw_cloth {
+    uint64_t id;
+} bw_cloth;
+
+typedef struct bw_collider {
+    uint64_t id;
+} bw_collider;
+
+typedef void bw_job_function(void *context);
+
+// The host's job system. A step starts at most thread_count - 1 jobs. They never wait for each
+// other, so they may run in any order, late, or inside `start` itself.
+typedef struct bw_jobs {
+    uint32_t size;
+    // Arranges for function(context) to run once. Returns whatever `finish` needs to find the job.
+    void *(*start)(void *user, bw_job_function *function, void *context);
+    // Returns once the job has run.
+    void (*finish)(void *user, void *job);
+    void *user;
+} bw_jobs;
+
+typedef enum bw_kernels {
+    BW_KERNELS_BEST, // the fastest that this processor runs
+    BW_KERNELS_PLAIN,
+    BW_KERNELS_SSE2,
+    BW_KERNELS_AVX2,
+} bw_kernels;
+
+typedef struct bw_world_def {
+    uint32_t size;
+    uint32_t thread_count; // Counting the caller; 1 by default. It never changes a result.
+    const bw_allocator *allocator;
+    const bw_jobs *jobs; // Null starts a built-in pool when thread_count is over 1.
+    bw_kernels kernels;
+    bool deterministic; // The same bits on every processor, for a little more time.
+} bw_world_def;
+
+typedef enum bw_stage {
+    BW_STAGE_POSE,      // joints, skinning and placing colliders
+    BW_STAGE_INTEGRATE, // inertia, gravity, air, maximum distances and tethers
+    BW_STAGE_STRETCH,   // edges and shear
+    BW_STAGE_BEND,
+    BW_STAGE_COLLIDE,
+    BW_STAGE_DISPLAY, // interpolating the result to this frame
+} bw_stage;
+
+// Figures for the last frame.
+typedef struct bw_world_stats {
+    uint32_t size;
+    uint32_t step_count;    // Fixed steps taken.
+    uint32_t dropped_steps; // Steps left out because of max_steps.
+    uint32_t character_count;
+    uint32_t cloth_count;
+    uint32_t particle_count;
+    size_t memory_bytes; // Everything that the world holds, without the outfits.
+    float frame_seconds; // From the step's begin to its end.
+    bw_kernels kernels;  // The table in use.
+} bw_world_stats;
+
+BW_API void bw_jobs_init(bw_jobs *jobs, uint32_t size);
+BW_API void bw_world_def_init(bw_world_def *def, uint32_t size);
+BW_API void bw_world_stats_init(bw_world_stats *stats, uint32_t size);
+
+static inline bw_jobs bw_jobs_default(void) {
+    bw_jobs jobs;
+    bw_jobs_init(&jobs, sizeof jobs);
+    return jobs;
+}
+
+static inline bw_world_def bw_world_def_default(void) {
+    bw_world_def def;
+    bw_world_def_init(&def, sizeof def);
+    return def;
+}
+
+static inline bw_world_stats bw_world_stats_default(void) {
+    bw_world_stats stats;
+    bw_world_stats_init(&stats, sizeof stats);
+    return stats;
+}
+
+BW_API bw_world *bw_world_create(const bw_world_def *def, bw_error *error);
+BW_API void bw_world_destroy(bw_world *world);
+
+// Copies out the latest failure, and forgets it. Returns BW_OK when there has been none.
+BW_API bw_status bw_world_take_error(bw_world *world, bw_error *error);
+
+BW_API bw_status bw_world_set(bw_world *world, bw_world_parameter parameter, float value);
+BW_API float bw_world_get(bw_world *world, bw_world_parameter parameter);
+BW_API bw_status bw_world_set_gravity(bw_world *world, bw_vec3 gravity); // (0, -9.81, 0) at first
+BW_API bw_status bw_world_set_wind(bw_world *world, bw_vec3 velocity);
+
+// Advances by one frame of `seconds`, in as many fixed steps as fit. It allocates nothing.
+BW_API bw_status bw_world_step(bw_world *world, float seconds);
+
+// The same in two halves. Begin never blocks, and other threads carry the work on. Until the end,
+// reads give the previous frame's result, and changes are refused as BW_ERROR_BUSY.
+BW_API bw_status bw_world_step_begin(bw_world *world, float seconds);
+BW_API bw_status bw_world_step_end(bw_world *world);
+
+BW_API bw_status bw_world_read_stats(bw_world *world, bw_world_stats *stats);
+
+// A stage's time in the last frame, summed over threads. It is 0 unless stage_timings is set.
+BW_API float bw_world_stage_seconds(const bw_world *world, bw_stage stage);
+BW_API const char *bw_stage_name(bw_stage stage); // Null past the last stage.
+BW_API const char *bw_kernels_name(bw_kernels kernels);
+
+// A hash of everything that a snapshot holds, to compare runs and machines.
+BW_API bw_status bw_world_hash(bw_world *world, uint64_t *hash);
+
+// Rollback. A snapshot restores into a world with the same characters, outfits and colliders, in
+// the same release of the library. Neither call allocates.
+BW_API size_t bw_world_snapshot_size(bw_world *world);
+BW_API bw_status bw_world_snapshot(bw_world *world, void *bytes, size_t capacity);
+BW_API bw_status bw_world_restore(bw_world *world, const void *bytes, size_t byte_count);
+
+#endif

@@ -1,0 +1,123 @@
+#include "base/parameters.h"
+
+#include "base/error.h"
+
+#include <math.h>
+#include <string.h>
+
+#define ROW(type, per_vertex, name, unit, minimum, default_value, maximum, help)                   \
+    { sizeof(bw_parameter), type, name, unit, help, minimum, maximum, default_value, per_vertex }
+
+// Each takes a name, a unit, the minimum, the default, the maximum and a line of help.
+#define REAL(...) ROW(BW_PARAMETER_REAL, false, __VA_ARGS__)
+#define MAPPED(...) ROW(BW_PARAMETER_REAL, true, __VA_ARGS__)
+#define INTEGER(...) ROW(BW_PARAMETER_INTEGER, false, __VA_ARGS__)
+#define BOOLEAN(name, default_value, help)                                                         \
+    ROW(BW_PARAMETER_BOOLEAN, false, name, "", 0, default_value, 1, help)
+
+// clang-format off
+static const bw_parameter world_table[BWI_WORLD_PARAMETERS] = {
+    [BW_WORLD_STEP_RATE] = REAL("step_rate", "Hz", 10, 60, 1000,
+        "Fixed steps a second. Each cloth divides a step into substeps."),
+    [BW_WORLD_MAX_STEPS] = INTEGER("max_steps", "", 1, 4, 1000,
+        "The most steps in one frame. A longer frame is simulated in slow motion."),
+    [BW_WORLD_AIR_DENSITY] = REAL("air_density", "kg/m^3", 0, 1.2f, 2000,
+        "Scales all drag and lift. 0 is a vacuum, and saves their cost."),
+    [BW_WORLD_MAX_AIR_SPEED] = REAL("max_air_speed", "m/s", 0, 40, 1000,
+        "Air that meets a character faster than this is slowed to it."),
+    [BW_WORLD_STAGE_TIMINGS] = BOOLEAN("stage_timings", 0,
+        "Times each stage of a step, at the cost of reading the clock between them."),
+};
+
+static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
+    [BW_CLOTH_DENSITY] = MAPPED("density", "kg/m^2", 0.005f, 0.3f, 50,
+        "Mass for each area: silk is 0.05, cotton 0.15, denim 0.4 and leather 1."),
+    [BW_CLOTH_STRETCH_COMPLIANCE] = MAPPED("stretch_compliance", "m/N", 0, 0, 10,
+        "Strain for each N/m of tension. 0 is woven cloth, and fastest; 0.01 is a knit."),
+    [BW_CLOTH_SHEAR_COMPLIANCE] = MAPPED("shear_compliance", "m/N", 0, 0, 10,
+        "The same for the diagonals of quads. More lets the cloth drape around curves."),
+    [BW_CLOTH_BEND_STIFFNESS] = MAPPED("bend_stiffness", "N m", 0, 2e-5f, 1,
+        "Holds the modelled shape: silk is 1e-6, denim 1e-4 and leather 2e-3. More costs more."),
+    [BW_CLOTH_TETHER_SLACK] = MAPPED("tether_slack", "", 0, 0, 10,
+        "How much further from its fixed edge a vertex may go than at rest, as a fraction."),
+    [BW_CLOTH_MAX_DISTANCE] = MAPPED("max_distance", "m", 0, 1000, 1000,
+        "How far a vertex may go from its skinned position. The maximum turns the limit off."),
+    [BW_CLOTH_DAMPING] = MAPPED("damping", "1/s", 0, 2, 100,
+        "The rate at which motion relative to the character dies away."),
+    [BW_CLOTH_GRAVITY] = MAPPED("gravity", "", -10, 1, 10,
+        "Scales the world's gravity."),
+    [BW_CLOTH_DRAG] = MAPPED("drag", "", 0, 1, 10,
+        "The coefficient of the air's force along the flow."),
+    [BW_CLOTH_LIFT] = MAPPED("lift", "", 0, 0.5f, 10,
+        "The coefficient of the air's force across the flow, which makes cloth flutter."),
+    [BW_CLOTH_FRICTION] = MAPPED("friction", "", 0, 0.3f, 10,
+        "Coulomb's coefficient against colliders."),
+    [BW_CLOTH_THICKNESS] = MAPPED("thickness", "m", 0, 0.005f, 1,
+        "The gap that vertices keep from colliders."),
+    [BW_CLOTH_COLLIDER_MASK] = INTEGER("collider_mask", "", 0, 65535, 65535,
+        "A bit for each of the 16 groups of colliders that the cloth touches."),
+    [BW_CLOTH_SUBSTEPS] = INTEGER("substeps", "", 0, 0, 64,
+        "Substeps in a step. 0 chooses from the mesh and the stiffness. Cost is in proportion."),
+};
+// clang-format on
+
+typedef struct table_view {
+    const bw_parameter *rows;
+    uint32_t count;
+} table_view;
+
+static table_view view_of(bw_parameter_table table) {
+    switch (table) {
+    case BW_PARAMETERS_WORLD:
+        return (table_view){world_table, BWI_WORLD_PARAMETERS};
+    case BW_PARAMETERS_CLOTH:
+        return (table_view){cloth_table, BWI_CLOTH_PARAMETERS};
+    }
+    return (table_view){NULL, 0};
+}
+
+uint32_t bw_parameter_count(bw_parameter_table table) {
+    return view_of(table).count;
+}
+
+const bw_parameter *bw_parameter_at(bw_parameter_table table, uint32_t index) {
+    table_view view = view_of(table);
+    return index < view.count ? &view.rows[index] : NULL;
+}
+
+uint32_t bw_parameter_find(bw_parameter_table table, const char *name) {
+    table_view view = view_of(table);
+    for (uint32_t i = 0; name && i < view.count; i++) {
+        if (strcmp(view.rows[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return BW_NONE;
+}
+
+void bwi_parameter_defaults(bw_parameter_table table, float *values) {
+    table_view view = view_of(table);
+    for (uint32_t i = 0; i < view.count; i++) {
+        values[i] = view.rows[i].default_value;
+    }
+}
+
+bw_status bwi_parameter_check(bw_parameter_table table, uint32_t index, float value,
+                              bw_error *error) {
+    const bw_parameter *parameter = bw_parameter_at(table, index);
+    if (!parameter) {
+        return bwi_fail(error, BW_ERROR_BAD_INDEX, "there is no parameter %u", index);
+    }
+    if (!isfinite(value)) {
+        return bwi_fail(error, BW_ERROR_NOT_FINITE, "%s is not a finite number", parameter->name);
+    }
+    if (value < parameter->minimum || value > parameter->maximum) {
+        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "%s is %g, outside its range of %g to %g",
+                        parameter->name, value, parameter->minimum, parameter->maximum);
+    }
+    if (parameter->type != BW_PARAMETER_REAL && value != floorf(value)) {
+        return bwi_fail(error, BW_ERROR_WRONG_TYPE, "%s is %g, and must be a whole number",
+                        parameter->name, value);
+    }
+    return BW_OK;
+}

@@ -1,0 +1,17 @@
+// Checking values against the parameter tables.
+#ifndef BILLOW_BASE_PARAMETERS_H
+#define BILLOW_BASE_PARAMETERS_H
+
+#include <billow/parameters.h>
+#include <billow/status.h>
+
+enum {
+    BWI_WORLD_PARAMETERS = BW_WORLD_STAGE_TIMINGS + 1,
+    BWI_CLOTH_PARAMETERS = BW_CLOTH_SUBSTEPS + 1,
+};
+
+void bwi_parameter_defaults(bw_parameter_table table, float *values);
+bw_status bwi_parameter_check(bw_parameter_table table, uint32_t index, float value,
+                              bw_error *error);
+
+#endif

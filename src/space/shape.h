@@ -1,0 +1,25 @@
+// A collider's shape, in the space that carries it.
+#ifndef BILLOW_SPACE_SHAPE_H
+#define BILLOW_SPACE_SHAPE_H
+
+#include "base/maths.h"
+
+#include <billow/collider.h>
+
+// The fields mean what they do in bw_collider_def.
+typedef struct bwi_shape {
+    bw_shape kind;
+    uint32_t groups;
+    bw_vec3 center;
+    float radius;
+    bw_vec3 end;
+    float end_radius;
+    bw_vec3 half_size;
+    bw_quat rotation;
+    bw_vec3 normal;
+} bwi_shape;
+
+bwi_shape bwi_shape_from_def(const bw_collider_def *def);
+bw_status bwi_shape_check(const bwi_shape *shape, bw_error *error);
+
+#endif
