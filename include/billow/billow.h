@@ -13,6 +13,7 @@
 #include <billow/setup.h>
 #include <billow/skeleton.h>
 #include <billow/status.h>
+#include <billow/trial.h>
 #include <billow/world.h>
 
 #endif

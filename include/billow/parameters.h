@@ -7,6 +7,7 @@
 typedef enum bw_parameter_table {
     BW_PARAMETERS_WORLD, // indexed by bw_world_parameter
     BW_PARAMETERS_CLOTH, // indexed by bw_cloth_parameter
+    BW_PARAMETERS_TRIAL, // indexed by bw_trial_parameter
 } bw_parameter_table;
 
 typedef enum bw_world_parameter {
@@ -33,6 +34,16 @@ typedef enum bw_cloth_parameter {
     BW_CLOTH_COLLIDER_MASK,
     BW_CLOTH_SUBSTEPS,
 } bw_cloth_parameter;
+
+typedef enum bw_trial_parameter {
+    BW_TRIAL_SPEED,
+    BW_TRIAL_FPS,
+    BW_TRIAL_SETTLE_TIME,
+    BW_TRIAL_FIND_LOOPS,
+    BW_TRIAL_MAX_STRETCH,
+    BW_TRIAL_MAX_PENETRATION,
+    BW_TRIAL_MAX_JITTER,
+} bw_trial_parameter;
 
 typedef enum bw_parameter_type {
     BW_PARAMETER_REAL,

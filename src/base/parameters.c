@@ -59,6 +59,23 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
     [BW_CLOTH_SUBSTEPS] = INTEGER("substeps", "", 0, 0, 64,
         "Substeps in a step. 0 chooses from the mesh and the stiffness. Cost is in proportion."),
 };
+
+static const bw_parameter trial_table[BWI_TRIAL_PARAMETERS] = {
+    [BW_TRIAL_SPEED] = REAL("speed", "m/s", -100, 0, 100,
+        "Carries a clip that stays on the spot forward through the air."),
+    [BW_TRIAL_FPS] = REAL("fps", "Hz", 1, 30, 240,
+        "Frames a second, evened out to fit each clip's length."),
+    [BW_TRIAL_SETTLE_TIME] = REAL("settle_time", "s", 0, 2, 60,
+        "How long cloth hangs before a clip starts, and then how long a loop is run in."),
+    [BW_TRIAL_FIND_LOOPS] = BOOLEAN("find_loops", 1,
+        "Takes a clip that ends in the pose that it starts in for a loop."),
+    [BW_TRIAL_MAX_STRETCH] = REAL("max_stretch", "", 0, 0.15f, 100,
+        "The most stretch that passes a check, as a fraction."),
+    [BW_TRIAL_MAX_PENETRATION] = REAL("max_penetration", "m", 0, 0.03f, 100,
+        "The deepest that cloth may sink into the body and pass a check."),
+    [BW_TRIAL_MAX_JITTER] = REAL("max_jitter", "m", 0, 0.003f, 100,
+        "The most shaking that passes a check."),
+};
 // clang-format on
 
 typedef struct table_view {
@@ -72,6 +89,8 @@ static table_view view_of(bw_parameter_table table) {
         return (table_view){world_table, BWI_WORLD_PARAMETERS};
     case BW_PARAMETERS_CLOTH:
         return (table_view){cloth_table, BWI_CLOTH_PARAMETERS};
+    case BW_PARAMETERS_TRIAL:
+        return (table_view){trial_table, BWI_TRIAL_PARAMETERS};
     }
     return (table_view){NULL, 0};
 }

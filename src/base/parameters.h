@@ -8,6 +8,7 @@
 enum {
     BWI_WORLD_PARAMETERS = BW_WORLD_STAGE_TIMINGS + 1,
     BWI_CLOTH_PARAMETERS = BW_CLOTH_SUBSTEPS + 1,
+    BWI_TRIAL_PARAMETERS = BW_TRIAL_MAX_JITTER + 1,
 };
 
 void bwi_parameter_defaults(bw_parameter_table table, float *values);

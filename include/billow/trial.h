@@ -1,0 +1,106 @@
+// A trial runs a model's character through its clips, in a world of its own: frame by frame to
+// show it, or a clip at a time to measure its quality or to bake it.
+#ifndef BILLOW_TRIAL_H
+#define BILLOW_TRIAL_H
+
+#include <billow/outfit.h>
+#include <billow/world.h>
+
+typedef struct bw_trial bw_trial;
+
+// Where a trial has got to. The trial owns it, and keeps it up to date.
+typedef struct bw_trial_state {
+    uint32_t size;
+    uint32_t clip; // BW_NONE for the rest pose.
+    float time;
+    float duration;
+    bool loops;              // The clip ends in the pose that it starts in, perhaps further on.
+    bw_placement root;       // From the character's space to the world, which has the model's axes.
+    const bw_matrix *joints; // In the character's space, where a loop stays on the spot.
+} bw_trial_state;
+
+// Each figure counts only what the simulation adds to the animation alone.
+typedef enum bw_quality {
+    BW_QUALITY_STRETCH,     // Of a frame's edges, the 95th percentile, as a fraction.
+    BW_QUALITY_PENETRATION, // Depth inside the body's meshes, in metres.
+    BW_QUALITY_JITTER,      // Amplitude of lasting shaking from step to step, in metres.
+} bw_quality;
+
+typedef struct bw_offender {
+    uint32_t cloth;
+    uint32_t particle;
+} bw_offender;
+
+// One quality of a clip, at its worst. To see that moment, start the clip and step by `time`.
+typedef struct bw_figure {
+    uint32_t size;
+    float value;
+    float limit;
+    float time;
+    uint32_t frame;          // The nearest, at the trial's fps.
+    uint32_t offender_count; // Particles past the limit at that moment.
+    const bw_offender *offenders;
+} bw_figure;
+
+// A moving particle as a joint that can be added to the model's skeleton.
+typedef struct bw_baked_joint {
+    uint32_t size;
+    uint32_t cloth;
+    uint32_t particle;
+    uint32_t parent;   // The joint of the model that it follows most.
+    bw_transform rest; // Local to the parent. Its scale is 1, in every clip too.
+} bw_baked_joint;
+
+// The baked joints' keys for one clip, to be played with linear interpolation.
+typedef struct bw_tracks {
+    uint32_t size;
+    uint32_t key_count;
+    const float *times;          // From 0 to exactly the clip's duration.
+    const bw_vec3 *translations; // key_count for the first joint, then for the next
+    const bw_quat *rotations;    // likewise
+} bw_tracks;
+
+// The model outlives the trial, and the outfit was cooked from it. With a null outfit the trial
+// plays the animation alone. The world's def may be null. It begins unsettled in the rest pose.
+BW_API bw_trial *bw_trial_create(const bw_model *model, bw_outfit *outfit,
+                                 const bw_world_def *world, bw_error *error);
+BW_API void bw_trial_destroy(bw_trial *trial);
+
+BW_API bw_status bw_trial_set(bw_trial *trial, bw_trial_parameter parameter, float value,
+                              bw_error *error);
+
+// For the wind, live parameters, grabbing and debug drawing. The trial poses and steps them.
+BW_API bw_world *bw_trial_world(bw_trial *trial);
+BW_API bw_character bw_trial_character(const bw_trial *trial);
+BW_API const bw_trial_state *bw_trial_describe(const bw_trial *trial);
+
+// Goes to the start of a clip with the cloth settled, and in its stride if the clip loops.
+BW_API bw_status bw_trial_start(bw_trial *trial, uint32_t clip, bw_error *error);
+
+// Plays on. A loop goes round, and any other clip holds its last pose.
+BW_API bw_status bw_trial_step(bw_trial *trial, float seconds, bw_error *error);
+
+// Any mesh of the model as it is now, in the character's space: simulated if it is cloth.
+BW_API bw_status bw_trial_read_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout,
+                                    bw_error *error);
+
+// Plays a clip once. Its figures last until the next check, and are null before the first.
+BW_API bw_status bw_trial_check(bw_trial *trial, uint32_t clip, bw_error *error);
+BW_API const bw_figure *bw_trial_figure(const bw_trial *trial, bw_quality quality);
+BW_API const char *bw_quality_name(bw_quality quality); // Null past the last quality.
+
+// Baking adds a joint for each moving particle. An index out of range gives null.
+BW_API uint32_t bw_trial_baked_joint_count(const bw_trial *trial);
+BW_API const bw_baked_joint *bw_trial_baked_joint(const bw_trial *trial, uint32_t index);
+
+// A mesh of the model, skinned to the baked skeleton: the model's joints, then the baked ones. Its
+// skin starts with the model mesh's own, or with the joint that carries it, and its other
+// attributes are unchanged. Null for a mesh that is not cloth.
+BW_API const bw_mesh *bw_trial_baked_mesh(const bw_trial *trial, uint32_t mesh);
+
+// The tracks last until the next bake, and those of a loop close on themselves. Unless
+// `simulated`, they keep the cloth where the animation alone has it.
+BW_API const bw_tracks *bw_trial_bake(bw_trial *trial, uint32_t clip, bool simulated,
+                                      bw_error *error);
+
+#endif

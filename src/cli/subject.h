@@ -1,0 +1,53 @@
+// What a command works on: a model's file or a built-in scene, dressed as the options choose.
+#ifndef BILLOW_CLI_SUBJECT_H
+#define BILLOW_CLI_SUBJECT_H
+
+#include "cli/command.h"
+#include "formats/asset.h"
+#include "scenes/scene.h"
+
+#include <billow/trial.h>
+
+// Lists for a command's table, which the functions below read.
+extern const cli_option cli_file_options[];   // --allow-outside-paths
+extern const cli_option cli_outfit_options[]; // --setup, --garment, --set
+extern const cli_option cli_motion_options[]; // --clip, --speed, --wind, --fps, --settle, --no-loop
+
+typedef struct cli_subject {
+    const cli_arguments *arguments;
+    const char *name; // The file's path or the scene's name.
+    asset *asset;
+    const bw_model *model;
+    uint32_t clip_count; // Those that --clip names, in its order, or else all of the model's.
+    uint32_t *clips;
+    bw_setup *setup;   // Null until dressed.
+    bw_outfit *outfit; // Likewise.
+
+    scene scene; // Zeroed for a file.
+    bwi_arena arena;
+} cli_subject;
+
+// Reads the operand, which is a file if one has that name and otherwise a scene. With no operand
+// it is the default scene. Close the subject even when this fails.
+bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments, bw_error *error);
+void cli_subject_close(cli_subject *subject);
+
+// Whether there is anything to cook: a scene's own garments, --setup or --garment.
+bool cli_subject_has_garments(const cli_subject *subject);
+
+// Reads the setup, cooks it and prints any warnings. Call it again when the setup file changes: a
+// failure keeps the last setup and outfit. With no garments, the error lists the candidates.
+bw_status cli_subject_dress(cli_subject *subject, bw_error *error);
+
+// A trial of the present outfit, if there is one, with the wind and the parameters that the options
+// give. It keeps that outfit when the subject is dressed again. The caller destroys it.
+bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error);
+
+// Sets the clip's speed, from --speed or the scene. Call it before starting, checking or baking.
+bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,
+                                bw_error *error);
+
+// Refuses, before any long work, an output that is one of the inputs or cannot be written.
+bw_status cli_subject_check_output(const cli_subject *subject, const char *path, bw_error *error);
+
+#endif
