@@ -5,12 +5,20 @@
 
 #include <billow/skeleton.h>
 
+#define BW_MAX_MESHES 65535
+#define BW_MAX_CLIPS 16384
+#define BW_MAX_MESH_VERTICES (1 << 24)
+#define BW_MAX_MESH_TRIANGLES (1 << 25)
 #define BW_MAX_INFLUENCES 8
+#define BW_MAX_MORPHS 4096
+#define BW_MAX_MORPH_OFFSETS (1 << 26)  // A mesh's morph targets times its vertices.
+#define BW_MAX_CHANNEL_VALUES (1 << 26) // A channel's keys times its width.
 
 typedef struct bw_model bw_model;
 
 // Triangles of one material. In a mesh that a model returns, every attribute is tightly packed,
-// and each vertex's skin weights sum to 1.
+// a skin has inverse binds, morphs have weights, and each vertex's skin weights sum to 1. A vertex
+// that was given no weight follows its first influence.
 typedef struct bw_mesh {
     uint32_t size;
     uint32_t joint;       // The joint that carries it. A skinned mesh follows its skin alone.
@@ -79,7 +87,8 @@ static inline bw_channel bw_channel_default(void) {
     return channel;
 }
 
-// Building. Meshes and clips are numbered from 0 in the order that they are added.
+// Building. Meshes and clips are numbered from 0 in the order that they are added. A mesh needs at
+// least one triangle, and a clip a name of its own. A clip lasts until its last key.
 BW_API bw_model *bw_model_create(const bw_skeleton *skeleton, const bw_allocator *allocator,
                                  bw_error *error);
 BW_API void bw_model_destroy(bw_model *model);
@@ -112,7 +121,8 @@ BW_API bw_status bw_model_pose_joints(const bw_model *model, const bw_transform 
                                       bw_matrix *joints, uint32_t joint_count);
 
 // Morphs and skins a mesh into the model's space, from the matrices of bw_model_pose_joints. Null
-// morph weights mean the mesh's own.
+// morph weights mean the mesh's own. A mesh with no normals gets them from its triangles; one with
+// no tangents leaves that output alone. Every vertex is written, whatever `simulated_only` says.
 BW_API bw_status bw_model_pose_mesh(const bw_model *model, uint32_t mesh, const bw_matrix *joints,
                                     const float *morph_weights, const bw_vertex_layout *layout);
 
