@@ -1,0 +1,22 @@
+// Short ways to write the parts of a setup that the scenes share. The setup remembers a failure.
+#ifndef BILLOW_SCENES_SETUP_EDIT_H
+#define BILLOW_SCENES_SETUP_EDIT_H
+
+#include <billow/parameters.h>
+#include <billow/setup.h>
+
+// Turns every automatic choice off.
+void setup_make_manual(bw_setup *setup);
+
+void setup_set_vector(bw_setup *setup, bw_value parent, const char *key, bw_vec3 vector);
+void setup_set_parameter(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter,
+                         float value);
+
+// Each returns the object that it appends, for the caller to fill in. The joint may be null.
+bw_value setup_add_fixed_rule(bw_setup *setup, bw_value garment);
+bw_value setup_add_collider(bw_setup *setup, const char *shape, const char *joint);
+
+void setup_add_capsule(bw_setup *setup, const char *joint, bw_vec3 start, float radius, bw_vec3 end,
+                       float end_radius);
+
+#endif
