@@ -1,0 +1,177 @@
+// Runs billow beside its peers, and prints each ratio against its target. The arguments pick among
+// the parts: skirt, crowd and deform. It exits 1 when a "must" is missed.
+#include "jolt_skirt.h"
+#include "scenes/deform_bench.h"
+#include "scenes/skirt_bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TARGETS = 16 };
+
+typedef struct target {
+    char name[64];
+    double value;
+    double must, aim; // An aim of 0 is none.
+    bool is_ceiling;
+    bool quality_lost; // Speed counts only at equal quality.
+} target;
+
+typedef struct table {
+    target rows[MAX_TARGETS];
+    uint32_t count;
+} table;
+
+static void require(bw_status status, const bw_error *error) {
+    if (status != BW_OK) {
+        fprintf(stderr, "compare: %s\n", error->message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void print_run(const char *solver, const troupe_settings *settings, uint32_t substeps,
+                      const skirt_result *result) {
+    const skirt_quality *quality = &result->quality;
+    printf("| %3u x %4u | %-18s | %8u | %8.4f | %6.2f%% | %5.1f%% | %6.3f | %7.3f | %.3f |\n",
+           settings->instances, settings->size, solver, substeps, result->ms,
+           100 * quality->stretch_mean, 100 * quality->stretch_p99, quality->inside,
+           quality->pierced, quality->hem);
+    fflush(stdout);
+}
+
+typedef struct skirt_outcome {
+    skirt_result results[3]; // Jolt, billow, and billow on two threads.
+    troupe_report report;
+    bool quality_lost;
+} skirt_outcome;
+
+static skirt_outcome race_skirts(uint32_t size, uint32_t instances, uint32_t most_threads) {
+    bw_error error;
+    troupe_settings settings = troupe_settings_of_size(size);
+    settings.instances = instances;
+    skirt_course course = {.instances = instances, .frames = SKIRT_FRAMES};
+    require(skirt_grid_of_size(&course.grid, size, &error), &error);
+
+    skirt_bench benches[2];
+    skirt_solver solvers[3] = {jolt_skirt_create(&course)};
+    for (uint32_t threads = 1; threads <= most_threads; threads++) {
+        settings.world.thread_count = threads;
+        require(skirt_bench_create(&benches[threads - 1], &settings, &error), &error);
+        solvers[threads] = skirt_bench_solver(&benches[threads - 1]);
+    }
+    skirt_outcome outcome;
+    require(skirt_race(&course, solvers, outcome.results, 1 + most_threads, &error), &error);
+    require(troupe_read_report(&benches[0].group, &outcome.report, &error), &error);
+    outcome.quality_lost = !skirt_quality_holds(course.grid, &outcome.results[1].quality);
+
+    const char *names[] = {jolt_name(), "billow", "billow, 2 threads"};
+    for (uint32_t i = 0; i <= most_threads; i++) {
+        uint32_t substeps = i == 0 ? JOLT_SUBSTEPS : outcome.report.substeps;
+        print_run(names[i], &settings, substeps, &outcome.results[i]);
+        solvers[i].destroy(solvers[i].self);
+    }
+    return outcome;
+}
+
+static void compare_single_skirts(table *targets) {
+    static const uint32_t sizes[] = {300, 1000, 3000};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        skirt_outcome outcome = race_skirts(sizes[i], 1, 1);
+        target *speed = &targets->rows[targets->count++];
+        *speed = (target){.value = outcome.results[0].ms / outcome.results[1].ms,
+                          .must = 5,
+                          .aim = 12,
+                          .quality_lost = outcome.quality_lost};
+        snprintf(speed->name, sizeof speed->name, "One skirt of %u: speed over Jolt's", sizes[i]);
+        target *memory = &targets->rows[targets->count++];
+        *memory =
+            (target){.value = outcome.report.bytes_per_particle, .must = 80, .is_ceiling = true};
+        snprintf(memory->name, sizeof memory->name, "A skirt of %u: bytes a particle", sizes[i]);
+    }
+}
+
+static void compare_crowd(table *targets) {
+    skirt_outcome outcome = race_skirts(1000, 100, 2);
+    const skirt_result *results = outcome.results;
+    targets->rows[targets->count++] =
+        (target){"100 skirts of 1000: speed over Jolt's", results[0].ms / results[1].ms, 6, 20,
+                 .quality_lost = outcome.quality_lost};
+    targets->rows[targets->count++] = (target){"100 skirts of 1000: two threads over one",
+                                               results[1].ms / results[2].ms, .must = 1.7};
+}
+
+static void compare_deform(table *targets) {
+    troupe_settings settings = troupe_settings_of_size(DEFORM_SIZE);
+    deform_result result;
+    troupe_report report;
+    bw_error error;
+    require(deform_bench_run(&settings, DEFORM_FRAMES, &result, &report, &error), &error);
+    printf("\ndeform: %.4f ms, of which %.4f ms reads the vertices; memcpy takes %.4f ms.\n",
+           result.ms, result.read_ms, result.copy_ms);
+    targets->rows[targets->count++] = (target){
+        "deform: time over memcpy's", result.ms / result.copy_ms, 10, 4, .is_ceiling = true};
+}
+
+static bool reaches(const target *row, double bound) {
+    return !row->quality_lost && (row->is_ceiling ? row->value <= bound : row->value >= bound);
+}
+
+static const char *verdict(const target *row) {
+    if (!reaches(row, row->must)) {
+        return row->quality_lost ? "QUALITY LOST" : "MISSED";
+    }
+    return row->aim > 0 && reaches(row, row->aim) ? "aim met" : "met";
+}
+
+static bool print_targets(const table *targets) {
+    bool all_met = true;
+    printf("\n| %-41s | Measured | Must    | Aim     | Verdict      |\n", "Target");
+    puts("|-------------------------------------------|----------|---------|---------|"
+         "--------------|");
+    for (uint32_t i = 0; i < targets->count; i++) {
+        const target *row = &targets->rows[i];
+        const char *relation = row->is_ceiling ? "<=" : ">=";
+        char aim[16] = "";
+        if (row->aim > 0) {
+            snprintf(aim, sizeof aim, "%s %g", relation, row->aim);
+        }
+        printf("| %-41s | %8.2f | %s %-4g | %-7s | %-12s |\n", row->name, row->value, relation,
+               row->must, aim, verdict(row));
+        all_met &= reaches(row, row->must);
+    }
+    return all_met;
+}
+
+int main(int word_count, char **words) {
+    static const struct {
+        const char *name;
+        void (*compare)(table *targets);
+    } parts[] = {
+        {"skirt", compare_single_skirts}, {"crowd", compare_crowd}, {"deform", compare_deform}};
+    enum { PART_COUNT = sizeof parts / sizeof *parts };
+
+    bool named[PART_COUNT] = {false};
+    for (int word = 1; word < word_count; word++) {
+        size_t part = 0;
+        while (part < PART_COUNT && strcmp(parts[part].name, words[word]) != 0) {
+            part++;
+        }
+        if (part == PART_COUNT) {
+            fputs("usage: compare [skirt] [crowd] [deform]\n", stderr);
+            return 2;
+        }
+        named[part] = true;
+    }
+    puts("| Skirts     | Solver             | Substeps |       ms | Stretch |    p99 | Inside "
+         "| Pierced |   Hem |\n"
+         "|------------|--------------------|----------|----------|---------|--------|--------"
+         "|---------|-------|");
+    table targets = {0};
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        if (word_count == 1 || named[part]) {
+            parts[part].compare(&targets);
+        }
+    }
+    return print_targets(&targets) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,211 @@
+// billow bench: times a benchmark scene, and scores its quality.
+#include "base/suggest.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "scenes/deform_bench.h"
+#include "scenes/skirt_bench.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MAX_TOTAL_SIZE 50e6
+
+typedef struct benchmark {
+    const char *name;
+    uint32_t size, frames;
+    // Adds the scene's own keys to `figures`.
+    bw_status (*run)(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                     troupe_report *report, bw_error *error);
+} benchmark;
+
+static void set_real(json_t *figures, const char *key, double value) {
+    json_object_set_new(figures, key, isfinite(value) ? json_real(value) : json_null());
+}
+
+static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                           troupe_report *report, bw_error *error) {
+    skirt_result result;
+    bw_status status = skirt_bench_run(settings, frames, &result, report, error);
+    if (status != BW_OK) {
+        return status;
+    }
+    skirt_grid grid;
+    skirt_grid_of_size(&grid, settings->size, NULL);
+    set_real(figures, "ms", result.ms);
+    set_real(figures, "stretch_mean", result.quality.stretch_mean);
+    set_real(figures, "stretch_p99", result.quality.stretch_p99);
+    set_real(figures, "inside", result.quality.inside);
+    set_real(figures, "pierced", result.quality.pierced);
+    set_real(figures, "hem", result.quality.hem);
+    json_object_set_new(figures, "quality_holds",
+                        json_boolean(skirt_quality_holds(grid, &result.quality)));
+    set_real(figures, "bytes_per_particle", report->bytes_per_particle);
+    set_real(figures, "shared_bytes_per_particle", report->shared_bytes_per_particle);
+    return BW_OK;
+}
+
+static bw_status run_deform(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                            troupe_report *report, bw_error *error) {
+    deform_result result;
+    bw_status status = deform_bench_run(settings, frames, &result, report, error);
+    if (status == BW_OK) {
+        set_real(figures, "ms", result.ms);
+        set_real(figures, "read_ms", result.read_ms);
+        set_real(figures, "copy_ms", result.copy_ms);
+    }
+    return status;
+}
+
+static const benchmark benchmarks[] = {
+    {"skirt", 1000, SKIRT_FRAMES, run_skirt},
+    {"deform", DEFORM_SIZE, DEFORM_FRAMES, run_deform},
+};
+
+static const char *benchmark_name(uint32_t index) {
+    return index < sizeof benchmarks / sizeof *benchmarks ? benchmarks[index].name : NULL;
+}
+
+static const char *kernels_name(uint32_t index) {
+    return bw_kernels_name((bw_kernels)index);
+}
+
+static const char *backend_name(uint32_t index) {
+    return index == 0 ? "cpu" : index == 1 ? "vulkan" : NULL;
+}
+
+// The place of `wanted` among names that end at the first null, or BW_NONE. Null is the first.
+static uint32_t choose(const char *wanted, const char *(*name_at)(uint32_t), const char *kind,
+                       bw_error *error) {
+    if (!wanted) {
+        return 0;
+    }
+    bwi_suggester suggester = bwi_suggest_start(wanted);
+    for (uint32_t i = 0; name_at(i); i++) {
+        if (strcmp(name_at(i), wanted) == 0) {
+            return i;
+        }
+        bwi_suggest_offer(&suggester, name_at(i));
+    }
+    bwi_suggest_fail(&suggester, kind, error);
+    return BW_NONE;
+}
+
+static troupe_settings read_settings(const cli_arguments *arguments, const benchmark *chosen) {
+    troupe_settings settings =
+        troupe_settings_of_size((uint32_t)cli_number(arguments, "--size", chosen->size));
+    settings.instances = (uint32_t)cli_number(arguments, "--instances", 1);
+    settings.world.thread_count = (uint32_t)cli_number(arguments, "--threads", 1);
+    settings.world.deterministic = cli_has(arguments, "--deterministic");
+    settings.substeps = (uint32_t)cli_number(arguments, "--substeps", 0);
+    settings.time_stages = cli_has(arguments, "--stages");
+    return settings;
+}
+
+static json_t *describe_run(const benchmark *chosen, const troupe_settings *settings,
+                            uint32_t frames, const troupe_report *report) {
+    return json_pack("{ss si si si si ss ss sb si}", "scene", chosen->name, "size",
+                     (int)settings->size, "instances", (int)settings->instances, "threads",
+                     (int)settings->world.thread_count, "frames", (int)frames, "backend",
+                     backend_name(0), "kernels", bw_kernels_name(report->kernels), "deterministic",
+                     settings->world.deterministic, "substeps", (int)report->substeps);
+}
+
+static void add_stages(json_t *figures, const troupe_report *report) {
+    for (int stage = 0; stage < TROUPE_MAX_STAGES && bw_stage_name((bw_stage)stage); stage++) {
+        char key[64];
+        snprintf(key, sizeof key, "%s_ms", bw_stage_name((bw_stage)stage));
+        set_real(figures, key, report->stage_ms[stage]);
+    }
+}
+
+static void print_figures(json_t *figures) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(figures, key, value) {
+        if (json_is_string(value)) {
+            cli_line(stdout, "%-26s %s", key, json_string_value(value));
+        } else if (json_is_boolean(value)) {
+            cli_line(stdout, "%-26s %s", key, json_is_true(value) ? "yes" : "no");
+        } else {
+            cli_line(stdout, "%-26s %.*g", key, json_is_integer(value) ? 10 : 4,
+                     json_is_null(value) ? NAN : json_number_value(value));
+        }
+    }
+}
+
+static cli_exit measure(const cli_arguments *arguments, const benchmark *chosen,
+                        const troupe_settings *settings) {
+    uint32_t frames = (uint32_t)cli_number(arguments, "--frames", chosen->frames);
+    json_t *results = json_object();
+    troupe_report report;
+    bw_error error;
+    cli_progress(0, "running %s", chosen->name);
+    if (chosen->run(settings, frames, results, &report, &error) != BW_OK) {
+        json_decref(results);
+        return cli_fail(&error);
+    }
+    json_t *figures = describe_run(chosen, settings, frames, &report);
+    json_object_update_new(figures, results);
+    if (settings->time_stages) {
+        add_stages(figures, &report);
+    }
+    if (cli_has(arguments, "--json")) {
+        cli_print_json(figures);
+    } else {
+        print_figures(figures);
+        json_decref(figures);
+    }
+    return CLI_SUCCESS;
+}
+
+static cli_exit run(const cli_arguments *arguments) {
+    bw_error error;
+    uint32_t kernels = choose(cli_text(arguments, "--kernels"), kernels_name, "kernel set", &error);
+    uint32_t backend = choose(cli_text(arguments, "--backend"), backend_name, "back end", &error);
+    if (kernels == BW_NONE || backend == BW_NONE) {
+        return cli_misuse(arguments->command, "%s", error.message);
+    }
+    uint32_t index = choose(arguments->operand, benchmark_name, "benchmark", &error);
+    if (index == BW_NONE) {
+        return cli_fail(&error);
+    }
+    if (backend != 0) {
+        bwi_error_set(&error, BW_ERROR_UNSUPPORTED,
+                      "this release simulates on the CPU only; use --backend cpu");
+        return cli_fail(&error);
+    }
+    troupe_settings settings = read_settings(arguments, &benchmarks[index]);
+    settings.world.kernels = (bw_kernels)kernels;
+    if ((double)settings.size * settings.instances > MAX_TOTAL_SIZE) {
+        return cli_misuse(arguments->command, "--size times --instances is over the limit of %.0f",
+                          MAX_TOTAL_SIZE);
+    }
+    return measure(arguments, &benchmarks[index], &settings);
+}
+
+static const cli_option options[] = {
+    {"--size", CLI_INTEGER, "N", "vertices: 300, 1000 or 3000 for skirt; 20000 for deform",
+     .minimum = 1, .maximum = 1e6},
+    {"--instances", CLI_INTEGER, "N", "characters in the world; 1 by default", .minimum = 1,
+     .maximum = 1e5},
+    {"--threads", CLI_INTEGER, "N", "threads, counting the caller; 1 by default", .minimum = 1,
+     .maximum = BW_MAX_THREADS},
+    {"--frames", CLI_INTEGER, "N", "frames to run; 600 by default", .minimum = 1, .maximum = 1e6},
+    {"--backend", CLI_TEXT, "NAME", .help = "where to simulate: cpu"},
+    {"--kernels", CLI_TEXT, "NAME", .help = "best (the default), plain, sse2 or avx2"},
+    {"--deterministic", CLI_FLAG, .help = "use kernels that give the same bits on every processor"},
+    {"--substeps", CLI_INTEGER, "N", "substeps in a step, in place of the scene's own",
+     .minimum = 1, .maximum = 64},
+    {"--stages", CLI_FLAG, .help = "also time each stage of a step, which slows it a little"},
+    {"--json", CLI_FLAG, .help = "print one JSON object"},
+    {0},
+};
+
+const cli_command cli_bench = {
+    .name = "bench",
+    .operand = "SCENE",
+    .summary = "Time the skirt or deform benchmark, and score its quality",
+    .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
+    .options = {options},
+    .run = run,
+};
