@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { KEYS_A_SECOND = 60 };
+
 static bool has_failed(builder *build) {
     if (build->status == BW_OK && build->arena.failed) {
         build->status = bwi_fail_memory(build->error);
@@ -167,7 +169,8 @@ static void store_target(float *value, const bw_transform *transform, bw_channel
 static void add_channel(builder *build, bw_channel channel, const bw_transform *poses) {
     const bw_skeleton *skeleton = bw_model_skeleton(build->model);
     channel.width = channel.target == BW_CHANNEL_ROTATION ? 4 : 3;
-    float *values = bwi_new(&build->arena, float, channel.key_count *channel.width);
+    uint32_t float_count = channel.key_count * channel.width;
+    float *values = bwi_new(&build->arena, float, float_count);
     if (has_failed(build)) {
         return;
     }
@@ -194,20 +197,21 @@ void builder_add_clip(builder *build, const builder_clip *clip) {
     }
     const bw_skeleton *skeleton = bw_model_skeleton(build->model);
     uint32_t joint_count = skeleton->joint_count;
-    float *times = bwi_new(&build->arena, float, clip->key_count);
-    bw_transform *poses = bwi_new(&build->arena, bw_transform, clip->key_count * joint_count);
+    uint32_t key_count = (uint32_t)lroundf(clip->duration * KEYS_A_SECOND) + 1;
+    float *times = bwi_new(&build->arena, float, key_count);
+    bw_transform *poses = bwi_new(&build->arena, bw_transform, key_count * joint_count);
     build->status = bw_model_add_clip(build->model, clip->name, build->error);
     if (has_failed(build)) {
         return;
     }
-    for (uint32_t key = 0; key < clip->key_count; key++) {
-        times[key] = clip->duration * (float)key / (float)(clip->key_count - 1);
+    for (uint32_t key = 0; key < key_count; key++) {
+        times[key] = clip->duration * (float)key / (float)(key_count - 1);
         memcpy(&poses[key * joint_count], skeleton->rest, joint_count * sizeof *poses);
         clip->animate(times[key], &poses[key * joint_count]);
     }
     bw_channel channel = bw_channel_default();
     channel.interpolation = BW_INTERPOLATION_LINEAR;
-    channel.key_count = clip->key_count;
+    channel.key_count = key_count;
     channel.times = times;
     for (channel.joint = 0; channel.joint < joint_count; channel.joint++) {
         for (int target = BW_CHANNEL_TRANSLATION; target <= BW_CHANNEL_SCALE; target++) {
@@ -225,6 +229,13 @@ bw_status builder_finish(builder *build, bw_model **model) {
     bwi_arena_free(&build->arena);
     *model = build->model;
     return build->status;
+}
+
+void spline_weights(float t, float weights[4]) {
+    weights[0] = t * ((2 - t) * t - 1) / 2;
+    weights[1] = (t * t * (3 * t - 5) + 2) / 2;
+    weights[2] = t * ((4 - 3 * t) * t + 1) / 2;
+    weights[3] = (t - 1) * t * t / 2;
 }
 
 static float linear_from_srgb(uint32_t byte) {

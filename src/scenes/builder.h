@@ -45,7 +45,6 @@ typedef struct builder_surface {
 typedef struct builder_clip {
     const char *name;
     float duration;
-    uint32_t key_count;
     void (*animate)(float time, bw_transform *pose); // The pose starts at rest.
 } builder_clip;
 
@@ -72,7 +71,7 @@ void builder_add_surface(builder *build, const builder_surface *surface);
 // Gives the mesh in hand smooth normals, adds it to the model, and starts another.
 void builder_end_mesh(builder *build, const char *name, const char *material);
 
-// Samples the clip evenly, and leaves out the channels that stay at rest.
+// Samples the clip 60 times a second, and leaves out the channels that stay at rest.
 void builder_add_clip(builder *build, const builder_clip *clip);
 
 // Frees the builder, and sets the model, which is null after a failure.
@@ -84,6 +83,9 @@ static inline builder_skin skin_rigid(uint16_t joint) {
 
 // The linear colour of 0xRRGGBB in sRGB.
 bw_vec3 color_from_srgb(uint32_t code);
+
+// The weights of four values in a Catmull-Rom spline, which runs from the second to the third.
+void spline_weights(float t, float weights[4]);
 
 // Eases from 0 at `start` to 1 at `end`, which may be the lower.
 static inline float smooth_step(float start, float end, float value) {

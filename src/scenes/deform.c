@@ -49,6 +49,6 @@ bw_status scene_make_deform(scene *made, uint32_t size, bw_error *error) {
     builder_start(&build, &(builder_joint){"Rail", BW_NONE, {0, 0, 0}}, 1, error);
     add_curtain(&build, "Curtain", COLUMNS, rows, 0.01f);
     add_curtain(&build, "Proxy", PROXY_SIDE, PROXY_SIDE, 0);
-    builder_add_clip(&build, &(builder_clip){"Swing", 4, 121, swing});
+    builder_add_clip(&build, &(builder_clip){"Swing", 4, swing});
     return builder_finish(&build, &made->model);
 }

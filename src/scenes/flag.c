@@ -63,6 +63,6 @@ bw_status scene_make_flag(scene *made, uint32_t size, bw_error *error) {
     builder_add_surface(&build, &(builder_surface){BUILDER_SHEET, 36, 24, flag_vertex, NULL});
     builder_end_mesh(&build, "Flag", "Cloth");
     add_pole(&build);
-    builder_add_clip(&build, &(builder_clip){"Fly", 4, 41, sway});
+    builder_add_clip(&build, &(builder_clip){"Fly", 4, sway});
     return builder_finish(&build, &made->model);
 }

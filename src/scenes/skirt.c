@@ -69,8 +69,7 @@ static bw_status build_model(bw_model **model, skirt_grid grid, bw_error *error)
                           SKIRT_LEG_RADIUS, 0xe8b796, joint);
     }
     builder_end_mesh(&build, "Legs", "Legs");
-    const uint32_t key_count = (uint32_t)(SKIRT_PERIOD * SKIRT_FRAME_RATE) + 1;
-    builder_add_clip(&build, &(builder_clip){"Swing", SKIRT_PERIOD, key_count, animate});
+    builder_add_clip(&build, &(builder_clip){"Swing", SKIRT_PERIOD, animate});
     return builder_finish(&build, model);
 }
 

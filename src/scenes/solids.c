@@ -44,12 +44,11 @@ static solid_section extended_section(const solid_loft *loft, int index) {
     return section;
 }
 
-// A Catmull-Rom spline, which is at section i when `place` is i.
+// The spline is at section i when `place` is i.
 static solid_section section_at(const solid_loft *loft, float place) {
     int span = (int)clamp_float(place, 0, (float)loft->section_count - 2);
-    float t = place - (float)span;
-    const float weights[4] = {t * ((2 - t) * t - 1) / 2, (t * t * (3 * t - 5) + 2) / 2,
-                              t * ((4 - 3 * t) * t + 1) / 2, (t - 1) * t * t / 2};
+    float weights[4];
+    spline_weights(place - (float)span, weights);
     solid_section section = {0};
     for (int i = 0; i < 4; i++) {
         solid_section control = extended_section(loft, span + i - 1);

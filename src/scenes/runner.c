@@ -1,0 +1,112 @@
+// The demo's character: her skeleton, her two garments and their setup.
+#include "scenes/runner.h"
+
+#include "scenes/makers.h"
+#include "scenes/setup_edit.h"
+
+const builder_joint runner_joints[RUNNER_JOINTS] = {
+    {"Root", BW_NONE, {0, 0, 0}},
+    {"Hips", RUNNER_ROOT, {0, 0.86f, 0}},
+    {"Spine", RUNNER_HIPS, {0, 0.97f, 0}},
+    {"Chest", RUNNER_SPINE, {0, 1.08f, 0}},
+    {"Head", RUNNER_CHEST, {0, 1.29f, 0}},
+    {"Ponytail", RUNNER_HEAD, {0, 1.56f, -0.14f}},
+    {"PonytailTip", RUNNER_PONYTAIL, {0, 1.53f, -0.28f}},
+    {"UpperArm.L", RUNNER_CHEST, {0.15f, 1.185f, 0}},
+    {"Forearm.L", RUNNER_UPPER_ARM, {0.225f, 0.99f, 0}},
+    {"Hand.L", RUNNER_FOREARM, {0.293f, 0.81f, 0}},
+    {"Thigh.L", RUNNER_HIPS, {0.07f, 0.82f, 0}},
+    {"Shin.L", RUNNER_THIGH, {0.07f, 0.455f, 0}},
+    {"Foot.L", RUNNER_SHIN, {0.07f, 0.09f, 0}},
+    {"UpperArm.R", RUNNER_CHEST, {-0.15f, 1.185f, 0}},
+    {"Forearm.R", RUNNER_UPPER_ARM + RUNNER_LIMB_JOINTS, {-0.225f, 0.99f, 0}},
+    {"Hand.R", RUNNER_FOREARM + RUNNER_LIMB_JOINTS, {-0.293f, 0.81f, 0}},
+    {"Thigh.R", RUNNER_HIPS, {-0.07f, 0.82f, 0}},
+    {"Shin.R", RUNNER_THIGH + RUNNER_LIMB_JOINTS, {-0.07f, 0.455f, 0}},
+    {"Foot.R", RUNNER_SHIN + RUNNER_LIMB_JOINTS, {-0.07f, 0.09f, 0}},
+};
+
+static const scene_material materials[] = {
+    {"Cloth", {1, 1, 1, 1}, 0.9f},
+    {"Body", {1, 1, 1, 1}, 0.7f},
+    {"Hair", {1, 1, 1, 1}, 0.5f},
+};
+
+// A garment is a grid whose last row of quads is a band of trim.
+typedef struct garment {
+    const char *name;
+    builder_form form;
+    uint32_t columns, rows;
+    bw_vec3 (*position)(float across, float down);
+    uint16_t joint;
+    uint32_t color, trim_color;
+} garment;
+
+typedef struct band {
+    const garment *whole;
+    uint32_t first_row, last_row;
+    uint32_t color;
+} band;
+
+static builder_vertex band_vertex(const void *context, float u, float v) {
+    const band *part = context;
+    float row = roundf(lerp_float((float)part->first_row, (float)part->last_row, v));
+    return (builder_vertex){part->whole->position(u, row / (float)(part->whole->rows - 1)),
+                            color_from_srgb(part->color), skin_rigid(part->whole->joint)};
+}
+
+// The two bands have their own vertices, for a crisp edge. Cooking sews them together.
+static void add_garment(builder *build, const garment *whole) {
+    const band bands[] = {{whole, 0, whole->rows - 2, whole->color},
+                          {whole, whole->rows - 2, whole->rows - 1, whole->trim_color}};
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t rows = bands[i].last_row - bands[i].first_row + 1;
+        builder_add_surface(
+            build, &(builder_surface){whole->form, whole->columns, rows, band_vertex, &bands[i]});
+    }
+    builder_end_mesh(build, whole->name, "Cloth");
+}
+
+// A bell, fluted toward the hem so that it has cloth to spare for a stride.
+static bw_vec3 skirt_position(float across, float down) {
+    float angle = 2 * BWI_PI * across;
+    float flare = 0.19f * down + 0.035f * (1 - (1 - down) * (1 - down) * (1 - down));
+    flare += 0.016f * down * bwi_cos(10 * angle);
+    return vec3((0.112f + flare) * bwi_sin(angle), 0.945f - 0.38f * down * (0.8f + 0.2f * down),
+                (0.09f + flare) * bwi_cos(angle));
+}
+
+// Part of a cone behind the shoulders, with soft folds and rounded corners.
+static bw_vec3 cape_position(float across, float down) {
+    float side = 1 - 2 * across;
+    float angle = side * lerp_float(1.15f, 0.95f, down);
+    float spread = 1 - (1 - down) * (1 - down);
+    float fold = 0.018f * down * bwi_cos(3 * BWI_PI * side);
+    float half_width = 0.115f + 0.17f * spread + 0.2f * down + fold;
+    float depth = 0.098f + 0.1f * spread + 0.2f * down + fold;
+    float length = 0.76f - 0.07f * side * side;
+    return vec3(half_width * bwi_sin(angle), 1.245f - length * down, -depth * bwi_cos(angle));
+}
+
+static const garment garments[] = {
+    {"Skirt", BUILDER_TUBE, 40, 12, skirt_position, RUNNER_HIPS, RUNNER_TEAL, RUNNER_CREAM},
+    {"Cape", BUILDER_SHEET, 19, 22, cape_position, RUNNER_CHEST, RUNNER_RED, RUNNER_GOLD},
+};
+
+bw_status scene_make_runner(scene *made, uint32_t size, bw_error *error) {
+    (void)size;
+    made->materials = materials;
+    made->material_count = sizeof materials / sizeof *materials;
+    made->clip_speeds = runner_clip_speeds;
+
+    builder build;
+    builder_start(&build, runner_joints, RUNNER_JOINTS, error);
+    runner_add_body(&build);
+    runner_add_head(&build);
+    for (size_t i = 0; i < sizeof garments / sizeof *garments; i++) {
+        add_garment(&build, &garments[i]);
+        bw_setup_add_garment(made->setup, garments[i].name);
+    }
+    runner_add_clips(&build);
+    return builder_finish(&build, &made->model);
+}
