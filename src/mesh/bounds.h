@@ -1,0 +1,41 @@
+// Boxes along the axes.
+#ifndef BILLOW_MESH_BOUNDS_H
+#define BILLOW_MESH_BOUNDS_H
+
+#include "base/maths.h"
+
+typedef struct bwi_bounds {
+    bw_vec3 lower, upper;
+} bwi_bounds;
+
+static inline bwi_bounds bounds_empty(void) {
+    return (bwi_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline bwi_bounds bounds_with(bwi_bounds bounds, bw_vec3 point) {
+    return (bwi_bounds){vec3_min(bounds.lower, point), vec3_max(bounds.upper, point)};
+}
+
+static inline bwi_bounds bounds_of(const bw_vec3 *points, uint32_t count) {
+    bwi_bounds bounds = bounds_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        bounds = bounds_with(bounds, points[i]);
+    }
+    return bounds;
+}
+
+// 0 for an empty box.
+static inline bw_vec3 bounds_size(bwi_bounds bounds) {
+    return vec3_max(vec3_sub(bounds.upper, bounds.lower), vec3(0, 0, 0));
+}
+
+static inline float bounds_diagonal(bwi_bounds bounds) {
+    return vec3_length(bounds_size(bounds));
+}
+
+// 0 inside.
+static inline float bounds_distance(bwi_bounds bounds, bw_vec3 point) {
+    return vec3_distance(point, vec3_min(vec3_max(point, bounds.lower), bounds.upper));
+}
+
+#endif
