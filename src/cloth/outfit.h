@@ -8,6 +8,22 @@
 
 #include <stdatomic.h>
 
+enum {
+    BWI_MAX_CLOTHS = 1024,
+    BWI_MAX_OUTFIT_COLLIDERS = 4096,
+    BWI_MAX_CLOTH_VERTICES = 1 << 24, // In all of a cloth's render meshes; also its triangles.
+};
+
+// In metres. Squares and cross products of coordinates within it stay finite.
+#define BWI_MAX_COORDINATE 1e6f
+
+// In square metres. A smaller triangle has no area.
+#define BWI_MIN_AREA 1e-16f
+
+// Metres in one unit of a model.
+#define BWI_MIN_UNIT 1e-6f
+#define BWI_MAX_UNIT 1e6f
+
 typedef struct bwi_outfit_collider {
     const char *name;
     uint32_t joint;  // In the outfit's skeleton, or BW_NONE for the character's own space.
@@ -28,6 +44,15 @@ struct bw_outfit {
     bw_error *warnings;
     const struct bwi_fabric *fabrics; // One for each pattern, from bwi_fabrics_build.
 };
+
+// An empty outfit with one reference, or null.
+bw_outfit *bwi_outfit_start(const bwi_arena *memory, bw_error *error);
+
+// Checks every index, count, weight and number that the solver relies on.
+bw_status bwi_outfit_check(const bw_outfit *outfit, bw_error *error);
+
+// Checks the outfit, and lays it out for the solver. On failure it is released, and null returned.
+bw_outfit *bwi_outfit_finish(bw_outfit *outfit, bw_error *error);
 
 // Lays the patterns out for the solver. They have been checked. Returns null when memory runs out.
 const struct bwi_fabric *bwi_fabrics_build(const bwi_pattern *patterns, uint32_t count,
