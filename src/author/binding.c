@@ -1,0 +1,247 @@
+// Skinning: particles follow bones, and render vertices follow particles or bones.
+#include "author/stages.h"
+
+#include "author/surface.h"
+#include "mesh/closest.h"
+#include "mesh/triangle.h"
+#include "mesh/weld.h"
+
+#include <string.h>
+
+typedef struct binder {
+    bwi_cook *cook;
+    const bwi_garment *garment;
+    bwi_bone *bones;
+    uint32_t bone_count;
+    uint32_t *newest_bone;     // For each joint, plus 1; 0 for none.
+    uint32_t **bones_of_slots; // By mesh of the model and then by slot, likewise.
+    bwi_triangle_tree tree;    // Of the triangles that have no riding corner.
+    const uint32_t *welds;     // For each drawn vertex, the first at its position.
+    const bw_vec3 *normals;    // For each drawn vertex, from the triangles.
+} binder;
+
+static bool same_map(const bwi_affine *a, const bwi_affine *b) {
+    bwi_affine difference = affine_add_scaled(a, b, -1);
+    return affine_mean_scale(&difference) == 0 && vec3_length(difference.origin) == 0;
+}
+
+// Meshes share a bone where they share a joint and its inverse bind.
+static uint32_t bone_of_slot(binder *work, uint32_t model_mesh, uint32_t slot) {
+    const bw_mesh *mesh = bw_model_mesh(work->cook->model, model_mesh);
+    bwi_affine to_mesh = bwi_affine_inverse(&work->cook->stance.meshes[model_mesh]);
+    bwi_affine to_joint = bwi_mesh_inverse_bind(mesh, slot);
+    bwi_bone bone = {mesh_slot_joint(mesh, slot), affine_multiply(&to_joint, &to_mesh)};
+    uint32_t newest = work->newest_bone[bone.joint];
+    if (newest && same_map(&work->bones[newest - 1].inverse_bind, &bone.inverse_bind)) {
+        return newest - 1;
+    }
+    work->bones[work->bone_count++] = bone;
+    work->newest_bone[bone.joint] = work->bone_count;
+    return work->bone_count - 1;
+}
+
+// The sources are bones, numbered from `first_bone`.
+static bwi_blend follow_bones(binder *work, const bwi_surface *surface, uint32_t vertex,
+                              uint32_t first_bone) {
+    uint32_t part = bwi_surface_part(surface, vertex);
+    const bw_mesh *mesh = bw_model_mesh(work->cook->model, surface->meshes[part]);
+    uint32_t *known = work->bones_of_slots[surface->meshes[part]];
+    bwi_blend slots = bwi_mesh_skin(mesh, vertex - surface->first_vertex[part]);
+    bwi_blend bones = {0};
+    for (uint32_t i = 0; i < slots.count; i++) {
+        uint32_t slot = slots.sources[i];
+        if (!known[slot]) {
+            known[slot] = 1 + bone_of_slot(work, surface->meshes[part], slot);
+        }
+        bwi_blend_add(&bones, first_bone + known[slot] - 1, slots.weights[i]);
+    }
+    return bones;
+}
+
+// Empty where the closest point does not move.
+static bwi_blend follow_closest(const binder *work, bw_vec3 position) {
+    const bwi_garment *garment = work->garment;
+    bwi_closest closest = bwi_closest_point(&work->tree, position);
+    const uint32_t *corners = work->tree.triangles + 3 * (size_t)closest.triangle;
+    bwi_blend blend = {0};
+    float moving = 0;
+    for (int i = 0; i < 3; i++) {
+        moving += garment->roles[corners[i]] == BWI_MOVING ? closest.weights[i] : 0;
+    }
+    for (int i = 0; moving > 1e-5f && i < 3; i++) {
+        bwi_blend_add(&blend, garment->particle_of_point[corners[i]], closest.weights[i]);
+    }
+    return blend;
+}
+
+static bwi_blend bind_vertex(binder *work, uint32_t vertex) {
+    const bwi_garment *garment = work->garment;
+    uint32_t point = garment->has_proxy ? BW_NONE : garment->point_of_vertex[vertex];
+    bwi_role role = garment->has_proxy ? BWI_RIDING : garment->roles[point];
+    bwi_blend blend = {0};
+    if (role == BWI_MOVING) {
+        bwi_blend_add(&blend, garment->particle_of_point[point], 1);
+    } else if (role == BWI_RIDING && !garment->drawn_seams[vertex]) {
+        blend = follow_closest(work, garment->drawn.positions[work->welds[vertex]]);
+    }
+    uint32_t first_bone = garment->pattern->info.particle_count;
+    return blend.count ? blend : follow_bones(work, &garment->drawn, vertex, first_bone);
+}
+
+// Pads each blend to the longest with its first source, at no weight.
+static bwi_influences pack_blends(const bwi_blend *blends, uint32_t count, bwi_arena *arena) {
+    uint32_t width = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        width = max_u32(width, blends[i].count);
+    }
+    uint32_t *sources = bwi_new(arena, uint32_t, (size_t)count * width);
+    float *weights = bwi_new(arena, float, (size_t)count *width);
+    for (size_t i = 0; sources && weights && i < (size_t)count * width; i++) {
+        const bwi_blend *blend = &blends[i / width];
+        bool is_used = i % width < blend->count;
+        sources[i] = blend->sources[is_used ? i % width : 0];
+        weights[i] = is_used ? blend->weights[i % width] : 0;
+    }
+    return (bwi_influences){width, sources, weights};
+}
+
+// Smooth across split seams, while a back face keeps to its own side.
+static bw_vec3 *compute_normals(const bwi_surface *surface, const uint32_t *welds,
+                                bwi_arena *arena) {
+    bw_vec3 *own = bwi_new(arena, bw_vec3, surface->vertex_count);
+    bw_vec3 *shared = bwi_new(arena, bw_vec3, surface->vertex_count);
+    if (!own || !shared) {
+        return NULL;
+    }
+    for (uint32_t corner = 0; corner < 3 * surface->triangle_count; corner++) {
+        uint32_t vertex = surface->triangles[corner];
+        bw_vec3 face = triangle_cross(surface->positions, surface->triangles + corner - corner % 3);
+        bw_vec3 *sum = &shared[welds[vertex]];
+        own[vertex] = vec3_add(own[vertex], face);
+        *sum = vec3_add_scaled(*sum, face, vec3_dot(*sum, face) < 0 ? -1.0f : 1);
+    }
+    for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++) {
+        bw_vec3 normal = vec3_unit_or(shared[welds[vertex]], vec3(0, 1, 0));
+        own[vertex] = vec3_scale(normal, vec3_dot(normal, own[vertex]) < 0 ? -1.0f : 1);
+    }
+    return own;
+}
+
+static bool copy_directions(const binder *work, uint32_t part, bwi_binding *binding) {
+    const bwi_surface *drawn = &work->garment->drawn;
+    const bw_mesh *mesh = bw_model_mesh(work->cook->model, drawn->meshes[part]);
+    const bwi_affine *placed = &work->cook->stance.meshes[drawn->meshes[part]];
+    bwi_affine map = affine_scale(placed, 1 / max_float(affine_mean_scale(placed), 1e-18f));
+    bwi_arena *arena = &work->cook->outfit->arena;
+    bw_vec3 *normals = bwi_new(arena, bw_vec3, mesh->vertex_count);
+    float *tangents = mesh->tangents.data ? bwi_new(arena, float, 4 * mesh->vertex_count) : NULL;
+    for (size_t i = 0; normals && i < mesh->vertex_count; i++) {
+        bw_vec3 given = bwi_affine_normal(&map, bwi_mesh_normal(mesh, (uint32_t)i));
+        normals[i] = vec3_unit_or(given, work->normals[drawn->first_vertex[part] + i]);
+        if (tangents) {
+            const float *tangent = mesh->tangents.data + 4 * i;
+            bw_vec3 direction = affine_vector(&map, vec3_load(tangent));
+            vec3_store(tangents + 4 * i, vec3_unit_or(direction, vec3_perpendicular(normals[i])));
+            tangents[4 * i + 3] = (tangent[3] < 0) != (affine_determinant(&map) < 0) ? -1.0f : 1;
+        }
+    }
+    binding->normals = normals;
+    binding->tangents = tangents;
+    return cook_has_memory(work->cook);
+}
+
+static bool bind_mesh(binder *work, uint32_t part, bwi_binding *binding) {
+    const bwi_surface *drawn = &work->garment->drawn;
+    const bw_mesh *mesh = bw_model_mesh(work->cook->model, drawn->meshes[part]);
+    uint32_t first = drawn->first_vertex[part];
+    bwi_arena *arena = &work->cook->outfit->arena;
+    bwi_blend *blends = bwi_new(&work->cook->scratch, bwi_blend, mesh->vertex_count);
+    if (!blends) {
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        blends[i] = bind_vertex(work, first + i);
+    }
+    binding->info = (bw_cloth_mesh_info){sizeof binding->info, drawn->meshes[part],
+                                         .vertex_count = mesh->vertex_count};
+    binding->info.name = bwi_arena_copy_text(arena, mesh->name);
+    binding->info.material = bwi_arena_copy_text(arena, mesh->material);
+    binding->positions =
+        bwi_arena_copy(arena, drawn->positions + first, mesh->vertex_count, sizeof(bw_vec3));
+    binding->influences = pack_blends(blends, mesh->vertex_count, arena);
+    bwi_arena_release(&work->cook->scratch, blends);
+    return copy_directions(work, part, binding);
+}
+
+static bool skin_particles(binder *work) {
+    const bwi_garment *garment = work->garment;
+    uint32_t count = garment->pattern->info.particle_count;
+    bwi_blend *blends = bwi_new(&work->cook->scratch, bwi_blend, count);
+    if (!blends) {
+        return false;
+    }
+    for (uint32_t particle = 0; particle < count; particle++) {
+        uint32_t vertex = garment->vertex_of_point[garment->point_of_particle[particle]];
+        blends[particle] = follow_bones(work, &garment->simulated, vertex, 0);
+    }
+    garment->pattern->skin = pack_blends(blends, count, &work->cook->outfit->arena);
+    bwi_arena_release(&work->cook->scratch, blends);
+    return true;
+}
+
+static bool build_tree(binder *work) {
+    const bwi_garment *garment = work->garment;
+    const bwi_topology *topology = &garment->topology;
+    bwi_arena *scratch = &work->cook->scratch;
+    uint32_t *triangles = bwi_new(scratch, uint32_t, 3 * (size_t)topology->triangle_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; triangles && i < topology->triangle_count; i++) {
+        const uint32_t *corners = topology->triangles + 3 * (size_t)i;
+        if (garment->roles[corners[0]] != BWI_RIDING && garment->roles[corners[1]] != BWI_RIDING &&
+            garment->roles[corners[2]] != BWI_RIDING) {
+            memcpy(triangles + 3 * (size_t)count++, corners, 3 * sizeof *corners);
+        }
+    }
+    return bwi_triangle_tree_build(&work->tree, garment->points, triangles, count, scratch);
+}
+
+// Returns how many slots the surface's meshes have.
+static size_t prepare_slots(binder *work, const bwi_surface *surface) {
+    size_t total = 0;
+    for (uint32_t part = 0; work->bones_of_slots && part < surface->mesh_count; part++) {
+        uint32_t count = mesh_slot_count(bw_model_mesh(work->cook->model, surface->meshes[part]));
+        work->bones_of_slots[surface->meshes[part]] =
+            bwi_new(&work->cook->scratch, uint32_t, count);
+        total += count;
+    }
+    return total;
+}
+
+static bool start_binder(binder *work) {
+    const bwi_surface *drawn = &work->garment->drawn;
+    bwi_arena *scratch = &work->cook->scratch;
+    work->bones_of_slots = bwi_new(scratch, uint32_t *, bw_model_mesh_count(work->cook->model));
+    size_t slots = prepare_slots(work, drawn);
+    slots += work->garment->has_proxy ? prepare_slots(work, &work->garment->simulated) : 0;
+    work->bones = bwi_new(scratch, bwi_bone, slots);
+    work->newest_bone = bwi_new(scratch, uint32_t, work->cook->outfit->skeleton.view.joint_count);
+    work->welds = bwi_weld(drawn->positions, drawn->vertex_count, drawn->tolerance, scratch);
+    work->normals = work->welds ? compute_normals(drawn, work->welds, scratch) : NULL;
+    return work->normals && build_tree(work);
+}
+
+bool bwi_bind(bwi_cook *cook, bwi_garment *garment) {
+    bwi_pattern *pattern = garment->pattern;
+    bwi_arena *arena = &cook->outfit->arena;
+    bwi_binding *bindings = bwi_new(arena, bwi_binding, garment->drawn.mesh_count);
+    binder work = {.cook = cook, .garment = garment};
+    bool ok = bindings && start_binder(&work) && skin_particles(&work);
+    for (uint32_t part = 0; ok && part < garment->drawn.mesh_count; part++) {
+        ok = bind_mesh(&work, part, &bindings[part]);
+    }
+    pattern->info.mesh_count = garment->drawn.mesh_count;
+    pattern->bindings = bindings;
+    pattern->bone_count = work.bone_count;
+    pattern->bones = bwi_arena_copy(arena, work.bones, work.bone_count, sizeof *work.bones);
+    return ok && cook_has_memory(cook);
+}

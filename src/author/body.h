@@ -1,0 +1,19 @@
+// The body that wears the garments: the model's other skinned meshes. Rigid meshes beside a skin
+// are props, often several in one hand, and count only in a model that has no skinned body.
+#ifndef BILLOW_AUTHOR_BODY_H
+#define BILLOW_AUTHOR_BODY_H
+
+#include "author/cook.h"
+#include "mesh/closest.h"
+
+typedef struct bwi_body {
+    bwi_surface surface;
+    bwi_triangle_tree tree;
+} bwi_body;
+
+bool bwi_find_body(bwi_cook *cook, bwi_body *body);
+
+// Works for a body with holes, and for one made of parts that overlap.
+bool bwi_body_contains(const bwi_body *body, bw_vec3 point);
+
+#endif

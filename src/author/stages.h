@@ -1,0 +1,42 @@
+// The stages of cooking, in the order that they run, and what they offer each other.
+#ifndef BILLOW_AUTHOR_STAGES_H
+#define BILLOW_AUTHOR_STAGES_H
+
+#include "author/cook.h"
+
+struct bwi_body;
+
+// stance.c. Finds the bind pose, and reads or guesses the unit that turns it into metres.
+bool bwi_take_stance(bwi_cook *cook);
+
+// selector.c. Reads one selector or a list of them, as the model's meshes, each once.
+bool bwi_select_meshes(bwi_cook *cook, bw_value selectors, uint32_t **meshes, uint32_t *count);
+
+// sewing.c. Welds the simulated surface into points and sound triangles, and finds the seams.
+bool bwi_sew(bwi_cook *cook, bwi_garment *garment);
+
+// anchors.c. Writes what is fixed, riding and left out, where that is open.
+bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const struct bwi_body *body);
+
+// rules.c. Reads each point's role.
+bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment);
+
+// particles.c. Turns the points that are simulated into the pattern's particles and triangles.
+bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
+
+// binding.c. Skins the particles to bones, and the render meshes to both.
+bool bwi_bind(bwi_cook *cook, bwi_garment *garment);
+
+// fitting.c. Writes capsules for the parts of the body that the garments can reach.
+bool bwi_choose_colliders(bwi_cook *cook, const struct bwi_body *body);
+
+// colliders.c. Reads the outfit's colliders.
+bool bwi_read_colliders(bwi_cook *cook);
+
+// tailoring.c. Writes the parameters and maps that are open.
+bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment);
+
+// maps.c. Reads the pattern's parameters and maps.
+bool bwi_read_parameters(bwi_cook *cook, bwi_garment *garment);
+
+#endif
