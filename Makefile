@@ -1,0 +1,38 @@
+# Short ways into the CMake build. All but plain `make` first install the packages that they need.
+BUILD ?= build
+CMAKE_FLAGS ?=
+JOLT ?= $(BUILD)/jolt
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: all demo test bench docs clean
+.NOTPARALLEL:
+
+all:
+	@scripts/packages --list build
+	@scripts/build "$(BUILD)" billow_program $(CMAKE_FLAGS)
+
+demo:
+	@scripts/packages build view
+	@scripts/build "$(BUILD)" billow_program $(CMAKE_FLAGS)
+	"$(BUILD)/billow" demo -o "$(BUILD)/demo"
+
+test:
+	@scripts/packages build view test
+	@scripts/build "$(BUILD)" all $(CMAKE_FLAGS)
+	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure
+
+bench:
+	@scripts/packages build bench
+	@scripts/install-jolt "$(JOLT)"
+	@scripts/build "$(BUILD)/peers" compare -DBILLOW_PEERS=ON -DBILLOW_TESTS=OFF -DBILLOW_RENDER=OFF \
+		-DJolt_ROOT="$$(cd "$(JOLT)" && pwd)" $(CMAKE_FLAGS)
+	"$(BUILD)/peers/bench/compare"
+
+# Writes docs/parameters.md from the parameter tables.
+docs:
+	@scripts/packages build test
+	@scripts/build "$(BUILD)" test_parameters_page $(CMAKE_FLAGS)
+	"$(BUILD)/tests/test_parameters_page" --write
+
+clean:
+	rm -rf "$(BUILD)"
