@@ -11,14 +11,32 @@ void setup_set_vector(bw_setup *setup, bw_value parent, const char *key, bw_vec3
     bw_setup_set_number(setup, list, NULL, vector.z);
 }
 
+static bw_value object_at(bw_setup *setup, bw_value parent, const char *key) {
+    bw_value object = bw_setup_find(setup, parent, key);
+    return object.id ? object : bw_setup_set_object(setup, parent, key);
+}
+
+static const char *key_of(bw_cloth_parameter parameter) {
+    return bw_parameter_at(BW_PARAMETERS_CLOTH, parameter)->name;
+}
+
 void setup_set_parameter(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter,
                          float value) {
-    bw_value parameters = bw_setup_find(setup, garment, "parameters");
-    if (!parameters.id) {
-        parameters = bw_setup_set_object(setup, garment, "parameters");
+    bw_setup_set_number(setup, object_at(setup, garment, "parameters"), key_of(parameter), value);
+}
+
+bw_value setup_add_map(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter) {
+    return bw_setup_set_object(setup, object_at(setup, garment, "maps"), key_of(parameter));
+}
+
+void setup_map_ramp(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter, float at_pins,
+                    float at_hem) {
+    bw_value curve = bw_setup_set_list(setup, setup_add_map(setup, garment, parameter), "curve");
+    for (int place = 0; place <= 1; place++) {
+        bw_value point = bw_setup_set_list(setup, curve, NULL);
+        bw_setup_set_number(setup, point, NULL, place);
+        bw_setup_set_number(setup, point, NULL, place == 0 ? at_pins : at_hem);
     }
-    bw_setup_set_number(setup, parameters, bw_parameter_at(BW_PARAMETERS_CLOTH, parameter)->name,
-                        value);
 }
 
 static bw_value append_object(bw_setup *setup, bw_value parent, const char *list_key) {
