@@ -6,6 +6,8 @@
 #include <billow/outfit.h>
 #include <billow/world.h>
 
+#define BW_MAX_TRIAL_SECONDS 3600 // The longest clip, or step, that a trial plays.
+
 typedef struct bw_trial bw_trial;
 
 // Where a trial has got to. The trial owns it, and keeps it up to date.
@@ -17,6 +19,7 @@ typedef struct bw_trial_state {
     bool loops;              // The clip ends in the pose that it starts in, perhaps further on.
     bw_placement root;       // From the character's space to the world, which has the model's axes.
     const bw_matrix *joints; // In the character's space, where a loop stays on the spot.
+    bw_status trouble; // What any cloth has had to work around since the start, as bw_cloth_status.
 } bw_trial_state;
 
 // Each figure counts only what the simulation adds to the animation alone.
@@ -89,7 +92,9 @@ BW_API bw_status bw_trial_check(bw_trial *trial, uint32_t clip, bw_error *error)
 BW_API const bw_figure *bw_trial_figure(const bw_trial *trial, bw_quality quality);
 BW_API const char *bw_quality_name(bw_quality quality); // Null past the last quality.
 
-// Baking adds a joint for each moving particle. An index out of range gives null.
+// Makes the baked skeleton, which adds a joint for each moving particle. Until then, and for an
+// index out of range, the three functions after this give 0 or null.
+BW_API bw_status bw_trial_rig(bw_trial *trial, bw_error *error);
 BW_API uint32_t bw_trial_baked_joint_count(const bw_trial *trial);
 BW_API const bw_baked_joint *bw_trial_baked_joint(const bw_trial *trial, uint32_t index);
 
@@ -98,8 +103,8 @@ BW_API const bw_baked_joint *bw_trial_baked_joint(const bw_trial *trial, uint32_
 // attributes are unchanged. Null for a mesh that is not cloth.
 BW_API const bw_mesh *bw_trial_baked_mesh(const bw_trial *trial, uint32_t mesh);
 
-// The tracks last until the next bake, and those of a loop close on themselves. Unless
-// `simulated`, they keep the cloth where the animation alone has it.
+// Rigs the trial if need be. The tracks last until the next bake, and those of a loop close on
+// themselves. Unless `simulated`, they keep the cloth where the animation alone has it.
 BW_API const bw_tracks *bw_trial_bake(bw_trial *trial, uint32_t clip, bool simulated,
                                       bw_error *error);
 

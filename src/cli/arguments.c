@@ -59,7 +59,37 @@ static bw_status read_number(cli_given *given, bw_error *error) {
                : BW_OK;
 }
 
-static bw_status read_value(cli_given *given, bw_error *error) {
+static bw_status read_setting(cli_given *given, bw_error *error) {
+    const cli_option *option = given->option;
+    if (!given->label || !cli_read_number(given->text, given->numbers)) {
+        return bwi_fail(error, BW_ERROR_WRONG_TYPE, "%s needs a name and a number, as in %s=%g",
+                        option->name, bw_parameter_at(option->table, 0)->name,
+                        bw_parameter_at(option->table, 0)->default_value);
+    }
+    uint32_t index = bw_parameter_find(option->table, given->label);
+    if (index != BW_NONE) {
+        return bwi_parameter_check(option->table, index, (float)given->numbers[0], error);
+    }
+    bwi_suggester suggester = bwi_suggest_start(given->label);
+    for (uint32_t i = 0; i < bw_parameter_count(option->table); i++) {
+        bwi_suggest_offer(&suggester, bw_parameter_at(option->table, i)->name);
+    }
+    return bwi_suggest_fail(&suggester, "parameter", error);
+}
+
+// Splits at the last =, since a label may hold one and a number cannot.
+static bool take_label(cli_given *given, bwi_arena *arena) {
+    const char *equals = strrchr(given->text, '=');
+    char *label = equals ? bwi_arena_copy_text(arena, given->text) : NULL;
+    if (label) {
+        label[equals - given->text] = '\0';
+        given->label = label;
+        given->text = equals + 1;
+    }
+    return !arena->failed;
+}
+
+static bw_status read_value(cli_given *given, bwi_arena *arena, bw_error *error) {
     const cli_option *option = given->option;
     if (option->kind == CLI_FLAG) {
         return given->text ? bwi_fail(error, BW_ERROR_WRONG_TYPE, "%s takes no value", option->name)
@@ -71,6 +101,12 @@ static bw_status read_value(cli_given *given, bw_error *error) {
     }
     if (option->kind == CLI_TEXT) {
         return BW_OK;
+    }
+    if ((option->labelled || option->kind == CLI_SETTING) && !take_label(given, arena)) {
+        return bwi_fail_memory(error);
+    }
+    if (option->kind == CLI_SETTING) {
+        return read_setting(given, error);
     }
     return option->kind == CLI_VECTOR ? read_vector(given, error) : read_number(given, error);
 }
@@ -109,7 +145,7 @@ static const cli_option *find_option(const cli_command *command, const char *wor
 
 // Takes an option and its value from the words at `*next`.
 static bw_status take_option(cli_arguments *arguments, char *const *words, uint32_t word_count,
-                             uint32_t *next, bw_error *error) {
+                             uint32_t *next, bwi_arena *arena, bw_error *error) {
     const char *word = words[(*next)++];
     const cli_option *option = find_option(arguments->command, word, error);
     if (!option) {
@@ -125,7 +161,7 @@ static bw_status take_option(cli_arguments *arguments, char *const *words, uint3
         !find_option(arguments->command, words[*next], NULL)) {
         given.text = words[(*next)++];
     }
-    bw_status status = read_value(&given, error);
+    bw_status status = read_value(&given, arena, error);
     arguments->given[arguments->count++] = given;
     return status;
 }
@@ -183,14 +219,13 @@ bw_status cli_parse(cli_arguments *arguments, const cli_command *command, char *
             options_ended = true;
             next++;
         } else {
-            status = take_option(arguments, words, word_count, &next, error);
+            status = take_option(arguments, words, word_count, &next, arena, error);
         }
     }
     return status == BW_OK ? check_complete(arguments, error) : status;
 }
 
-static const cli_given *find_given(const cli_arguments *arguments, const char *name,
-                                   uint32_t index) {
+const cli_given *cli_given_at(const cli_arguments *arguments, const char *name, uint32_t index) {
     for (uint32_t i = 0; i < arguments->count; i++) {
         if (strcmp(arguments->given[i].option->name, name) == 0 && index-- == 0) {
             return &arguments->given[i];
@@ -200,7 +235,7 @@ static const cli_given *find_given(const cli_arguments *arguments, const char *n
 }
 
 bool cli_has(const cli_arguments *arguments, const char *name) {
-    return find_given(arguments, name, 0) != NULL;
+    return cli_given_at(arguments, name, 0) != NULL;
 }
 
 const char *cli_text(const cli_arguments *arguments, const char *name) {
@@ -208,17 +243,17 @@ const char *cli_text(const cli_arguments *arguments, const char *name) {
 }
 
 const char *cli_text_at(const cli_arguments *arguments, const char *name, uint32_t index) {
-    const cli_given *given = find_given(arguments, name, index);
+    const cli_given *given = cli_given_at(arguments, name, index);
     return given ? given->text : NULL;
 }
 
 double cli_number(const cli_arguments *arguments, const char *name, double fallback) {
-    const cli_given *given = find_given(arguments, name, 0);
+    const cli_given *given = cli_given_at(arguments, name, 0);
     return given ? given->numbers[0] : fallback;
 }
 
 bw_vec3 cli_vector(const cli_arguments *arguments, const char *name, bw_vec3 fallback) {
-    const cli_given *given = find_given(arguments, name, 0);
+    const cli_given *given = cli_given_at(arguments, name, 0);
     if (!given) {
         return fallback;
     }

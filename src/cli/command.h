@@ -20,6 +20,7 @@ typedef enum cli_option_kind {
     CLI_INTEGER,   // likewise
     CLI_VECTOR,    // X,Y,Z
     CLI_PARAMETER, // A number whose range, default and help are a row of a parameter table.
+    CLI_SETTING,   // NAME=VALUE, for any row of `table`.
 } cli_option_kind;
 
 // A list of options ends with one that has no name.
@@ -31,6 +32,7 @@ typedef struct cli_option {
     const char *alias; // Another spelling, or null.
     bool required;
     bool repeats;
+    bool labelled; // A number may follow a label, as in Run=4.
     double minimum;
     double maximum;
     bw_parameter_table table;
@@ -53,6 +55,7 @@ typedef struct cli_command {
 typedef struct cli_given {
     const cli_option *option;
     const char *text;
+    const char *label; // What comes before the = of a setting or a labelled number, or null.
     double numbers[3];
 } cli_given;
 
@@ -75,6 +78,7 @@ const char *cli_text(const cli_arguments *arguments, const char *name);
 const char *cli_text_at(const cli_arguments *arguments, const char *name, uint32_t index);
 double cli_number(const cli_arguments *arguments, const char *name, double fallback);
 bw_vec3 cli_vector(const cli_arguments *arguments, const char *name, bw_vec3 fallback);
+const cli_given *cli_given_at(const cli_arguments *arguments, const char *name, uint32_t index);
 
 // Whether the whole text is one finite number.
 bool cli_read_number(const char *text, double *number);

@@ -8,6 +8,11 @@
 
 #include <billow/trial.h>
 
+// The fields of an option that sets a trial's parameter, which cli_subject_trial then does.
+#define CLI_TRIAL_OPTION(option, value_name, index)                                                \
+    .name = (option), .kind = CLI_PARAMETER, .value = (value_name), .table = BW_PARAMETERS_TRIAL,  \
+    .parameter = (index)
+
 // Lists for a command's table, which the functions below read.
 extern const cli_option cli_file_options[];   // --allow-outside-paths
 extern const cli_option cli_outfit_options[]; // --setup, --garment, --set
@@ -27,10 +32,13 @@ typedef struct cli_subject {
     bwi_arena arena;
 } cli_subject;
 
-// Reads the operand, which is a file if one has that name and otherwise a scene. With no operand
-// it is the default scene. Close the subject even when this fails.
+// Reads the operand, which is a file if one has that name and otherwise a scene. That of a command
+// that takes "[SCENE]" is always a scene, and none is the default one. Close the subject even when
+// this fails.
 bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments, bw_error *error);
 void cli_subject_close(cli_subject *subject);
+
+bool cli_subject_has_clip(const cli_subject *subject, uint32_t clip); // among those chosen
 
 // Whether there is anything to cook: a scene's own garments, --setup or --garment.
 bool cli_subject_has_garments(const cli_subject *subject);
@@ -39,6 +47,9 @@ bool cli_subject_has_garments(const cli_subject *subject);
 // failure keeps the last setup and outfit. With no garments, the error lists the candidates.
 bw_status cli_subject_dress(cli_subject *subject, bw_error *error);
 
+// The setup that the options give, before any choice is made for it. The caller destroys it.
+bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error);
+
 // A trial of the present outfit, if there is one, with the wind and the parameters that the options
 // give. It keeps that outfit when the subject is dressed again. The caller destroys it.
 bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error);
@@ -46,6 +57,9 @@ bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error);
 // Sets the clip's speed, from --speed or the scene. Call it before starting, checking or baking.
 bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,
                                 bw_error *error);
+
+// Tells the user if the cloth had to work around something in the clip that was just played.
+void cli_subject_report_trouble(const cli_subject *subject, const bw_trial *trial);
 
 // Refuses, before any long work, an output that is one of the inputs or cannot be written.
 bw_status cli_subject_check_output(const cli_subject *subject, const char *path, bw_error *error);

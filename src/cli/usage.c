@@ -56,6 +56,10 @@ static void print_option(const cli_option *option) {
     } else {
         column = print_wrapped(option->help, column);
     }
+    for (uint32_t i = 0; option->kind == CLI_SETTING && bw_parameter_at(option->table, i); i++) {
+        column = print_wrapped(bw_parameter_at(option->table, i)->name, column);
+        column += cli_print(stdout, "%s", bw_parameter_at(option->table, i + 1) ? "," : ".");
+    }
     print_wrapped(option->repeats ? "May be repeated." : "", column);
     cli_line(stdout, "%s", "");
 }

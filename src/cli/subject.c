@@ -1,0 +1,329 @@
+#include "cli/subject.h"
+
+#include "cli/garments.h"
+#include "cli/terminal.h"
+#include "formats/file.h"
+#include "formats/setup_file.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+const cli_option cli_file_options[] = {
+    {.name = "--allow-outside-paths",
+     .help = "Lets the model refer to files outside its own folder."},
+    {0},
+};
+
+const cli_option cli_outfit_options[] = {
+    {.name = "--garment",
+     .kind = CLI_TEXT,
+     .value = "GARMENT",
+     .help = "NODE, or NODE:MATERIAL,... for some of its materials. \"billow info\" lists them.",
+     .repeats = true},
+    {.name = "--setup",
+     .kind = CLI_TEXT,
+     .value = "FILE",
+     .help = "A setup file, as \"billow setup\" writes."},
+    {.name = "--set",
+     .kind = CLI_SETTING,
+     .value = "NAME=VALUE",
+     .help = "Sets a parameter of every garment:",
+     .repeats = true,
+     .table = BW_PARAMETERS_CLOTH},
+    {0},
+};
+
+const cli_option cli_motion_options[] = {
+    {.name = "--clip",
+     .kind = CLI_TEXT,
+     .value = "NAME",
+     .help = "A clip to play, in place of all of them.",
+     .repeats = true},
+    {CLI_TRIAL_OPTION("--speed", "[CLIP=]N", BW_TRIAL_SPEED), .repeats = true, .labelled = true},
+    {.name = "--wind",
+     .kind = CLI_VECTOR,
+     .value = "X,Y,Z",
+     .help = "The air's velocity in m/s, along the model's axes. 0,0,-4 is a headwind."},
+    {CLI_TRIAL_OPTION("--fps", "N", BW_TRIAL_FPS)},
+    {CLI_TRIAL_OPTION("--settle", "SECONDS", BW_TRIAL_SETTLE_TIME)},
+    {.name = "--no-loop",
+     .help = "Starts every clip from rest, even one that ends in the pose that it starts in."},
+    {0},
+};
+
+static bw_status open_scene(cli_subject *subject, bw_error *error) {
+    bw_status status = scene_create(&subject->scene, subject->name, error);
+    if (status != BW_OK) {
+        return status;
+    }
+    const bw_model *model = subject->scene.model;
+    asset_material *materials =
+        bwi_new(&subject->arena, asset_material, bw_model_mesh_count(model));
+    if (!materials) {
+        return bwi_fail_memory(error);
+    }
+    for (uint32_t mesh = 0; mesh < bw_model_mesh_count(model); mesh++) {
+        const scene_material *look =
+            scene_find_material(&subject->scene, bw_model_mesh(model, mesh)->material);
+        materials[mesh] = asset_plain_material(1, 1, 1);
+        if (look) {
+            memcpy(materials[mesh].color, look->color, sizeof look->color);
+        }
+    }
+    subject->asset = asset_from_model(model, materials, error);
+    return subject->asset ? BW_OK : error->status;
+}
+
+static bw_status open_file(cli_subject *subject, bw_error *error) {
+    asset_options options = {cli_has(subject->arguments, "--allow-outside-paths")};
+    subject->asset = asset_read(subject->name, &options, error);
+    if (!subject->asset) {
+        return error->status;
+    }
+    for (uint32_t i = 0; i < subject->asset->warning_count; i++) {
+        cli_line(stderr, "billow: warning: %s", subject->asset->warnings[i]);
+    }
+    return BW_OK;
+}
+
+static bool names_scene(const cli_arguments *arguments) {
+    const char *name = arguments->operand;
+    if (!name || strcmp(arguments->command->operand, "[SCENE]") == 0) {
+        return true;
+    }
+    struct stat file;
+    bool is_file = stat(name, &file) == 0 && !S_ISDIR(file.st_mode);
+    return !is_file && scene_exists(name);
+}
+
+// A bare word that is no file may be a misspelt scene.
+static void mention_scenes(const char *name, bw_error *error) {
+    struct stat file;
+    if (strpbrk(name, "./") || stat(name, &file) == 0) {
+        return;
+    }
+    for (uint32_t i = 0; scene_name(i); i++) {
+        bwi_error_append(error, "%s%s", i == 0 ? "; the built-in scenes are " : ", ",
+                         scene_name(i));
+    }
+}
+
+bool cli_subject_has_clip(const cli_subject *subject, uint32_t clip) {
+    for (uint32_t i = 0; i < subject->clip_count; i++) {
+        if (subject->clips[i] == clip) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bw_status choose_clips(cli_subject *subject, bw_error *error) {
+    const cli_arguments *arguments = subject->arguments;
+    uint32_t clip_count = bw_model_clip_count(subject->model);
+    subject->clips = bwi_new(&subject->arena, uint32_t, clip_count);
+    if (!subject->clips) {
+        return bwi_fail_memory(error);
+    }
+    for (uint32_t i = 0; cli_text_at(arguments, "--clip", i); i++) {
+        uint32_t clip =
+            bw_model_find_clip(subject->model, cli_text_at(arguments, "--clip", i), error);
+        if (clip == BW_NONE) {
+            return error->status;
+        }
+        if (!cli_subject_has_clip(subject, clip)) {
+            subject->clips[subject->clip_count++] = clip;
+        }
+    }
+    for (uint32_t clip = 0; !cli_has(arguments, "--clip") && clip < clip_count; clip++) {
+        subject->clips[subject->clip_count++] = clip;
+    }
+    for (uint32_t i = 0; cli_given_at(arguments, "--speed", i); i++) {
+        const char *label = cli_given_at(arguments, "--speed", i)->label;
+        if (label && bw_model_find_clip(subject->model, label, error) == BW_NONE) {
+            return error->status;
+        }
+    }
+    return BW_OK;
+}
+
+bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments, bw_error *error) {
+    *subject = (cli_subject){.arguments = arguments,
+                             .name = arguments->operand ? arguments->operand : SCENE_DEFAULT};
+    bwi_arena_init(&subject->arena, NULL, NULL);
+    bool is_scene = names_scene(arguments);
+    bw_status status = is_scene ? open_scene(subject, error) : open_file(subject, error);
+    if (status != BW_OK) {
+        if (!is_scene) {
+            mention_scenes(subject->name, error);
+        }
+        return status;
+    }
+    subject->model = subject->asset->model;
+    status = choose_clips(subject, error);
+    if (status != BW_OK) {
+        bwi_error_prefix(error, "%s", subject->name);
+    }
+    return status;
+}
+
+void cli_subject_close(cli_subject *subject) {
+    bw_outfit_release(subject->outfit);
+    bw_setup_destroy(subject->setup);
+    asset_destroy(subject->asset);
+    scene_destroy(&subject->scene);
+    bwi_arena_free(&subject->arena);
+}
+
+bool cli_subject_has_garments(const cli_subject *subject) {
+    return subject->scene.model || cli_has(subject->arguments, "--setup") ||
+           cli_has(subject->arguments, "--garment");
+}
+
+// A fresh one, since the options add to it.
+static bw_setup *starting_setup(const cli_subject *subject, bw_error *error) {
+    const char *path = cli_text(subject->arguments, "--setup");
+    if (path) {
+        return setup_file_read(path, error);
+    }
+    if (cli_has(subject->arguments, "--garment")) {
+        return bw_setup_create(NULL, error);
+    }
+    scene fresh;
+    if (scene_create(&fresh, subject->name, error) != BW_OK) {
+        return NULL;
+    }
+    bw_setup *setup = fresh.setup;
+    fresh.setup = NULL;
+    scene_destroy(&fresh);
+    return setup;
+}
+
+// A garment or a list of the wrong type is left for cooking to report.
+static void set_parameter(bw_setup *setup, const char *name, double number) {
+    bw_value garments = bw_setup_find(setup, bw_setup_root(setup), "garments");
+    for (uint32_t i = 0; i < bw_setup_count(setup, garments); i++) {
+        bw_value garment = bw_setup_at(setup, garments, i);
+        bw_value parameters = bw_setup_find(setup, garment, "parameters");
+        if (!parameters.id && bw_setup_type(setup, garment) == BW_VALUE_OBJECT) {
+            parameters = bw_setup_set_object(setup, garment, "parameters");
+        }
+        if (bw_setup_type(setup, parameters) == BW_VALUE_OBJECT) {
+            bw_setup_set_number(setup, parameters, name, number);
+        }
+    }
+}
+
+bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error) {
+    if (!cli_subject_has_garments(subject)) {
+        bwi_error_set(error, BW_ERROR_MISSING, "%.100s: say what is cloth with --garment",
+                      subject->name);
+        cli_append_candidates(subject->model, error);
+        return NULL;
+    }
+    const cli_arguments *arguments = subject->arguments;
+    bw_setup *setup = starting_setup(subject, error);
+    for (uint32_t i = 0; setup && cli_text_at(arguments, "--garment", i); i++) {
+        bw_setup_add_garment(setup, cli_text_at(arguments, "--garment", i));
+    }
+    for (uint32_t i = 0; setup && cli_given_at(arguments, "--set", i); i++) {
+        const cli_given *given = cli_given_at(arguments, "--set", i);
+        set_parameter(setup, given->label, given->numbers[0]);
+    }
+    return setup;
+}
+
+bw_status cli_subject_dress(cli_subject *subject, bw_error *error) {
+    bw_setup *setup = cli_subject_read_setup(subject, error);
+    if (!setup) {
+        return error->status;
+    }
+    bw_outfit *outfit = bw_outfit_cook(subject->model, setup, NULL, error);
+    if (!outfit) {
+        const char *path = cli_text(subject->arguments, "--setup");
+        bwi_error_prefix(error, "%s", path ? path : subject->name);
+        bw_setup_destroy(setup);
+        return error->status;
+    }
+    for (uint32_t i = 0; i < bw_outfit_warning_count(outfit); i++) {
+        cli_line(stderr, "billow: warning: %s", bw_outfit_warning(outfit, i)->message);
+    }
+    bw_outfit_release(subject->outfit);
+    bw_setup_destroy(subject->setup);
+    subject->setup = setup;
+    subject->outfit = outfit;
+    return BW_OK;
+}
+
+static bw_status apply_options(const cli_subject *subject, bw_trial *trial, bw_error *error) {
+    const cli_arguments *arguments = subject->arguments;
+    bw_status status = BW_OK;
+    for (uint32_t i = 0; status == BW_OK && i < arguments->count; i++) {
+        const cli_option *option = arguments->given[i].option;
+        if (option->kind == CLI_PARAMETER && option->table == BW_PARAMETERS_TRIAL) {
+            status = bw_trial_set(trial, (bw_trial_parameter)option->parameter,
+                                  (float)arguments->given[i].numbers[0], error);
+        }
+    }
+    if (status == BW_OK && cli_has(arguments, "--no-loop")) {
+        status = bw_trial_set(trial, BW_TRIAL_FIND_LOOPS, 0, error);
+    }
+    bw_world *world = bw_trial_world(trial);
+    if (status == BW_OK &&
+        bw_world_set_wind(world, cli_vector(arguments, "--wind", subject->scene.wind)) != BW_OK) {
+        status = bw_world_take_error(world, error);
+    }
+    return status;
+}
+
+bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error) {
+    // A bake or a check then has the same result on every machine.
+    bw_world_def def = bw_world_def_default();
+    def.deterministic = true;
+    bw_trial *trial = bw_trial_create(subject->model, subject->outfit, &def, error);
+    if (trial && apply_options(subject, trial, error) != BW_OK) {
+        bw_trial_destroy(trial);
+        return NULL;
+    }
+    return trial;
+}
+
+bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,
+                                bw_error *error) {
+    const float *scene_speeds = subject->scene.clip_speeds;
+    double speed = scene_speeds && clip != BW_NONE ? scene_speeds[clip] : 0;
+    bool has_its_own = false;
+    for (uint32_t i = 0; cli_given_at(subject->arguments, "--speed", i); i++) {
+        const cli_given *given = cli_given_at(subject->arguments, "--speed", i);
+        if (given->label ? bw_model_find_clip(subject->model, given->label, NULL) == clip
+                         : !has_its_own) {
+            speed = given->numbers[0];
+            has_its_own = given->label != NULL;
+        }
+    }
+    return bw_trial_set(trial, BW_TRIAL_SPEED, (float)speed, error);
+}
+
+void cli_subject_report_trouble(const cli_subject *subject, const bw_trial *trial) {
+    const bw_trial_state *state = bw_trial_describe(trial);
+    if (state->trouble != BW_OK) {
+        const char *name = bw_model_clip_name(subject->model, state->clip);
+        cli_line(stderr, "billow: warning: in %s, %s", name ? name : "the rest pose",
+                 bw_status_meaning(state->trouble));
+    }
+}
+
+// By identity, so that links and other spellings of a path are seen through.
+static bool same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bw_status cli_subject_check_output(const cli_subject *subject, const char *path, bw_error *error) {
+    const char *model_path = subject->scene.model ? NULL : subject->name;
+    if (same_file(path, model_path) || same_file(path, cli_text(subject->arguments, "--setup"))) {
+        return bwi_fail(error, BW_ERROR_CONFLICT, "%s is an input; write to another file", path);
+    }
+    return file_check_writable(path, error);
+}
