@@ -3,10 +3,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
 billow_sources(tool_sources scenes formats cli)
-list(FILTER tool_sources EXCLUDE REGEX "/cli/main\\.c$")
+list(FILTER tool_sources EXCLUDE REGEX "/cli/(main|render[^/]*|view[^/]*)\\.c$")
 add_library(billow_tools STATIC ${tool_sources})
 billow_target_options(billow_tools)
 target_link_libraries(billow_tools PUBLIC billow PkgConfig::jansson)
+include(cmake/render.cmake)
 
 add_executable(billow_program src/cli/main.c)
 billow_target_options(billow_program)

@@ -10,6 +10,9 @@ target_compile_definitions(test_support PUBLIC
   BILLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BILLOW_PROGRAM="${PROJECT_BINARY_DIR}/billow")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+if(NOT billow_draws)
+  list(FILTER test_sources EXCLUDE REGEX "/tests/render/[^/]*$")
+endif()
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -18,3 +21,7 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
+
+if(billow_draws)
+  include(render/helpers.cmake)
+endif()

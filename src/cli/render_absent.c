@@ -1,0 +1,41 @@
+// Stands in for the commands that draw, in a build without the renderer's packages.
+#include "cli/commands.h"
+#include "cli/render_report.h"
+
+static bw_status refuse(bw_error *error) {
+    return bwi_fail(
+        error, BW_ERROR_UNSUPPORTED,
+        "this billow was built without its renderer; on Debian or Ubuntu, run: sudo apt "
+        "install libvulkan-dev libvulkan-volk-dev glslang-tools mesa-vulkan-drivers "
+        "libglfw3-dev libstb-dev libgif-dev, then build it again");
+}
+
+static cli_exit run(const cli_arguments *arguments) {
+    (void)arguments;
+    bw_error error;
+    refuse(&error);
+    return cli_fail(&error);
+}
+
+const cli_command cli_render = {
+    .name = "render", .summary = "Draw a picture or a GIF (not in this build)", .run = run};
+
+const cli_command cli_view = {
+
+    cli_report * cli_report_open(const cli_subject *subject, const char *folder,
+                                 bw_error *error){(void)subject, (void)folder;
+refuse(error);
+return NULL;
+}
+
+const char *cli_report_add(cli_report *report, const bw_trial *checked, uint32_t clip,
+                           bw_error *error) {
+    (void)report, (void)checked, (void)clip;
+    refuse(error);
+    return NULL;
+}
+
+bw_status cli_report_close(cli_report *report, bw_status status, bw_error *error) {
+    (void)report, (void)error;
+    return status;
+}

@@ -1,0 +1,259 @@
+// billow view: the subject in a window, live.
+#include "cli/view.h"
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "formats/file.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const float LONGEST_FRAME = 0.1f; // A slow machine plays slowly, rather than in leaps.
+static const float REPLAY_DELAY = 1.5f;  // After a clip that does not loop.
+static const double IDLE_SECONDS = 0.1;  // Between looks at the setup file, while nothing moves.
+
+// Editors either rewrite a file or rename a new one over it, and this changes with both.
+typedef struct file_stamp {
+    long long fields[4];
+} file_stamp;
+
+typedef struct sitting {
+    viewer viewer;
+    const char *setup_path; // May be null.
+    file_stamp setup_stamp;
+    char title[256];
+} sitting;
+
+static file_stamp stamp_of(const char *path) {
+    struct stat facts;
+    if (!path || stat(path, &facts) != 0) {
+        return (file_stamp){{0}};
+    }
+    return (file_stamp){
+        {(long long)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec}};
+}
+
+static void blow_wind(viewer *self) {
+    bw_quat to_world = quat_conjugate(self->studio.stage.space.upright);
+    bw_world_set_wind(bw_trial_world(self->studio.trial),
+                      quat_rotate(to_world, vec3_scale(self->wind_direction, self->wind_speed)));
+}
+
+static bw_status restart(viewer *self, float time, bw_error *error) {
+    const cli_subject *subject = self->subject;
+    viewer_end_drag(self);
+    self->restart_wanted = false;
+    self->redraw_wanted = true;
+    self->overtime = 0;
+    bw_world_set(bw_trial_world(self->studio.trial), BW_WORLD_STAGE_TIMINGS, 1);
+    return studio_start(&self->studio,
+                        subject->clip_count > 0 ? subject->clips[self->clip_index] : BW_NONE, time,
+                        error);
+}
+
+// A refused edit is no failure of the viewer.
+static bw_status reload(viewer *self, const char *path, bw_error *error) {
+    float time = bw_trial_describe(self->studio.trial)->time;
+    viewer_end_drag(self);
+    self->redraw_wanted = true;
+    self->setup_error.status = BW_OK;
+    if (cli_subject_dress(self->subject, &self->setup_error) != BW_OK) {
+        cli_fail(&self->setup_error);
+        return BW_OK;
+    }
+    cli_line(stderr, "reloaded %s", path);
+    bw_status status = studio_dress(&self->studio, error);
+    blow_wind(self);
+    return status == BW_OK ? restart(self, time, error) : status;
+}
+
+static bw_status watch_setup(sitting *run, bw_error *error) {
+    file_stamp now = stamp_of(run->setup_path);
+    if (memcmp(&now, &run->setup_stamp, sizeof now) == 0) {
+        return BW_OK;
+    }
+    run->setup_stamp = now;
+    return reload(&run->viewer, run->setup_path, error);
+}
+
+static void note_timings(viewer *self) {
+    for (int i = 0; i < VIEW_MAX_STAGES && bw_stage_name((bw_stage)i); i++) {
+        float seconds = bw_world_stage_seconds(bw_trial_world(self->studio.trial), (bw_stage)i);
+        self->stage_seconds[i] = lerp_float(self->stage_seconds[i], seconds, 0.1f);
+    }
+}
+
+static bw_status play(viewer *self, float seconds, bw_error *error) {
+    bw_trial *trial = self->studio.trial;
+    const bw_trial_state *state = bw_trial_describe(trial);
+    bool ended = !state->loops && state->duration > 0 && state->time >= state->duration;
+    self->overtime = ended && self->drag.kind != DRAG_CLOTH ? self->overtime + seconds : 0;
+    self->restart_wanted |= self->overtime > REPLAY_DELAY;
+    bw_status status = bw_trial_step(trial, seconds, error);
+    note_timings(self);
+    return status;
+}
+
+static bool is_moving(const viewer *self) {
+    return !self->paused || self->steps_wanted > 0 || self->drag.kind == DRAG_CLOTH;
+}
+
+// While paused, held cloth still moves, on a body that keeps its pose.
+static bw_status advance(viewer *self, float elapsed, bw_error *error) {
+    bw_world *world = bw_trial_world(self->studio.trial);
+    float seconds = min_float(elapsed, LONGEST_FRAME);
+    self->redraw_wanted = true;
+    self->frame_seconds = lerp_float(self->frame_seconds, elapsed, self->paused ? 0 : 0.1f);
+    viewer_pull(self);
+    if (self->steps_wanted > 0) {
+        seconds = (float)self->steps_wanted / bw_world_get(world, BW_WORLD_STEP_RATE);
+        self->steps_wanted = 0;
+        return play(self, seconds, error);
+    }
+    if (self->paused) {
+        return bw_world_step(world, seconds) == BW_OK ? BW_OK : bw_world_take_error(world, error);
+    }
+    return play(self, seconds / (float)self->slowness, error);
+}
+
+static void update_title(sitting *run) {
+    const viewer *self = &run->viewer;
+    char moment[48] = "";
+    char title[sizeof run->title];
+    if (self->paused) {
+        snprintf(moment, sizeof moment, ", paused at %.3f s",
+                 bw_trial_describe(self->studio.trial)->time);
+    }
+    snprintf(title, sizeof title, "%.80s: %.80s%s - billow", file_name(self->subject->name),
+             studio_clip_name(&self->studio), moment);
+    if (strcmp(title, run->title) != 0) {
+        memcpy(run->title, title, sizeof title);
+        window_set_title(self->window, title);
+    }
+}
+
+// A window past the largest picture shows a smaller one, stretched.
+static bw_status draw(viewer *self, window_size size, bw_error *error) {
+    studio *set = &self->studio;
+    set->look.width = min_u32(size.width, PICTURE_MAX_SIDE);
+    set->look.height = min_u32(size.height, PICTURE_MAX_SIDE);
+    self->redraw_wanted = false;
+    bw_status status = studio_pose(set, self->simulated, error);
+    if (status != BW_OK) {
+        return status;
+    }
+    viewer_mark_handle(self);
+    viewer_write_panel(self);
+    frame contents = studio_frame(set, &self->first_angle);
+    self->camera = contents.camera;
+    bool shown = false;
+    status = renderer_draw_window(set->renderer, &contents, &shown, error);
+    self->redraw_wanted = !shown;
+    return status;
+}
+
+static bw_status run_frame(sitting *run, window_size size, float elapsed, bw_error *error) {
+    viewer *self = &run->viewer;
+    blow_wind(self);
+    bw_status status = watch_setup(run, error);
+    if (status == BW_OK && self->restart_wanted) {
+        status = restart(self, 0, error);
+    }
+    if (status == BW_OK && is_moving(self)) {
+        status = advance(self, elapsed, error);
+    }
+    bool resized = size.width != self->studio.look.width || size.height != self->studio.look.height;
+    if (status == BW_OK && (self->redraw_wanted || resized)) {
+        status = draw(self, size, error);
+    }
+    update_title(run);
+    return status;
+}
+
+// A minimised window neither plays nor draws.
+static bw_status run_loop(sitting *run, bw_error *error) {
+    viewer *self = &run->viewer;
+    double before = bwi_seconds();
+    bw_status status = BW_OK;
+    while (status == BW_OK && !self->close_wanted) {
+        window_size size = window_measure(self->window);
+        bool visible = size.width > 0 && size.height > 0;
+        double now = bwi_seconds();
+        if (visible) {
+            status = run_frame(run, size, (float)(now - before), error);
+        }
+        before = now;
+        bool busy = visible && (is_moving(self) || self->redraw_wanted);
+        window_poll(self->window, busy ? 0 : IDLE_SECONDS, viewer_handle, self);
+    }
+    return status;
+}
+
+// With no wind to begin with, it is ready to blow from the front.
+static void adopt_wind(viewer *self) {
+    const cli_subject *subject = self->subject;
+    bw_vec3 wind = quat_rotate(self->studio.stage.space.upright,
+                               cli_vector(subject->arguments, "--wind", subject->scene.wind));
+    self->wind_speed = vec3_length(wind);
+    self->wind_direction = vec3_unit_or(wind, vec3(0, 0, -1));
+}
+
+static bw_status view(sitting *run, const look *choices, bw_error *error) {
+    viewer *self = &run->viewer;
+    self->window = window_open(choices->width, choices->height, "billow", error);
+    if (!self->window) {
+        return error->status;
+    }
+    bw_status status = studio_open(&self->studio, self->subject, choices, self->window, error);
+    if (status == BW_OK) {
+        status = restart(self, 0, error);
+    }
+    if (status == BW_OK) {
+        cli_line(stderr, "drawing on %s", renderer_device_name(self->studio.renderer));
+        adopt_wind(self);
+        status = run_loop(run, error);
+    }
+    status = studio_close(&self->studio, status, error);
+    window_close(self->window);
+    return status;
+}
+
+static cli_exit run_command(const cli_arguments *arguments) {
+    look choices = look_default(1100, 720);
+    bw_error error;
+    if (look_read(&choices, arguments, &error) != BW_OK) {
+        return cli_misuse(arguments->command, "%s", error.message);
+    }
+    cli_subject subject;
+    sitting run = {.viewer = {.subject = &subject,
+                              .first_angle = choices.angle,
+                              .slowness = 1,
+                              .paused = cli_has(arguments, "--paused"),
+                              .simulated = true,
+                              .panel_shown = true},
+                   .setup_path = cli_text(arguments, "--setup")};
+    run.setup_stamp = stamp_of(run.setup_path);
+    bw_status status = studio_open_subject(&subject, arguments, &error);
+    if (status == BW_OK) {
+        status = view(&run, &choices, &error);
+    }
+    cli_subject_close(&subject);
+    return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);
+}
+
+static const cli_option options[] = {
+    {"--paused", CLI_FLAG, .help = "start paused, at the clip's first moment"},
+    {0},
+};
+
+const cli_command cli_view = {
+    .name = "view",
+    .operand = "MODEL|SCENE",
+    .summary = "Play in a window, and reload the setup whenever it is saved",
+    .example = "view runner\n"
+               "view knight.glb --setup knight.json --show colliders",
+    .options = {options, cli_look_options, cli_outfit_options, cli_motion_options,
+                cli_file_options},
+    .run = run_command,
+};

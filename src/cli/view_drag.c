@@ -1,0 +1,128 @@
+// What dragging does: it pulls the cloth under the pointer, and anywhere else moves the camera.
+#include "cli/view.h"
+
+#include <float.h>
+
+static const float TURN_ACROSS_WINDOW = 4; // Radians, for a drag as long as the window is high.
+
+static screen_point project(const viewer *self, bw_vec3 point) {
+    return camera_project(&self->camera, self->studio.look.width, self->studio.look.height, point);
+}
+
+static bw_vec3 unproject(const viewer *self, screen_point point) {
+    return camera_unproject(&self->camera, self->studio.look.width, self->studio.look.height,
+                            point);
+}
+
+// How far along the ray it meets the triangle, from either side, or FLT_MAX.
+static float meet_triangle(bw_vec3 origin, bw_vec3 ray, const surface *part, size_t triangle) {
+    bw_vec3 corners[3];
+    for (int i = 0; i < 3; i++) {
+        bw_vec3 corner = part->positions[part->triangles[3 * triangle + i]];
+        corners[i] = vec3_sub(affine_point(&part->placement, corner), origin);
+    }
+    bw_vec3 first_side = vec3_sub(corners[1], corners[0]);
+    bw_vec3 normal = vec3_cross(first_side, vec3_sub(corners[2], corners[0]));
+    float distance = vec3_dot(normal, corners[0]) / vec3_dot(normal, ray);
+    for (int i = 0; i < 3; i++) {
+        bw_vec3 side = vec3_sub(corners[(i + 1) % 3], corners[i]);
+        bw_vec3 to_hit = vec3_sub(vec3_scale(ray, distance), corners[i]);
+        if (!(distance > 0 && vec3_dot(vec3_cross(side, to_hit), normal) >= 0)) {
+            return FLT_MAX;
+        }
+    }
+    return distance;
+}
+
+// The mesh under the pointer, or BW_NONE.
+static uint32_t pick_mesh(const viewer *self, bw_vec3 *hit) {
+    const figure *subject = &self->studio.figure;
+    bw_vec3 eye = camera_placement(&self->camera).origin;
+    const screen_point pointer = {self->drag.x, self->drag.y, self->camera.distance};
+    bw_vec3 ray = vec3_unit(vec3_sub(unproject(self, pointer), eye));
+    uint32_t picked = BW_NONE;
+    float nearest = FLT_MAX;
+    for (uint32_t mesh = 0; mesh < subject->mesh_count; mesh++) {
+        for (uint32_t i = 0; i < subject->surfaces[mesh].triangle_count; i++) {
+            float distance = meet_triangle(eye, ray, &subject->surfaces[mesh], i);
+            if (distance < nearest) {
+                nearest = distance;
+                picked = mesh;
+                *hit = vec3_add_scaled(eye, ray, distance);
+            }
+        }
+    }
+    return picked;
+}
+
+// Takes the moving particle that is nearest to the hit.
+static void take_hold(viewer *self, uint32_t cloth_index, bw_vec3 hit) {
+    studio *set = &self->studio;
+    bwi_arena scratch = bwi_arena_sibling(&set->arena);
+    const bw_vec3 *particles = studio_particles(set, cloth_index, &scratch);
+    const bw_cloth_info *info = bw_outfit_cloth(self->subject->outfit, cloth_index);
+    float nearest = FLT_MAX;
+    for (uint32_t i = 0; particles && i < info->particle_count; i++) {
+        if (!info->fixed[i] && vec3_distance(particles[i], hit) < nearest) {
+            nearest = vec3_distance(particles[i], hit);
+            self->drag.kind = DRAG_CLOTH;
+            self->drag.particle = i;
+            self->drag.handle = project(self, particles[i]);
+        }
+    }
+    self->drag.cloth =
+        bw_character_cloth(bw_trial_world(set->trial), bw_trial_character(set->trial), cloth_index);
+    bwi_arena_free(&scratch);
+}
+
+void viewer_begin_drag(viewer *self, const event *input) {
+    viewer_end_drag(self);
+    self->drag = (drag){input->main_button ? DRAG_ORBIT : DRAG_PAN, .x = input->x, .y = input->y};
+    bw_vec3 hit = {0};
+    uint32_t mesh = input->main_button && self->simulated ? pick_mesh(self, &hit) : BW_NONE;
+    if (mesh != BW_NONE && self->studio.figure.meshes[mesh].cloth != BW_NONE) {
+        take_hold(self, self->studio.figure.meshes[mesh].cloth, hit);
+    }
+}
+
+void viewer_continue_drag(viewer *self, const event *input) {
+    drag *held = &self->drag;
+    viewpoint *angle = &self->studio.look.angle;
+    float right = input->x - held->x;
+    float down = input->y - held->y;
+    if (held->kind == DRAG_ORBIT) {
+        float turn = TURN_ACROSS_WINDOW / (float)self->studio.look.height;
+        angle->yaw -= turn * right;
+        angle->pitch = clamp_float(angle->pitch + turn * down, -BWI_PI / 2, BWI_PI / 2);
+    } else if (held->kind == DRAG_PAN) {
+        bw_vec3 from = unproject(self, (screen_point){0, 0, self->camera.distance});
+        bw_vec3 to = unproject(self, (screen_point){right, down, self->camera.distance});
+        angle->pan = vec3_add(angle->pan, vec3_sub(from, to));
+    }
+    held->handle.x += right;
+    held->handle.y += down;
+    held->x = input->x;
+    held->y = input->y;
+}
+
+void viewer_end_drag(viewer *self) {
+    if (self->drag.kind == DRAG_CLOTH) {
+        bw_cloth_let_go(bw_trial_world(self->studio.trial), self->drag.cloth);
+    }
+    self->drag.kind = DRAG_NONE;
+}
+
+void viewer_pull(viewer *self) {
+    if (self->drag.kind == DRAG_CLOTH) {
+        bw_cloth_grab(
+            bw_trial_world(self->studio.trial), self->drag.cloth, self->drag.particle,
+            space_to_world(&self->studio.stage.space, unproject(self, self->drag.handle)));
+    }
+}
+
+void viewer_mark_handle(viewer *self) {
+    if (self->drag.kind == DRAG_CLOTH) {
+        marks_add_dot(&self->studio.marks, unproject(self, self->drag.handle), 9,
+                      pixel_from_hex(0xffffff));
+    }
+}

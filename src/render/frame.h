@@ -1,0 +1,87 @@
+// Everything that one frame shows, as plain arrays that the caller owns.
+#ifndef BILLOW_RENDER_FRAME_H
+#define BILLOW_RENDER_FRAME_H
+
+#include "render/camera.h"
+#include "render/picture.h"
+
+typedef struct texture texture;
+
+typedef enum opacity {
+    OPACITY_SOLID,   // Alpha is ignored.
+    OPACITY_MASKED,  // Alpha under the cutoff is a hole, which lets light through too.
+    OPACITY_BLENDED, // Drawn after the others, in the order given.
+} opacity;
+
+typedef struct finish {
+    float color[4];         // Linear. It multiplies the texture and the vertices' colours.
+    const texture *texture; // May be null.
+    opacity opacity;
+    float cutoff;
+    bool two_sided; // Otherwise a triangle is unseen from behind.
+    bool unlit;     // It shows its own colour exactly.
+} finish;
+
+// Triangles of one finish. Attributes are tightly packed, and all but positions may be null.
+typedef struct surface {
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    const bw_vec3 *positions;
+    const bw_vec3 *normals;    // Without them, each triangle is flat.
+    const float *uvs;          // 2 floats; (0, 0) is the texture's top left corner.
+    const float *colors;       // 4 floats, linear
+    const uint32_t *triangles; // Counter-clockwise from the front.
+    bool clockwise;            // The opposite, as after a mirror.
+    bwi_affine placement;      // It scales evenly.
+    finish finish;
+} surface;
+
+// A line with round ends, or a dot when they coincide. Where a surface hides it, it is faint.
+typedef struct stroke {
+    bw_vec3 start, end;
+    pixel color;
+    float width; // pixels
+} stroke;
+
+// A corner of an unlit triangle that is laid over the surfaces.
+typedef struct tint {
+    bw_vec3 position;
+    pixel color;
+} tint;
+
+// A rectangle of the sprite sheet, in front of everything.
+typedef struct sprite {
+    float box[4]; // Left, top, right and bottom, in pixels.
+    float uvs[4];
+    pixel color;
+} sprite;
+
+// A floor with a grid, which fades into the backdrop. It takes shadows, and hides nothing.
+typedef struct ground {
+    bool shown;
+    float height;
+    float cell;      // The side of a square.
+    float scroll[2]; // Added to x and z, to move the grid under a camera that stays put.
+} ground;
+
+typedef struct frame {
+    uint32_t width, height;
+    camera camera;
+    bw_vec3 to_light; // unit
+    bw_vec3 center;   // What is inside this sphere casts shadows.
+    float radius;
+    pixel backdrop;
+    ground ground;
+
+    const surface *surfaces;
+    const tint *tints; // 3 a triangle
+    const stroke *strokes;
+    const sprite *sprites;
+    const texture *sprite_sheet;
+    uint32_t surface_count;
+    uint32_t tint_count;
+    uint32_t stroke_count;
+    uint32_t sprite_count;
+} frame;
+
+#endif

@@ -1,0 +1,197 @@
+#include "render/stage.h"
+
+#include <float.h>
+#include <string.h>
+
+static const float FIELD_OF_VIEW = 28 * BWI_PI / 180;
+static const float MARGIN = 1.12f;
+
+// The light stays above the camera's left shoulder, so whichever side is seen is lit.
+static const float LIGHT_YAW = -48 * BWI_PI / 180;
+static const float LIGHT_PITCH = 50 * BWI_PI / 180;
+
+typedef struct box {
+    bw_vec3 lower, upper;
+} box;
+
+static box box_around(const bw_vec3 *points, uint32_t count) {
+    box around = {points[0], points[0]};
+    for (uint32_t i = 1; i < count; i++) {
+        around = (box){vec3_min(around.lower, points[i]), vec3_max(around.upper, points[i])};
+    }
+    return around;
+}
+
+// From the middle of a cube to each of its faces, edges and corners.
+static bw_vec3 direction_at(int index) {
+    int cell = index < STAGE_DIRECTIONS / 2 ? index : index + 1;
+    int layer = cell / 9;
+    int row = cell / 3 % 3;
+    return vec3((float)(cell % 3 - 1), (float)(row - 1), (float)(layer - 1));
+}
+
+static void extend(const surface *part, bw_vec3 *extremes, float *reaches) {
+    for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
+        bw_vec3 along = direction_at(direction);
+        const bwi_affine *map = &part->placement;
+        bw_vec3 local =
+            vec3(vec3_dot(map->x, along), vec3_dot(map->y, along), vec3_dot(map->z, along));
+        for (uint32_t i = 0; i < part->vertex_count; i++) {
+            float reach = vec3_dot(part->positions[i], local);
+            if (reach > reaches[direction]) {
+                reaches[direction] = reach;
+                extremes[direction] = affine_point(map, part->positions[i]);
+            }
+        }
+    }
+}
+
+// The track starts as the level middle of the vertices, which swinging limbs hardly move.
+static void take_sample(stage *self, uint32_t sample, const figure *subject) {
+    float reaches[STAGE_DIRECTIONS];
+    for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
+        reaches[direction] = -FLT_MAX;
+    }
+    bw_vec3 middle = {0};
+    float count = 0;
+    for (uint32_t mesh = 0; mesh < subject->mesh_count; mesh++) {
+        const surface *part = &subject->surfaces[mesh];
+        if (part->triangle_count == 0) {
+            continue;
+        }
+        extend(part, self->extremes[sample], reaches);
+        for (uint32_t i = 0; i < part->vertex_count; i++) {
+            count++;
+            middle =
+                vec3_lerp(middle, affine_point(&part->placement, part->positions[i]), 1 / count);
+        }
+    }
+    self->track[sample] = vec3(middle.x, 0, middle.z);
+}
+
+// A camera that stands still is calmer, so it follows only a figure that leaves its spot.
+static void settle_track(stage *self) {
+    box first = box_around(self->extremes[0], STAGE_DIRECTIONS);
+    box path = box_around(self->track, STAGE_SAMPLES);
+    if (vec3_distance(path.lower, path.upper) <= 0.4f * vec3_distance(first.lower, first.upper)) {
+        memset(self->track, 0, sizeof self->track);
+    }
+    for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
+        for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
+            bw_vec3 *point = &self->extremes[sample][direction];
+            *point = vec3_sub(*point, self->track[sample]);
+        }
+    }
+}
+
+// Characters stand at a height of 0, even when a foot or a sword dips below. Anything far from
+// that height rests on its lowest point.
+static void fit_bounds(stage *self) {
+    box whole = box_around(self->extremes[0], STAGE_DIRECTIONS);
+    for (uint32_t sample = 1; sample < STAGE_SAMPLES; sample++) {
+        box part = box_around(self->extremes[sample], STAGE_DIRECTIONS);
+        whole = (box){vec3_min(whole.lower, part.lower), vec3_max(whole.upper, part.upper)};
+    }
+    float diagonal = vec3_distance(whole.lower, whole.upper);
+    bool stands = fabsf(whole.lower.y) < 0.25f * (whole.upper.y - whole.lower.y);
+    self->center = vec3_lerp(whole.lower, whole.upper, 0.5f);
+    self->radius = diagonal > 1e-12f ? 0.55f * diagonal : 1;
+    self->ground = (ground){.shown = true,
+                            .height = stands ? 0 : whole.lower.y,
+                            .cell = exp2f(roundf(log2f(self->radius / 2.5f)))};
+}
+
+static bw_vec3 distance_from_start(const stage *self) {
+    bw_placement start = bw_placement_identity();
+    start.position = self->start;
+    return vec3_scale(space_from_placement(&self->space, &start).origin, -1);
+}
+
+// The span carries the grid a whole number of cells each way, so that a loop has no seam.
+static void fit_grid(stage *self, bw_vec3 travel) {
+    const float distances[] = {fabsf(travel.x), fabsf(travel.z)};
+    float longest = max_float(distances[0], distances[1]);
+    if (longest > self->ground.cell / 2) {
+        self->ground.cell = longest / roundf(longest / self->ground.cell);
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        float whole = self->ground.cell * roundf(distances[axis] / self->ground.cell);
+        self->scroll_gains[axis] = whole > 0 ? whole / distances[axis] : 0;
+    }
+}
+
+bw_status stage_survey(stage *self, bw_vec3 up, figure *subject, bw_trial *trial, float seconds,
+                       bw_error *error) {
+    const bw_trial_state *state = bw_trial_describe(trial);
+    *self = (stage){.space = space_create(up), .span = seconds, .start = state->root.position};
+    for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
+        bw_status status = bw_trial_step(trial, sample ? seconds / (STAGE_SAMPLES - 1) : 0, error);
+        if (status == BW_OK) {
+            status = figure_pose(subject, trial, true, error);
+        }
+        if (status != BW_OK) {
+            return status;
+        }
+        self->space.origin = state->root.position;
+        bwi_affine placement = space_from_placement(&self->space, &state->root);
+        figure_place(subject, &placement);
+        take_sample(self, sample, subject);
+    }
+    settle_track(self);
+    fit_bounds(self);
+    fit_grid(self, distance_from_start(self));
+    return BW_OK;
+}
+
+static bw_vec3 track_at(const stage *self, float time) {
+    float place = self->span > 0 ? clamp_float(time / self->span, 0, 1) * (STAGE_SAMPLES - 1) : 0;
+    uint32_t before = min_u32((uint32_t)place, STAGE_SAMPLES - 2);
+    return vec3_lerp(self->track[before], self->track[before + 1], place - (float)before);
+}
+
+void stage_follow(stage *self, const bw_trial_state *state, figure *subject) {
+    bw_vec3 roamed = track_at(self, state->time);
+    self->space.origin = state->root.position;
+    bw_vec3 travel = distance_from_start(self);
+    self->ground.scroll[0] = fmodf(travel.x * self->scroll_gains[0] + roamed.x, self->ground.cell);
+    self->ground.scroll[1] = fmodf(travel.z * self->scroll_gains[1] + roamed.z, self->ground.cell);
+    self->space.origin = space_to_world(&self->space, roamed);
+    bwi_affine placement = space_from_placement(&self->space, &state->root);
+    figure_place(subject, &placement);
+}
+
+static camera aim(const stage *self, const viewpoint *angle, float distance) {
+    return (camera){.target = vec3_add(self->center, angle->pan),
+                    .yaw = angle->yaw,
+                    .pitch = angle->pitch,
+                    .distance = distance / angle->zoom,
+                    .field_of_view = FIELD_OF_VIEW};
+}
+
+float stage_distance(const stage *self, const viewpoint *angle, uint32_t width, uint32_t height) {
+    camera view = aim(self, angle, 1);
+    float distance = self->radius;
+    for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
+        for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
+            bw_vec3 offset = vec3_sub(self->extremes[sample][direction], self->center);
+            distance = max_float(
+                distance, camera_distance_to_hold(&view, (float)width / (float)height, offset));
+        }
+    }
+    return MARGIN * distance;
+}
+
+frame stage_frame(const stage *self, const figure *subject, const viewpoint *angle, float distance,
+                  uint32_t width, uint32_t height) {
+    const camera light = {.yaw = angle->yaw + LIGHT_YAW, .pitch = LIGHT_PITCH};
+    return (frame){.width = width,
+                   .height = height,
+                   .camera = aim(self, angle, distance),
+                   .to_light = camera_placement(&light).z,
+                   .center = self->center,
+                   .radius = self->radius,
+                   .backdrop = pixel_from_hex(STAGE_BACKDROP),
+                   .ground = self->ground,
+                   .surfaces = subject->surfaces,
+                   .surface_count = subject->mesh_count};
+}
