@@ -15,6 +15,11 @@ demo:
 	@scripts/packages build view
 	@scripts/build "$(BUILD)" billow_program $(CMAKE_FLAGS)
 	"$(BUILD)/billow" demo -o "$(BUILD)/demo"
+ifeq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+	"$(BUILD)/billow" render runner -o "$(BUILD)/demo/runner.gif"
+else
+	"$(BUILD)/billow" view runner
+endif
 
 test:
 	@scripts/packages build view test

@@ -184,27 +184,27 @@ static cli_exit run(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {
-    {"--size", CLI_INTEGER, "N", "vertices: 300, 1000 or 3000 for skirt; 20000 for deform",
+    {"--size", CLI_INTEGER, "N", "Vertices. The skirt has 300, 1000 (the default) and 3000.",
      .minimum = 1, .maximum = 1e6},
-    {"--instances", CLI_INTEGER, "N", "characters in the world; 1 by default", .minimum = 1,
+    {"--instances", CLI_INTEGER, "N", "Characters in the world. Default: 1.", .minimum = 1,
      .maximum = 1e5},
-    {"--threads", CLI_INTEGER, "N", "threads, counting the caller; 1 by default", .minimum = 1,
+    {"--threads", CLI_INTEGER, "N", "Threads, counting the caller. Default: 1.", .minimum = 1,
      .maximum = BW_MAX_THREADS},
-    {"--frames", CLI_INTEGER, "N", "frames to run; 600 by default", .minimum = 1, .maximum = 1e6},
-    {"--backend", CLI_TEXT, "NAME", .help = "where to simulate: cpu"},
-    {"--kernels", CLI_TEXT, "NAME", .help = "best (the default), plain, sse2 or avx2"},
-    {"--deterministic", CLI_FLAG, .help = "use kernels that give the same bits on every processor"},
-    {"--substeps", CLI_INTEGER, "N", "substeps in a step, in place of the scene's own",
+    {"--frames", CLI_INTEGER, "N", "Frames to run. Default: 600.", .minimum = 1, .maximum = 1e6},
+    {"--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu."},
+    {"--kernels", CLI_TEXT, "NAME", .help = "best (the default), plain, sse2 or avx2."},
+    {"--deterministic", CLI_FLAG, .help = "Uses kernels that give the same bits on any processor."},
+    {"--substeps", CLI_INTEGER, "N", "Substeps in a step, in place of the scene's own.",
      .minimum = 1, .maximum = 64},
-    {"--stages", CLI_FLAG, .help = "also time each stage of a step, which slows it a little"},
-    {"--json", CLI_FLAG, .help = "print one JSON object"},
+    {"--stages", CLI_FLAG, .help = "Also times each stage of a step, which slows it a little."},
+    {"--json", CLI_FLAG, .help = "Prints one JSON object."},
     {0},
 };
 
-const cli_command cli_bench = {
+const cli_command cli_bench_command = {
     .name = "bench",
     .operand = "SCENE",
-    .summary = "Time the skirt or deform benchmark, and score its quality",
+    .summary = "Times the skirt or deform benchmark, and scores its quality.",
     .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
     .options = {options},
     .run = run,
