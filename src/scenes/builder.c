@@ -77,7 +77,7 @@ static bool is_pole(const builder_surface *surface, uint32_t row) {
 static uint32_t surface_index(const builder_surface *surface, uint32_t column, uint32_t row) {
     uint32_t saved_by_pole = surface->form == BUILDER_SOLID && row > 0 ? surface->columns - 1 : 0;
     uint32_t row_start = row * surface->columns - saved_by_pole;
-    return is_pole(surface, row) ? row_start : row_start + column % surface->columns;
+    return is_pole(surface, row) || column == surface->columns ? row_start : row_start + column;
 }
 
 void builder_add_surface(builder *build, const builder_surface *surface) {

@@ -26,8 +26,8 @@ typedef struct solid_loft {
     float roundness; // How far each end bulges, in radii.
     uint32_t color;
     uint16_t joint;
-    builder_skin (*skin)(uint16_t joint, bw_vec3 position); // Null is rigid on the joint.
     bool mirrored;                                          // Negates every x.
+    builder_skin (*skin)(uint16_t joint, bw_vec3 position); // Null is rigid on the joint.
 } solid_loft;
 
 void solid_add_ellipsoid(builder *build, const solid_ellipsoid *ellipsoid);

@@ -13,5 +13,6 @@ void timings_add(timings *times, double seconds) {
 
 double timings_median_ms(timings *times) {
     bwi_sort(times->nanoseconds, times->spare, times->count);
-    return (double)times->nanoseconds[times->count / 2].key * 1e-6;
+    uint32_t middle = times->count / 2;
+    return (double)times->nanoseconds[middle].key * 1e-6;
 }
