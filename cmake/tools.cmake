@@ -7,6 +7,16 @@ list(FILTER tool_sources EXCLUDE REGEX "/cli/(main|render[^/]*|view[^/]*)\\.c$")
 add_library(billow_tools STATIC ${tool_sources})
 billow_target_options(billow_tools)
 target_link_libraries(billow_tools PUBLIC billow PkgConfig::jansson)
+
+# Without meshoptimizer, a glTF that it compressed is refused, with the remedy.
+option(BILLOW_MESHOPT "Read meshopt-compressed glTF, where meshoptimizer is installed" ON)
+if(BILLOW_MESHOPT)
+  find_package(meshoptimizer CONFIG QUIET)
+endif()
+if(meshoptimizer_FOUND)
+  target_link_libraries(billow_tools PUBLIC meshoptimizer::meshoptimizer)
+  target_compile_definitions(billow_tools PUBLIC BILLOW_HAS_MESHOPT)
+endif()
 include(cmake/render.cmake)
 
 add_executable(billow_program src/cli/main.c)

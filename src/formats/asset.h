@@ -60,6 +60,10 @@ asset *asset_read(const char *path, const asset_options *options, bw_error *erro
 // mesh; null gives each the default.
 asset *asset_from_model(const bw_model *model, const asset_material *materials, bw_error *error);
 
+// Writes the meshes at rest as OBJ. Named materials go into an MTL file beside it, with their
+// images.
+bw_status asset_write_obj(const asset *source, const char *path, bw_error *error);
+
 void asset_destroy(asset *source);
 
 // Opaque, double-sided and without an image.

@@ -13,6 +13,13 @@ uint8_t *bytes_extend(byte_buffer *buffer, size_t size) {
     return data + buffer->size - size;
 }
 
+void bytes_shorten(byte_buffer *buffer, size_t size) {
+    if (size < buffer->size) {
+        memset(buffer->data + size, 0, buffer->size - size);
+        buffer->size = size;
+    }
+}
+
 void bytes_append(byte_buffer *buffer, const void *data, size_t size) {
     uint8_t *end = bytes_extend(buffer, size);
     if (end && size > 0) {
@@ -40,4 +47,18 @@ void bytes_print(byte_buffer *buffer, const char *format, ...) {
 bool bytes_start_with(byte_span bytes, const char *prefix) {
     size_t length = strlen(prefix);
     return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
+}
+
+uint32_t bytes_load(const uint8_t *data, uint32_t size) {
+    uint32_t value = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        value |= (uint32_t)data[i] << 8 * i;
+    }
+    return value;
+}
+
+void bytes_store(uint8_t *data, uint32_t size, uint32_t value) {
+    for (uint32_t i = 0; i < size; i++) {
+        data[i] = (uint8_t)(value >> 8 * i);
+    }
 }

@@ -1,0 +1,25 @@
+// Building a glTF document from a model. A model may be looser than glTF allows, with normals that
+// are not unit or keys that share a time, so these steps tighten it as they write.
+#ifndef BILLOW_FORMATS_GLTF_EXPORT_H
+#define BILLOW_FORMATS_GLTF_EXPORT_H
+
+#include "formats/asset.h"
+#include "formats/gltf_format.h"
+
+// A failure is left in the scratch arena or in the document's.
+typedef struct gltf_exporter {
+    asset *source;
+    gltf_document *document;
+    bwi_arena scratch;
+} gltf_exporter;
+
+// Fills the asset's empty document, and sets each mesh's place in it.
+bw_status gltf_export(asset *source, bw_error *error);
+
+// Returns a primitive with the mesh's vertices, triangles and morph targets.
+json_t *gltf_export_primitive(gltf_exporter *exporter, const bw_mesh *mesh);
+
+// The meshes already have their nodes.
+void gltf_export_clip(gltf_exporter *exporter, uint32_t clip);
+
+#endif
