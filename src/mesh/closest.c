@@ -18,12 +18,18 @@ static bw_vec3 longest_axis(bwi_bounds box) {
     return size.y >= size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
 }
 
-static void build_node(bwi_triangle_tree *tree, size_t node, uint32_t *run, uint32_t count,
-                       bwi_keyed *keys) {
+static bwi_bounds bounds_of_run(const bwi_triangle_tree *tree, const uint32_t *run,
+                                uint32_t count) {
     bwi_bounds box = bounds_empty();
     for (uint32_t i = 0; i < 3 * count; i++) {
         box = bounds_with(box, tree->positions[corners_of(tree, run[i / 3])[i % 3]]);
     }
+    return box;
+}
+
+static void build_node(bwi_triangle_tree *tree, size_t node, uint32_t *run, uint32_t count,
+                       bwi_keyed *keys) {
+    bwi_bounds box = bounds_of_run(tree, run, count);
     tree->boxes[node] = box;
     if (count <= LEAF_TRIANGLES) {
         return;
@@ -61,6 +67,22 @@ bool bwi_triangle_tree_build(bwi_triangle_tree *tree, const bw_vec3 *positions,
     build_node(tree, 1, tree->order, triangle_count, keys);
     bwi_arena_release(arena, keys);
     return true;
+}
+
+static bwi_bounds refit_node(bwi_triangle_tree *tree, size_t node, const uint32_t *run,
+                             uint32_t count) {
+    if (count <= LEAF_TRIANGLES) {
+        tree->boxes[node] = bounds_of_run(tree, run, count);
+    } else {
+        bwi_bounds first = refit_node(tree, 2 * node, run, count / 2);
+        bwi_bounds second = refit_node(tree, 2 * node + 1, run + count / 2, count - count / 2);
+        tree->boxes[node] = bounds_with(bounds_with(first, second.lower), second.upper);
+    }
+    return tree->boxes[node];
+}
+
+void bwi_triangle_tree_refit(bwi_triangle_tree *tree) {
+    refit_node(tree, 1, tree->order, tree->triangle_count);
 }
 
 static void offer(const bwi_triangle_tree *tree, bwi_closest candidate, bw_vec3 point,

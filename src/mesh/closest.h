@@ -29,6 +29,9 @@ typedef struct bwi_hit {
 bool bwi_triangle_tree_build(bwi_triangle_tree *tree, const bw_vec3 *positions,
                              const uint32_t *triangles, uint32_t triangle_count, bwi_arena *arena);
 
+// Call this after the positions have moved. Queries stay exact, and slow as the mesh strays.
+void bwi_triangle_tree_refit(bwi_triangle_tree *tree);
+
 bwi_closest bwi_closest_point(const bwi_triangle_tree *tree, bw_vec3 point);
 
 // The vertex with the most weight in a closest point that was found.
