@@ -1,12 +1,118 @@
-// Colliders for the body.
+// Colliders for the parts of the body that the garments can reach.
 #include "author/stages.h"
 
-#include "author/body.h"
+#include "author/capsules.h"
+#include "author/colliders.h"
+#include "author/flesh.h"
+#include "author/values.h"
+
+enum { FITTED_POINTS = 256 };
+
+// In metres, between a capsule and the cloth at rest. It is more than writing the capsule rounds.
+static const float clearance = 0.002f;
+
+// Marks the joints that move a garment, and their ancestors.
+static bool *find_carriers(bwi_cook *cook) {
+    const bw_skeleton *skeleton = &cook->outfit->skeleton.view;
+    bool *carries = bwi_new(&cook->scratch, bool, skeleton->joint_count);
+    for (uint32_t i = 0; carries && i < cook->garment_count; i++) {
+        const bwi_pattern *pattern = cook->garments[i].pattern;
+        for (uint32_t bone = 0; bone < pattern->bone_count; bone++) {
+            uint32_t joint = pattern->bones[bone].joint;
+            for (; joint != BW_NONE && !carries[joint]; joint = skeleton->parents[joint]) {
+                carries[joint] = true;
+            }
+        }
+    }
+    return carries;
+}
+
+// Where the limb that this joint is in leaves the joints that carry the garments.
+static bw_vec3 pivot_of(const bwi_cook *cook, const bool *carries, uint32_t joint) {
+    const uint32_t *parents = cook->outfit->skeleton.view.parents;
+    while (parents[joint] != BW_NONE && !carries[parents[joint]]) {
+        joint = parents[joint];
+    }
+    return cook->stance.joints[joint].origin;
+}
+
+// Both the limb and the cloth may swing through about 45 degrees toward each other.
+static bool can_reach(const bwi_garment *garment, const bwi_flesh *part, bw_vec3 pivot) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    bwi_bounds bounds = bounds_of(part->points, part->count);
+    float lever = vec3_distance(pivot, vec3_lerp(bounds.lower, bounds.upper, 0.5f));
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        float swing = 0.75f * (lever + garment->hang[i].distance);
+        if (!info->fixed[i] && bounds_distance(bounds, info->rest_positions[i]) < swing) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns whether enough of the capsule is left to be worth its cost.
+static bool clear_of_cloth(const bwi_cook *cook, bwi_shape *capsule) {
+    float girth = capsule->radius + capsule->end_radius;
+    for (uint32_t g = 0; g < cook->garment_count; g++) {
+        const bw_cloth_info *info = &cook->garments[g].pattern->info;
+        for (uint32_t i = 0; i < info->particle_count; i++) {
+            if (info->fixed[i]) {
+                continue;
+            }
+            bwi_capsule_yield(capsule, info->rest_positions[i], clearance);
+            if (bwi_shape_distance(capsule, info->rest_positions[i]) < clearance / 2) {
+                return false;
+            }
+        }
+    }
+    return capsule->radius + capsule->end_radius > max_float(girth / 3, clearance);
+}
+
+static void write_capsule(bwi_cook *cook, bw_value list, uint32_t joint, const bwi_shape *capsule) {
+    bwi_affine to_rest = bwi_collider_to_rest(cook, joint);
+    bwi_affine to_joint = bwi_affine_inverse(&to_rest);
+    bw_value object = bw_setup_set_object(cook->setup, list, NULL);
+    bw_setup_set_text(cook->setup, object, "shape", "capsule");
+    bw_setup_set_text(cook->setup, object, "joint", cook->outfit->skeleton.view.names[joint]);
+    bwi_write_vec3(cook, object, "center", affine_point(&to_joint, capsule->center));
+    bwi_write_real(cook, object, "radius", capsule->radius);
+    bwi_write_vec3(cook, object, "end", affine_point(&to_joint, capsule->end));
+    bwi_write_real(cook, object, "end_radius", capsule->end_radius);
+}
+
+static void fit_part(bwi_cook *cook, bw_value list, uint32_t joint, const bwi_flesh *part) {
+    bw_vec3 points[FITTED_POINTS];
+    uint32_t count = min_u32(part->count, FITTED_POINTS);
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = part->points[(uint64_t)i * part->count / count];
+    }
+    bwi_capsules fit = bwi_fit_capsules(points, count);
+    for (uint32_t i = 0; i < fit.count; i++) {
+        if (clear_of_cloth(cook, &fit.shapes[i])) {
+            write_capsule(cook, list, joint, &fit.shapes[i]);
+        }
+    }
+}
 
 bool bwi_choose_colliders(bwi_cook *cook, const bwi_body *body) {
-    (void)body;
-    if (cook_is_open(cook, bw_setup_root(cook->setup), "colliders")) {
-        bw_setup_set_list(cook->setup, bw_setup_root(cook->setup), "colliders");
+    if (!cook_is_open(cook, bw_setup_root(cook->setup), "colliders")) {
+        return true;
+    }
+    const bwi_flesh *flesh = bwi_find_flesh(cook, body);
+    const bool *carries = find_carriers(cook);
+    if (!flesh || !carries) {
+        return false;
+    }
+    bw_value list = bw_setup_set_list(cook->setup, bw_setup_root(cook->setup), "colliders");
+    for (uint32_t joint = 0; joint < cook->outfit->skeleton.view.joint_count; joint++) {
+        bool is_reached = false;
+        for (uint32_t i = 0; flesh[joint].count && !is_reached && i < cook->garment_count; i++) {
+            is_reached =
+                can_reach(&cook->garments[i], &flesh[joint], pivot_of(cook, carries, joint));
+        }
+        if (is_reached) {
+            fit_part(cook, list, joint, &flesh[joint]);
+        }
     }
     return true;
 }

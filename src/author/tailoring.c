@@ -1,6 +1,7 @@
 // The parameters that depend on a garment's size and on how it is worn.
 #include "author/stages.h"
 
+#include "author/colliders.h"
 #include "author/values.h"
 
 static bw_value section_of(bwi_cook *cook, const bwi_garment *garment, const char *key) {
@@ -28,6 +29,59 @@ static void choose_freedom(bwi_cook *cook, const bwi_garment *garment, bw_value 
     }
 }
 
+static float mean_edge_length(const bwi_garment *garment) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    double total = 0;
+    for (uint32_t corner = 0; corner < 3 * info->triangle_count; corner++) {
+        total += vec3_distance(info->rest_positions[info->triangles[corner]],
+                               info->rest_positions[info->triangles[corner_next(corner)]]);
+    }
+    return (float)(total / (3 * info->triangle_count));
+}
+
+// For each particle, the fraction of the thickness that it has room for at rest, in hundredths.
+// Returns whether any is short of room.
+static bool measure_room(const bwi_cook *cook, const bw_cloth_info *info, float thickness,
+                         float *fractions) {
+    bool is_tight = false;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        float room = thickness;
+        for (uint32_t c = 0; !info->fixed[i] && c < cook->outfit->collider_count; c++) {
+            room = min_float(room, bwi_collider_distance(cook, &cook->outfit->colliders[c],
+                                                         info->rest_positions[i]));
+        }
+        fractions[i] = floorf(100 * max_float(room / thickness, 0)) / 100;
+        is_tight |= fractions[i] < 1;
+    }
+    return is_tight;
+}
+
+// Only vertices collide, so a coarse mesh stands further off, to keep its edges out of the body.
+// Where the cloth is modelled closer than that, a map lets it stay there.
+static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
+                             bw_value maps) {
+    const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
+    if (!cook_is_open(cook, parameters, parameter->name)) {
+        return true;
+    }
+    float thickness = clamp_float(0.25f * mean_edge_length(garment), parameter->default_value,
+                                  parameter->maximum);
+    thickness = cook->outfit->collider_count ? thickness : parameter->default_value;
+    bwi_write_real(cook, parameters, parameter->name, thickness);
+    const bw_cloth_info *info = &garment->pattern->info;
+    float *fractions = bwi_new(&cook->scratch, float, info->particle_count);
+    if (fractions && cook_is_open(cook, maps, parameter->name) &&
+        measure_room(cook, info, thickness, fractions)) {
+        bw_value map = bw_setup_set_object(cook->setup, maps, parameter->name);
+        bw_value values = bw_setup_set_list(cook->setup, map, "values");
+        for (uint32_t vertex = 0; vertex < garment->simulated.vertex_count; vertex++) {
+            uint32_t particle = garment->particle_of_point[garment->point_of_vertex[vertex]];
+            bwi_write_real(cook, values, NULL, particle == BW_NONE ? 1 : fractions[particle]);
+        }
+    }
+    return fractions != NULL;
+}
+
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
     if (!cook->automatic) {
         return true;
@@ -39,5 +93,5 @@ bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
         return false;
     }
     choose_freedom(cook, garment, parameters, maps);
-    return true;
+    return choose_thickness(cook, garment, parameters, maps);
 }

@@ -1,0 +1,182 @@
+#include "author/flesh.h"
+
+#include "author/surface.h"
+#include "mesh/triangle.h"
+
+enum {
+    BODY_SAMPLES = 6000,
+    SMALL_PART = BODY_SAMPLES / 200,
+    BONE_STATIONS = 8,
+    STATION_RAYS = 8,
+};
+
+typedef struct sampler {
+    bwi_cook *cook;
+    const bwi_body *body;
+    const bwi_skeleton *skeleton;
+    bwi_flesh *flesh;
+    bool *deforms;        // For each joint: it, or an ancestor, moves the body or a garment.
+    bool *leads_to_flesh; // It, or a descendant, has points.
+} sampler;
+
+static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
+    bwi_flesh *part = &work->flesh[joint];
+    bw_vec3 *points =
+        bwi_arena_reserve(&work->cook->scratch, part->points, part->count + 1, sizeof *points);
+    if (points) {
+        part->points = points;
+        points[part->count++] = point;
+    }
+}
+
+static uint32_t heaviest_joint(const sampler *work, const uint32_t *corners,
+                               const float weights[3]) {
+    bwi_blend mixed = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        bwi_blend skin = bwi_surface_skin(work->cook, &work->body->surface, corners[corner]);
+        for (uint32_t i = 0; i < min_u32(skin.count, BW_MAX_INFLUENCES / 3); i++) {
+            bwi_blend_add(&mixed, skin.sources[i], skin.weights[i] * weights[corner]);
+        }
+    }
+    return mixed.sources[0];
+}
+
+// Evenly spread barycentric weights, from Roberts's R2 sequence folded into a triangle.
+static void spread_weights(uint32_t index, float weights[3]) {
+    float u = (float)(index * 3242174889U >> 8) / (1 << 24);
+    float v = (float)(index * 2447445414U >> 8) / (1 << 24);
+    weights[1] = u + v > 1 ? 1 - u : u;
+    weights[2] = u + v > 1 ? 1 - v : v;
+    weights[0] = 1 - weights[1] - weights[2];
+}
+
+// By area, since vertices crowd into faces and fingers and leave a thigh nearly bare.
+static void sample_surface(sampler *work) {
+    const bwi_surface *surface = &work->body->surface;
+    double total = 0;
+    for (size_t i = 0; i < surface->triangle_count; i++) {
+        total += triangle_area(surface->positions, surface->triangles + 3 * i);
+    }
+    double covered = 0;
+    uint32_t taken = 0;
+    for (size_t i = 0; total > 0 && i < surface->triangle_count; i++) {
+        const uint32_t *corners = surface->triangles + 3 * i;
+        covered += triangle_area(surface->positions, corners);
+        while (taken + 0.5 < BODY_SAMPLES * (covered / total)) {
+            float weights[3];
+            spread_weights(++taken, weights);
+            add_point(work, heaviest_joint(work, corners, weights),
+                      triangle_point(surface->positions, corners, weights));
+        }
+    }
+}
+
+static void mark_joints(sampler *work) {
+    const bw_skeleton *view = &work->skeleton->view;
+    for (uint32_t i = 0; i < work->cook->garment_count; i++) {
+        const bwi_pattern *pattern = work->cook->garments[i].pattern;
+        for (uint32_t bone = 0; bone < pattern->bone_count; bone++) {
+            work->deforms[pattern->bones[bone].joint] = true;
+        }
+    }
+    for (uint32_t i = 0; i < view->joint_count; i++) {
+        uint32_t joint = work->skeleton->order[i];
+        uint32_t parent = view->parents[joint];
+        work->deforms[joint] |=
+            work->flesh[joint].count || (parent != BW_NONE && work->deforms[parent]);
+    }
+    for (uint32_t i = view->joint_count; i-- > 0;) {
+        uint32_t joint = work->skeleton->order[i];
+        work->leads_to_flesh[joint] |= work->flesh[joint].count > 0;
+        if (view->parents[joint] != BW_NONE) {
+            work->leads_to_flesh[view->parents[joint]] |= work->leads_to_flesh[joint];
+        }
+    }
+}
+
+// Where cloth surrounds a point of a bone and the body does not, adds a ring that fits inside.
+static void restore_ring(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
+                         bw_vec3 center, bw_vec3 axis, float widest) {
+    bw_vec3 rays[STATION_RAYS];
+    uint32_t cloth_hits = 0;
+    uint32_t body_hits = 0;
+    float radius = widest;
+    for (int i = 0; i < STATION_RAYS; i++) {
+        float angle = 2 * BWI_PI * ((float)i + 0.3f) / STATION_RAYS;
+        rays[i] = quat_rotate(bwi_quat_from_rotation_vector(vec3_scale(axis, angle)),
+                              vec3_perpendicular(axis));
+        float to_cloth = bwi_cast_ray(cloth, center, rays[i]).distance;
+        cloth_hits += to_cloth < INFINITY;
+        body_hits += bwi_cast_ray(&work->body->tree, center, rays[i]).distance < to_cloth;
+        radius = min_float(radius, 0.9f * to_cloth);
+    }
+    for (int i = 0;
+         2 * cloth_hits > STATION_RAYS && 2 * body_hits < STATION_RAYS && i < STATION_RAYS; i++) {
+        add_point(work, joint, vec3_add_scaled(center, rays[i], radius));
+    }
+}
+
+// A hidden limb is a little thicker than the body where it next shows, and slender for its length.
+static void restore_bone(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
+                         uint32_t child) {
+    bw_vec3 start = work->cook->stance.joints[joint].origin;
+    bw_vec3 end = work->cook->stance.joints[child].origin;
+    float length = vec3_distance(start, end);
+    float shown = bwi_closest_point(&work->body->tree, end).distance;
+    float widest = min_float(1.3f * shown, length / 4);
+    for (int i = 0; widest > work->body->surface.tolerance && i < BONE_STATIONS; i++) {
+        restore_ring(work, cloth, joint, vec3_lerp(start, end, ((float)i + 0.5f) / BONE_STATIONS),
+                     vec3_unit(vec3_sub(end, start)), widest);
+    }
+}
+
+static bool restore_under(sampler *work, const bwi_garment *garment) {
+    const bw_skeleton *view = &work->skeleton->view;
+    bwi_triangle_tree cloth;
+    if (!bwi_triangle_tree_build(&cloth, garment->points, garment->topology.triangles,
+                                 garment->topology.triangle_count, &work->cook->scratch)) {
+        return false;
+    }
+    for (uint32_t child = 0; child < view->joint_count; child++) {
+        uint32_t joint = view->parents[child];
+        if (joint != BW_NONE && work->deforms[joint] && work->leads_to_flesh[child]) {
+            restore_bone(work, &cloth, joint, child);
+        }
+    }
+    return true;
+}
+
+static void merge_small_parts(sampler *work) {
+    for (uint32_t i = work->skeleton->view.joint_count; i-- > 0;) {
+        uint32_t joint = work->skeleton->order[i];
+        uint32_t parent = work->skeleton->view.parents[joint];
+        bwi_flesh *part = &work->flesh[joint];
+        if (part->count >= SMALL_PART) {
+            continue;
+        }
+        for (uint32_t p = 0; parent != BW_NONE && work->deforms[parent] && p < part->count; p++) {
+            add_point(work, parent, part->points[p]);
+        }
+        part->count = 0;
+    }
+}
+
+bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body) {
+    uint32_t joint_count = cook->outfit->skeleton.view.joint_count;
+    sampler work = {cook, body, .skeleton = &cook->outfit->skeleton};
+    work.flesh = bwi_new(&cook->scratch, bwi_flesh, joint_count);
+    work.deforms = bwi_new(&cook->scratch, bool, joint_count);
+    work.leads_to_flesh = bwi_new(&cook->scratch, bool, joint_count);
+    if (!cook_has_memory(cook)) {
+        return NULL;
+    }
+    sample_surface(&work);
+    mark_joints(&work);
+    for (uint32_t i = 0; i < cook->garment_count; i++) {
+        if (!restore_under(&work, &cook->garments[i])) {
+            return NULL;
+        }
+    }
+    merge_small_parts(&work);
+    return cook_has_memory(cook) ? work.flesh : NULL;
+}
