@@ -74,8 +74,8 @@ static void redirect(int stream, const char *path) {
     }
 }
 
-program_run run_program(const char *output, const char *const *words) {
-    const char *arguments[MOST_WORDS + 2] = {BILLOW_PROGRAM};
+program_run run_executable(const char *path, const char *output, const char *const *words) {
+    const char *arguments[MOST_WORDS + 2] = {path};
     for (int i = 0; i < MOST_WORDS && words[i]; i++) {
         arguments[i + 1] = words[i];
     }
@@ -85,7 +85,7 @@ program_run run_program(const char *output, const char *const *words) {
         if (chdir(folder) == 0) {
             redirect(STDERR_FILENO, ".err");
             redirect(STDOUT_FILENO, output ? output : ".out");
-            execv(BILLOW_PROGRAM, (char *const *)arguments);
+            execv(path, (char *const *)arguments);
         }
         _exit(127);
     }
@@ -97,7 +97,11 @@ program_run run_program(const char *output, const char *const *words) {
     // A sanitizer's report exits with 1, as bad input does.
     if (!WIFEXITED(status) || !run.err || strstr(run.err, "Sanitizer") ||
         strstr(run.err, "runtime error")) {
-        fail_msg("billow %s crashed: %s", arguments[1], run.err);
+        fail_msg("%s crashed: %s", path, run.err);
     }
     return run;
+}
+
+program_run run_program(const char *output, const char *const *words) {
+    return run_executable(BILLOW_PROGRAM, output, words);
 }

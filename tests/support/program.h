@@ -18,6 +18,9 @@ typedef struct program_run {
 // The words end with a null. `output` is a file for stdout, "" to close it, or null to capture it.
 program_run run_program(const char *output, const char *const *words);
 
+// The same for another program.
+program_run run_executable(const char *path, const char *output, const char *const *words);
+
 // The path of a file in the program's folder, valid for the next three calls.
 const char *program_path(const char *name);
 
