@@ -4,4 +4,19 @@
 // Seconds since some fixed moment, for timing work. No result ever depends on it.
 double bwi_seconds(void);
 
+// Splits time between totals. With no totals it does nothing, and never reads the clock.
+typedef struct bwi_stopwatch {
+    double *totals;
+    double last;
+} bwi_stopwatch;
+
+// Adds the time since the last lap to one total.
+static inline void stopwatch_lap(bwi_stopwatch *stopwatch, int total) {
+    if (stopwatch->totals) {
+        double now = bwi_seconds();
+        stopwatch->totals[total] += now - stopwatch->last;
+        stopwatch->last = now;
+    }
+}
+
 #endif

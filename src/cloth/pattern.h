@@ -51,4 +51,9 @@ typedef struct bwi_pattern {
 
 #define BWI_MAX_MAP_FACTOR 1000.0f
 
+static inline float map_factor(const bwi_pattern *pattern, bw_cloth_parameter parameter,
+                               uint32_t particle) {
+    return pattern->maps[parameter] ? pattern->maps[parameter][particle] : 1;
+}
+
 #endif

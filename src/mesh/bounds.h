@@ -24,6 +24,18 @@ static inline bwi_bounds bounds_of(const bw_vec3 *points, uint32_t count) {
     return bounds;
 }
 
+static inline bwi_bounds bounds_grown(bwi_bounds bounds, float margin) {
+    bw_vec3 reach = {margin, margin, margin};
+    return (bwi_bounds){vec3_sub(bounds.lower, reach), vec3_add(bounds.upper, reach)};
+}
+
+// Bits 0, 1 and 2 of `corner` choose the upper side on x, y and z.
+static inline bw_vec3 bounds_corner(bwi_bounds bounds, uint32_t corner) {
+    return vec3(corner & 1 ? bounds.upper.x : bounds.lower.x,
+                corner & 2 ? bounds.upper.y : bounds.lower.y,
+                corner & 4 ? bounds.upper.z : bounds.lower.z);
+}
+
 // 0 for an empty box.
 static inline bw_vec3 bounds_size(bwi_bounds bounds) {
     return vec3_max(vec3_sub(bounds.upper, bounds.lower), vec3(0, 0, 0));

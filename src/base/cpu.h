@@ -1,0 +1,24 @@
+// What the processor offers, and the state of its floating-point unit.
+#ifndef BILLOW_BASE_CPU_H
+#define BILLOW_BASE_CPU_H
+
+#include <billow/base.h>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define BWI_X86 1
+#else
+#define BWI_X86 0
+#endif
+
+bool bwi_cpu_has_avx2(void); // with FMA
+
+// Hosts set rounding, traps and flushing as they like on each thread, and a result must not depend
+// on which thread made it. This sets a known mode, and returns the one to go back to. Flushing tiny
+// numbers to zero is faster, but not every processor can, so exact arithmetic does not.
+uint32_t bwi_float_mode_enter(bool flush);
+void bwi_float_mode_leave(uint32_t previous);
+
+// Tells the processor that this thread is spinning.
+void bwi_cpu_relax(void);
+
+#endif

@@ -1,0 +1,62 @@
+// A cloth's memory, and what stepping and showing share.
+#include "cloth/cloth.h"
+
+#include <string.h>
+
+bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *joints, float unit,
+                    bwi_arena *arena) {
+    size_t slot_count = (size_t)fabric->block_count * BWI_LANES;
+    size_t bone_count = fabric->pattern->bone_count;
+    *cloth = (bwi_cloth){fabric, joints, unit, .state.grabbed_slot = BW_NONE};
+    memcpy(cloth->state.parameters, fabric->pattern->parameters, sizeof cloth->state.parameters);
+    cloth->points = bwi_new(arena, bwi_point, slot_count);
+    cloth->previous = bwi_new(arena, bwi_vectors, 2 * (size_t)fabric->moving_blocks);
+    bw_vec3 *positions = bwi_new(arena, bw_vec3, 2 * (slot_count + 1));
+    bwi_affine *bones = bwi_new(arena, bwi_affine, 2 * bone_count);
+    if (!cloth->points || !cloth->previous || !positions || !bones) {
+        return false;
+    }
+    cloth->before = cloth->previous + fabric->moving_blocks;
+    cloth->results[0].drape = (bwi_drape){positions, bones, 1 / unit};
+    cloth->results[1].drape = (bwi_drape){positions + slot_count + 1, bones + bone_count, 1 / unit};
+    return true;
+}
+
+void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_affine *bones) {
+    const bwi_pattern *pattern = cloth->fabric->pattern;
+    for (uint32_t i = 0; i < pattern->bone_count; i++) {
+        const bwi_bone *bone = &pattern->bones[i];
+        bwi_affine map = affine_multiply(&joints[cloth->joints[bone->joint]], &bone->inverse_bind);
+        bones[i] = affine_scale(&map, cloth->unit);
+    }
+}
+
+bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
+                              float fraction) {
+    const float *parameters = cloth->state.parameters;
+    bwi_obstacle *obstacles = around->scratch->obstacles;
+    bwi_contact contact = {.obstacles = obstacles, .thickness = parameters[BW_CLOTH_THICKNESS]};
+    for (uint32_t i = 0; i < around->sweep_count; i++) {
+        if (around->sweeps[i].groups & (uint32_t)parameters[BW_CLOTH_COLLIDER_MASK]) {
+            bwi_sweep_obstacle(&around->sweeps[i], fraction, &obstacles[contact.obstacle_count++]);
+        }
+    }
+    return contact;
+}
+
+void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around) {
+    const bwi_fabric *fabric = cloth->fabric;
+    const bwi_cloth_scratch *scratch = around->scratch;
+    bwi_cloth_pose_bones(cloth, around->joints_to, scratch->bones);
+    around->kernels->skin(fabric, scratch->bones, 0, fabric->block_count, scratch->skinned_to);
+    for (uint32_t slot = 0; slot < fabric->block_count * BWI_LANES; slot++) {
+        bw_vec3 position = vectors_get(scratch->skinned_to, slot);
+        cloth->points[slot] = (bwi_point){position, position.z};
+    }
+    bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
+    around->kernels->collide(fabric, &contact, cloth->points);
+    for (uint32_t slot = 0; slot < fabric->moving_blocks * BWI_LANES; slot++) {
+        vectors_set(cloth->previous, slot, cloth->points[slot].at);
+        vectors_set(cloth->before, slot, cloth->points[slot].at);
+    }
+}

@@ -1,0 +1,114 @@
+// One wearer's copy of a cloth: its state, and how it is stepped and shown.
+//
+// A cloth lives in its character's space, scaled to metres. The character's motion through the
+// world reaches it as a ride: the forces that a passenger feels.
+#ifndef BILLOW_CLOTH_CLOTH_H
+#define BILLOW_CLOTH_CLOTH_H
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "cloth/kernels.h"
+#include "space/sketch.h"
+
+// The numbers that a snapshot keeps, beside the particles.
+typedef struct bwi_cloth_state {
+    bw_position grab_target;
+    uint32_t grabbed_slot; // or BW_NONE
+    float substep_seconds; // The time between the points and the previous ones.
+    float reach;           // No particle was further than this from the origin, when last shown.
+    float parameters[BWI_CLOTH_PARAMETERS];
+} bwi_cloth_state;
+
+typedef struct bwi_cloth_result {
+    bwi_drape drape;
+    bw_status status;
+} bwi_cloth_result;
+
+typedef struct bwi_cloth {
+    const bwi_fabric *fabric;
+    const uint32_t *joints; // The character's joint for each of the outfit's.
+    float unit;
+    bwi_cloth_state state;
+    bwi_point *points;
+    bwi_vectors *previous; // The moving particles one substep ago,
+    bwi_vectors *before;   // and one step ago, if the display lags.
+    // One is read while a frame writes the other.
+    bwi_cloth_result results[2];
+} bwi_cloth;
+
+// One thread's working memory, with room for any cloth in its world.
+typedef struct bwi_cloth_scratch {
+    bwi_vectors *skinned_from;
+    bwi_vectors *skinned_to;
+    bwi_vectors *normals;
+    bwi_point *shown;
+    bwi_affine *bones;
+    bwi_obstacle *obstacles;
+} bwi_cloth_scratch;
+
+// What is around a cloth through one step, or at the moment that is shown.
+typedef struct bwi_surroundings {
+    const bwi_cloth_kernels *kernels;
+    const bwi_cloth_scratch *scratch;
+    bwi_stopwatch *stopwatch;
+    const bwi_affine *joints_from; // The character's joints at the start of the step,
+    const bwi_affine *joints_to;   // and at its end.
+    const bwi_sweep *sweeps;
+    uint32_t sweep_count;
+} bwi_surroundings;
+
+// All in the character's axes, and in metres.
+typedef struct bwi_ride {
+    float seconds;
+    bw_vec3 acceleration;
+    bw_vec3 spin;
+    bw_vec3 spin_rate;
+    bw_vec3 gravity;
+    bw_vec3 air; // Its velocity past the origin.
+    float air_density;
+    bw_vec3 grab_target;
+} bwi_ride;
+
+// How a step is divided.
+typedef struct bwi_schedule {
+    uint32_t substeps;
+    uint32_t bend_interval; // Substeps between passes over the hinges; 0 for no bending.
+} bwi_schedule;
+
+// Returns false when memory runs out. The cloth is ready once it has been restarted.
+bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *joints, float unit,
+                    bwi_arena *arena);
+
+// Takes each bone from rest to the cloth's space.
+void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_affine *bones);
+
+// Puts the cloth on joints_to, outside the colliders, with no velocity.
+void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);
+
+bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds);
+void bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_ride *ride,
+                    bool keep_before);
+
+// The colliders that the cloth touches, a fraction of the way through their sweeps, with no
+// friction.
+bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
+                              float fraction);
+
+// Writes a result. With null joints it is the last step's end, as it stands. Otherwise it is `lag`
+// of a step before that, carried along to these joints and pushed out of the colliders. A cloth
+// that has diverged restarts.
+void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_affine *joints,
+                    float lag, uint32_t result);
+
+// A box around the render meshes, in the model's units.
+bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, const bwi_drape *drape);
+
+void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
+                      const bwi_surroundings *around, const bwi_sketch *sketch);
+
+static inline bool cloth_is_limited(const bwi_cloth *cloth) {
+    return cloth->state.parameters[BW_CLOTH_MAX_DISTANCE] <
+           bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_MAX_DISTANCE)->maximum;
+}
+
+#endif

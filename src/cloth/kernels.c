@@ -1,0 +1,15 @@
+#include "cloth/kernels.h"
+
+const bwi_cloth_kernels *bwi_cloth_kernels_for(bw_kernels set, bool exact) {
+#if BWI_X86
+    if (set == BW_KERNELS_AVX2 && bwi_cpu_has_avx2()) {
+        return exact ? &bwi_cloth_kernels_avx2_exact : &bwi_cloth_kernels_avx2;
+    }
+    if (set == BW_KERNELS_SSE2) {
+        return &bwi_cloth_kernels_sse2;
+    }
+#else
+    (void)exact;
+#endif
+    return set == BW_KERNELS_PLAIN ? &bwi_cloth_kernels_plain : NULL;
+}

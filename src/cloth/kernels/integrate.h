@@ -1,0 +1,91 @@
+// Verlet integration, and the limits that act on one particle at a time. Tethers are the long range
+// attachments of Kim, Chentanez and Mueller (2012).
+#ifndef BILLOW_CLOTH_KERNELS_INTEGRATE_H
+#define BILLOW_CLOTH_KERNELS_INTEGRATE_H
+
+#include "cloth/kernels/maps.h"
+
+// With u the air's velocity past the cloth, and c the cosine between u and the normal, drag is
+// c |u|^2 along u, and lift is c sqrt(1 - c^2) |u|^2 across it.
+LANES_INLINE v8 air_push(const bwi_fabric *fabric, const bwi_motion *motion, uint32_t block, v8 u) {
+    // The drag of cloth that is edge on, as a share of its drag face on.
+    const f8 skin_friction = f8_splat(0.05f);
+    f8 lightness = f8_rough_reciprocal(map_at(fabric, BW_CLOTH_DENSITY, block));
+    f8 drag = f8_mul(mapped(fabric, BW_CLOTH_DRAG, block, motion->drag), lightness);
+    f8 lift = f8_mul(mapped(fabric, BW_CLOTH_LIFT, block, motion->lift), lightness);
+    v8 normal = v8_read(&motion->normals[block]);
+    f8 square = v8_square(u);
+    f8 slowness = f8_rough_rsqrt(square);
+    f8 speed = f8_mul(square, slowness);
+    f8 facing = v8_dot(u, normal);
+    f8 along_flow = f8_mul(drag, f8_madd(skin_friction, speed, f8_abs(facing)));
+    along_flow = f8_nmadd(f8_mul(lift, slowness), f8_mul(facing, facing), along_flow);
+    f8 along_normal = f8_mul(f8_mul(lift, speed), facing);
+    // However light the cloth, air never drives it past the air's own speed.
+    f8 restraint = f8_rough_reciprocal(f8_max(f8_mul(f8_add(drag, lift), speed), f8_splat(1)));
+    return v8_add_scaled(v8_scale(u, f8_mul(along_flow, restraint)), normal,
+                         f8_mul(along_normal, restraint));
+}
+
+LANES_INLINE v8 next_velocity(const bwi_fabric *fabric, const bwi_motion *motion, uint32_t block,
+                              v8 position, v8 velocity) {
+    v8 push = v8_add_scaled(v8_splat(motion->field.origin), v8_splat(motion->gravity),
+                            map_at(fabric, BW_CLOTH_GRAVITY, block));
+    if (motion->normals) {
+        v8 air =
+            motion->turning ? v8_map_point(&motion->air, position) : v8_splat(motion->air.origin);
+        push = v8_add(push, air_push(fabric, motion, block, v8_sub(air, velocity)));
+    }
+    f8 kept =
+        f8_nmadd(f8_splat(motion->damping), map_at(fabric, BW_CLOTH_DAMPING, block), f8_splat(1));
+    velocity = v8_scale(velocity, f8_max(kept, f8_zero()));
+    if (motion->turning) {
+        return v8_add_mapped(v8_add_mapped(push, &motion->field, position), &motion->carry,
+                             velocity);
+    }
+    return v8_add(push, velocity);
+}
+
+// Only pulls. Pushing would make a hanging skirt stand out like a lampshade.
+LANES_INLINE v8 keep_within(v8 position, v8 center, f8 radius) {
+    v8 offset = v8_sub(position, center);
+    f8 excess = f8_sub(f8_splat(1), f8_div(radius, f8_sqrt(v8_square(offset))));
+    return v8_sub_scaled(position, offset, f8_max(excess, f8_zero()));
+}
+
+LANES_INLINE v8 skinned_at(const bwi_motion *motion, uint32_t block) {
+    // Measured back from the end, so that the last substep lands exactly on the pose.
+    return v8_lerp(v8_read(&motion->skinned_to[block]), v8_read(&motion->skinned_from[block]),
+                   f8_splat(1 - motion->fraction));
+}
+
+static void move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
+                        bwi_point *restrict points, bwi_vectors *restrict previous) {
+    for (uint32_t block = 0; block < fabric->moving_blocks; block++) {
+        v8 position = v8_load_points(points + block * BWI_LANES);
+        v8 velocity = v8_sub(position, v8_read(&previous[block]));
+        v8_write(&previous[block], position);
+        position = v8_add(position, next_velocity(fabric, motion, block, position, velocity));
+        if (fabric->tethers) {
+            const bwi_tethers *tethers = &fabric->tethers[block];
+            f8 slack = mapped(fabric, BW_CLOTH_TETHER_SLACK, block, motion->tether_slack);
+            f8 length = f8_madd(f8_read(&tethers->lengths), slack, f8_read(&tethers->lengths));
+            position = keep_within(position, v8_gather(points, 1, &tethers->anchors), length);
+        }
+        if (motion->limited) {
+            f8 radius = mapped(fabric, BW_CLOTH_MAX_DISTANCE, block, motion->max_distance);
+            position = keep_within(position, skinned_at(motion, block), radius);
+        }
+        v8_store_points(points + block * BWI_LANES, position);
+    }
+}
+
+static void integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
+                      bwi_vectors *previous) {
+    for (uint32_t block = fabric->moving_blocks; block < fabric->block_count; block++) {
+        v8_store_points(points + block * BWI_LANES, skinned_at(motion, block));
+    }
+    move_freely(fabric, motion, points, previous);
+}
+
+#endif

@@ -1,0 +1,54 @@
+// The steps that turn a pattern into a fabric. Each returns false when memory runs out.
+#ifndef BILLOW_CLOTH_WEAVE_H
+#define BILLOW_CLOTH_WEAVE_H
+
+#include "cloth/fabric.h"
+#include "mesh/topology.h"
+#include "mesh/triangle.h"
+
+typedef struct bwi_loom {
+    bwi_fabric *fabric;
+    const bwi_pattern *pattern;
+    bwi_arena *arena; // The outfit's.
+    bwi_arena scratch;
+    bwi_topology topology;
+    float *inverse_masses; // Of each particle, at a density of 1; 0 if it is fixed.
+} bwi_loom;
+
+bool bwi_weave_slots(bwi_loom *loom);
+bool bwi_weave_quads(bwi_loom *loom);
+bool bwi_weave_hinges(bwi_loom *loom);
+bool bwi_weave_rings(bwi_loom *loom);
+bool bwi_weave_skin(bwi_loom *loom);
+bool bwi_weave_covers(bwi_loom *loom);
+
+// A constraint on four particles.
+typedef struct bwi_element {
+    uint32_t particles[4];
+} bwi_element;
+
+// Elements in batches of eight that share no moving particle.
+typedef struct bwi_batches {
+    uint32_t count;
+    bwi_element *elements; // Eight for each batch.
+    uint32_t *colours;     // One for each batch.
+} bwi_batches;
+
+// The result is in the loom's scratch memory. Elements with no moving particle are dropped.
+bool bwi_weave_batches(bwi_loom *loom, const bwi_element *elements, uint32_t count,
+                       bwi_batches *batches);
+
+// The middle one of some numbers, or 0 of none.
+bool bwi_weave_median(bwi_loom *loom, const float *values, uint32_t count, float *median);
+
+static inline uint32_t point_offset(const bwi_loom *loom, uint32_t particle) {
+    return loom->fabric->slot_of[particle] * (uint32_t)sizeof(bwi_point);
+}
+
+// A constraint on an edge takes the mean of its ends.
+static inline float edge_factor(const bwi_pattern *pattern, bw_cloth_parameter parameter,
+                                uint32_t a, uint32_t b) {
+    return (map_factor(pattern, parameter, a) + map_factor(pattern, parameter, b)) / 2;
+}
+
+#endif

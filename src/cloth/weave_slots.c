@@ -1,0 +1,76 @@
+// Gives each particle a slot, so that a block of eight is a small patch of the cloth. Blocks then
+// have tight bounds for collision, share their bones, and are near their neighbours in memory.
+#include "base/sort.h"
+#include "cloth/weave.h"
+
+static bw_vec3 longest_axis(const bwi_keyed *particles, uint32_t count, const bw_vec3 *positions) {
+    bwi_bounds bounds = bounds_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        bounds = bounds_with(bounds, positions[particles[i].item]);
+    }
+    bw_vec3 size = bounds_size(bounds);
+    if (size.x >= size.y && size.x >= size.z) {
+        return vec3(1, 0, 0);
+    }
+    return size.y >= size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
+}
+
+// Halves the particles across their longest axis, at a multiple of eight, down to single blocks.
+static void sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t count,
+                              const bw_vec3 *positions) {
+    if (count <= BWI_LANES) {
+        return;
+    }
+    bw_vec3 axis = longest_axis(particles, count, positions);
+    for (uint32_t i = 0; i < count; i++) {
+        particles[i].key = bwi_float_key(vec3_dot(positions[particles[i].item], axis));
+    }
+    bwi_sort(particles, spare, count);
+    uint32_t half = blocks_for(count) / 2 * BWI_LANES;
+    sort_into_patches(particles, spare, half, positions);
+    sort_into_patches(particles + half, spare, count - half, positions);
+}
+
+// Fills whole blocks with the fixed particles, or with the moving ones.
+static void fill_slots(const bw_cloth_info *info, bool fixed, bwi_keyed *sorted, uint32_t *slots) {
+    uint32_t count = 0;
+    for (uint32_t particle = 0; particle < info->particle_count; particle++) {
+        if (info->fixed[particle] == fixed) {
+            sorted[count++].item = particle;
+        }
+    }
+    sort_into_patches(sorted, sorted + count, count, info->rest_positions);
+    for (uint32_t slot = 0; slot < blocks_for(count) * BWI_LANES; slot++) {
+        slots[slot] = sorted[min_u32(slot, count - 1)].item;
+    }
+}
+
+bool bwi_weave_slots(bwi_loom *loom) {
+    bwi_fabric *fabric = loom->fabric;
+    const bw_cloth_info *info = &loom->pattern->info;
+    for (uint32_t particle = 0; particle < info->particle_count; particle++) {
+        fabric->moving_count += !info->fixed[particle];
+    }
+    fabric->moving_blocks = blocks_for(fabric->moving_count);
+    fabric->block_count =
+        fabric->moving_blocks + blocks_for(info->particle_count - fabric->moving_count);
+
+    uint32_t slot_count = fabric->block_count * BWI_LANES;
+    bwi_keyed *sorted = bwi_new(&loom->scratch, bwi_keyed, 2 * (size_t)info->particle_count);
+    uint32_t *slot_of = bwi_new(loom->arena, uint32_t, info->particle_count);
+    uint32_t *particle_in = bwi_new(loom->arena, uint32_t, slot_count);
+    bwi_vectors *rest_positions = bwi_new(loom->arena, bwi_vectors, fabric->block_count);
+    if (!sorted || !slot_of || !particle_in || !rest_positions) {
+        return false;
+    }
+    fill_slots(info, false, sorted, particle_in);
+    fill_slots(info, true, sorted, particle_in + fabric->moving_blocks * BWI_LANES);
+    for (uint32_t slot = slot_count; slot-- > 0;) {
+        slot_of[particle_in[slot]] = slot;
+        vectors_set(rest_positions, slot, info->rest_positions[particle_in[slot]]);
+    }
+    fabric->slot_of = slot_of;
+    fabric->particle_in = particle_in;
+    fabric->rest_positions = rest_positions;
+    return true;
+}

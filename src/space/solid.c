@@ -1,0 +1,101 @@
+#include "space/solid.h"
+
+// A box stays square under uneven scale: its axes are the nearest that are at right angles.
+static void place_box(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map) {
+    bw_transform local = {shape->center, shape->rotation, vec3(1, 1, 1)};
+    bwi_affine box = bwi_affine_from_transform(&local);
+    box = affine_multiply(map, &box);
+    bw_transform placed = bwi_affine_to_transform(&box);
+    solid->axes[0] = quat_rotate(placed.rotation, vec3(1, 0, 0));
+    solid->axes[1] = quat_rotate(placed.rotation, vec3(0, 1, 0));
+    solid->axes[2] = quat_rotate(placed.rotation, vec3(0, 0, 1));
+    solid->offsets = quat_rotate(quat_conjugate(placed.rotation), placed.translation);
+    solid->half_size =
+        vec3(shape->half_size.x * fabsf(placed.scale.x), shape->half_size.y * placed.scale.y,
+             shape->half_size.z * placed.scale.z);
+}
+
+bwi_solid bwi_solid_place(const bwi_shape *shape, const bwi_affine *map) {
+    bwi_solid solid = {.kind = shape->kind, .start = affine_point(map, shape->center)};
+    if (shape->kind == BW_SHAPE_BOX) {
+        place_box(&solid, shape, map);
+    } else if (shape->kind == BW_SHAPE_PLANE) {
+        solid.axes[0] = vec3_unit(bwi_affine_normal(map, vec3_unit(shape->normal)));
+        solid.offsets.x = vec3_dot(solid.axes[0], solid.start);
+    } else {
+        bool capsule = shape->kind == BW_SHAPE_CAPSULE;
+        float scale = affine_mean_scale(map);
+        solid.end = capsule ? affine_point(map, shape->end) : solid.start;
+        solid.start_radius = scale * shape->radius;
+        solid.end_radius = scale * (capsule ? shape->end_radius : shape->radius);
+    }
+    return solid;
+}
+
+bwi_sweep bwi_sweep_between(const bwi_shape *shape, const bwi_affine *from, const bwi_affine *to) {
+    bwi_affine middle = affine_lerp(from, to, 0.5f);
+    bwi_affine to_shape = bwi_affine_inverse(&middle);
+    bwi_affine change = affine_add_scaled(to, from, -1);
+    return (bwi_sweep){bwi_solid_place(shape, from), bwi_solid_place(shape, to),
+                       affine_multiply(&change, &to_shape), shape->groups};
+}
+
+static void blend_flat(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {
+    bwi_solid *solid = &obstacle->solid;
+    obstacle->kind = sweep->to.kind == BW_SHAPE_BOX ? BWI_OBSTACLE_BOX : BWI_OBSTACLE_PLANE;
+    for (int axis = 0; axis < 3; axis++) {
+        solid->axes[axis] = vec3_lerp(sweep->from.axes[axis], sweep->to.axes[axis], fraction);
+    }
+    solid->offsets = vec3_lerp(sweep->from.offsets, sweep->to.offsets, fraction);
+    solid->half_size = vec3_lerp(sweep->from.half_size, sweep->to.half_size, fraction);
+}
+
+static void blend_round(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {
+    bwi_solid *solid = &obstacle->solid;
+    solid->start = vec3_lerp(sweep->from.start, sweep->to.start, fraction);
+    solid->end = vec3_lerp(sweep->from.end, sweep->to.end, fraction);
+    solid->start_radius = lerp_float(sweep->from.start_radius, sweep->to.start_radius, fraction);
+    solid->end_radius = lerp_float(sweep->from.end_radius, sweep->to.end_radius, fraction);
+    float growth = solid->end_radius - solid->start_radius;
+    float length = vec3_distance(solid->start, solid->end);
+    obstacle->kind = BWI_OBSTACLE_CAPSULE;
+    obstacle->length = 0;
+    obstacle->direction = vec3(0, 0, 0);
+    if (fabsf(growth) >= 0.999f * length) {
+        // One end's sphere holds the other.
+        solid->start = growth > 0 ? solid->end : solid->start;
+        solid->start_radius = max_float(solid->start_radius, solid->end_radius);
+        return;
+    }
+    obstacle->length = length;
+    obstacle->direction = vec3_scale(vec3_sub(solid->end, solid->start), 1 / length);
+    if (growth != 0) {
+        obstacle->kind = BWI_OBSTACLE_TAPER;
+        obstacle->widening = growth / length;
+        obstacle->lean = growth / sqrtf(length * length - growth * growth);
+    }
+}
+
+void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {
+    obstacle->drift = &sweep->drift;
+    if (sweep->to.kind == BW_SHAPE_BOX || sweep->to.kind == BW_SHAPE_PLANE) {
+        blend_flat(sweep, fraction, obstacle);
+    } else {
+        blend_round(sweep, fraction, obstacle);
+    }
+}
+
+float bwi_shape_reach(const bwi_shape *shape) {
+    float center = vec3_length(shape->center);
+    switch (shape->kind) {
+    case BW_SHAPE_SPHERE:
+        return center + shape->radius;
+    case BW_SHAPE_CAPSULE:
+        return max_float(center + shape->radius, vec3_length(shape->end) + shape->end_radius);
+    case BW_SHAPE_BOX:
+        return center + vec3_length(shape->half_size);
+    case BW_SHAPE_PLANE:
+        break;
+    }
+    return INFINITY;
+}

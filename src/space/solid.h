@@ -1,0 +1,51 @@
+// A solid is a collider's shape, placed in the space that is being simulated.
+#ifndef BILLOW_SPACE_SOLID_H
+#define BILLOW_SPACE_SOLID_H
+
+#include "space/shape.h"
+
+// A sphere is a capsule with no length, and a plane has only the first axis of a box.
+typedef struct bwi_solid {
+    bw_shape kind;
+    bw_vec3 start, end;
+    float start_radius, end_radius;
+    // A point's coordinates in a box are its dot products with the axes, less the offsets. Blending
+    // offsets, and not centres, stays accurate when a large box's centre is far from the cloth.
+    bw_vec3 axes[3];
+    bw_vec3 offsets;
+    bw_vec3 half_size;
+} bwi_solid;
+
+// A solid's path through one step.
+typedef struct bwi_sweep {
+    bwi_solid from, to;
+    bwi_affine drift; // From a point to how far the solid's material there moves.
+    uint32_t groups;
+} bwi_sweep;
+
+typedef enum bwi_obstacle_kind {
+    BWI_OBSTACLE_CAPSULE,
+    BWI_OBSTACLE_TAPER,
+    BWI_OBSTACLE_BOX,
+    BWI_OBSTACLE_PLANE,
+} bwi_obstacle_kind;
+
+// A solid at one moment, in the form that kernels measure distances to.
+typedef struct bwi_obstacle {
+    bwi_obstacle_kind kind;
+    bwi_solid solid;
+    bw_vec3 direction; // Of a capsule's axis, unit or zero.
+    float length;
+    float widening; // The radius gained for each length along the axis: the sine of the taper.
+    float lean;     // The tangent of the taper.
+    const bwi_affine *drift;
+} bwi_obstacle;
+
+bwi_solid bwi_solid_place(const bwi_shape *shape, const bwi_affine *map);
+bwi_sweep bwi_sweep_between(const bwi_shape *shape, const bwi_affine *from, const bwi_affine *to);
+void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle);
+
+// The furthest that the shape reaches from the origin of its space.
+float bwi_shape_reach(const bwi_shape *shape);
+
+#endif

@@ -1,0 +1,157 @@
+// A frame of the whole world: sharing the characters among threads, and the memory they work in.
+#include "world/world.h"
+
+#include "space/placement.h"
+
+static void allocate_scratch(bwi_worker *worker, const bwi_capacity *capacity, bwi_arena *arena) {
+    worker->scratch = (bwi_cloth_scratch){
+        .skinned_from = bwi_new(arena, bwi_vectors, capacity->blocks),
+        .skinned_to = bwi_new(arena, bwi_vectors, capacity->blocks),
+        .normals = bwi_new(arena, bwi_vectors, capacity->blocks),
+        .shown = bwi_new(arena, bwi_point, (size_t)capacity->blocks * BWI_LANES),
+        .bones = bwi_new(arena, bwi_affine, 2 * (size_t)capacity->bones),
+        .obstacles = bwi_new(arena, bwi_obstacle, capacity->colliders)};
+    worker->pose = bwi_new(arena, bw_transform, capacity->joints);
+    worker->joints = bwi_new(arena, bwi_affine, capacity->joints);
+    worker->sweeps = bwi_new(arena, bwi_sweep, capacity->colliders);
+}
+
+// Growing by half again keeps a long run of additions from costing the square of its length.
+static uint32_t grown(uint32_t capacity, uint32_t needed, bool *grows) {
+    *grows |= needed > capacity;
+    return needed > capacity ? max_u32(needed, capacity + capacity / 2) : capacity;
+}
+
+bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *error) {
+    bool grows = false;
+    bwi_capacity capacity = {grown(world->capacity.blocks, needed.blocks, &grows),
+                             grown(world->capacity.bones, needed.bones, &grows),
+                             grown(world->capacity.joints, needed.joints, &grows),
+                             grown(world->capacity.colliders, needed.colliders, &grows)};
+    if (!grows) {
+        return BW_OK;
+    }
+    bwi_arena scratch = bwi_arena_sibling(&world->arena);
+    bwi_worker *workers = bwi_new(&scratch, bwi_worker, world->worker_count);
+    for (uint32_t i = 0; workers && i < world->worker_count; i++) {
+        workers[i].world = world;
+        allocate_scratch(&workers[i], &capacity, &scratch);
+    }
+    if (scratch.failed) {
+        bwi_arena_free(&scratch);
+        return bwi_fail_memory(error);
+    }
+    bwi_arena_free(&world->scratch);
+    world->scratch = scratch;
+    world->workers = workers;
+    world->capacity = capacity;
+    return BW_OK;
+}
+
+bw_placement bwi_track_at(const bwi_track *track, double fraction) {
+    return fraction < 0 ? track->stepped
+                        : bwi_placement_lerp(&track->framed, &track->given, fraction);
+}
+
+void bwi_track_advance(bwi_track *track, const bwi_frame *frame) {
+    if (frame->step_count > 0) {
+        track->stepped = bwi_track_at(track, bwi_frame_fraction(frame, frame->step_count - 1));
+    }
+    if (frame->seconds > 0) {
+        track->framed = track->given;
+    }
+}
+
+// Characters share nothing that changes, so it never matters which thread takes which.
+static void work(void *context) {
+    bwi_worker *worker = context;
+    bw_world *world = worker->world;
+    uint32_t mode = bwi_float_mode_enter(!world->deterministic);
+    worker->stopwatch = (bwi_stopwatch){0};
+    if (world->state.parameters[BW_WORLD_STAGE_TIMINGS] != 0) {
+        worker->stopwatch = (bwi_stopwatch){worker->stage_seconds, bwi_seconds()};
+    }
+    for (uint32_t slot = atomic_fetch_add(&world->next_character, 1);
+         slot < world->characters.slot_count; slot = atomic_fetch_add(&world->next_character, 1)) {
+        if (world->characters.slots[slot].object) {
+            bwi_character_advance(world->characters.slots[slot].object, worker);
+        }
+    }
+    bwi_float_mode_leave(mode);
+}
+
+// A caller who is about to do the work as well needs one job fewer.
+static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
+    bw_error error;
+    if (bwi_world_check_idle(world, &error) != BW_OK) {
+        return bwi_world_report(world, &error);
+    }
+    if (!isfinite(seconds)) {
+        return bwi_world_fail(world, BW_ERROR_NOT_FINITE, "the frame's length is not finite");
+    }
+    if (seconds < 0) {
+        return bwi_world_fail(world, BW_ERROR_OUT_OF_RANGE, "the frame's length is %g s", seconds);
+    }
+    const float *parameters = world->state.parameters;
+    world->begun_at = bwi_seconds();
+    world->busy = true;
+    world->frame =
+        bwi_timeline_advance(&world->state.timeline, seconds, 1.0 / parameters[BW_WORLD_STEP_RATE],
+                             (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
+    atomic_store(&world->next_character, 0);
+    uint32_t character_count = world->characters.live_count;
+    world->job_count =
+        min_u32(world->worker_count - 1, character_count - (caller_joins && character_count > 0));
+    for (uint32_t i = 1; i <= world->job_count; i++) {
+        world->workers[i].job = world->jobs.start(world->jobs.user, work, &world->workers[i]);
+    }
+    return BW_OK;
+}
+
+static void collect_timings(bw_world *world) {
+    for (int stage = 0; stage < BWI_STAGES; stage++) {
+        world->stage_seconds[stage] = 0;
+        for (uint32_t i = 0; i <= world->job_count; i++) {
+            world->stage_seconds[stage] += (float)world->workers[i].stage_seconds[stage];
+            world->workers[i].stage_seconds[stage] = 0;
+        }
+    }
+    world->frame_seconds = (float)(bwi_seconds() - world->begun_at);
+}
+
+static void advance_colliders(bw_world *world) {
+    for (uint32_t i = 0; i < world->colliders.slot_count; i++) {
+        bwi_collider *collider = world->colliders.slots[i].object;
+        if (collider && !collider->character) {
+            bwi_track_advance(&collider->track, &world->frame);
+            collider->has_framed |= world->frame.seconds > 0;
+        }
+    }
+}
+
+bw_status bw_world_step_begin(bw_world *world, float seconds) {
+    return begin(world, seconds, false);
+}
+
+bw_status bw_world_step_end(bw_world *world) {
+    if (!world) {
+        return BW_ERROR_NULL_ARGUMENT;
+    }
+    if (!world->busy) {
+        return bwi_world_fail(world, BW_ERROR_NOT_STEPPING, "call bw_world_step_begin first");
+    }
+    work(&world->workers[0]);
+    for (uint32_t i = 1; i <= world->job_count; i++) {
+        world->jobs.finish(world->jobs.user, world->workers[i].job);
+    }
+    advance_colliders(world);
+    collect_timings(world);
+    world->shown = !world->shown;
+    world->busy = false;
+    return BW_OK;
+}
+
+bw_status bw_world_step(bw_world *world, float seconds) {
+    bw_status status = begin(world, seconds, true);
+    return status == BW_OK ? bw_world_step_end(world) : status;
+}

@@ -1,0 +1,279 @@
+// Creating a world, its settings, its errors and its figures.
+#include "world/world.h"
+
+#include "base/sized.h"
+
+// In m/s^2 and m/s: far past anything real, and small enough to square.
+static const float largest_vector = 1e6f;
+
+void bw_world_def_init(bw_world_def *def, uint32_t size) {
+    const bw_world_def defaults = {.thread_count = 1};
+    bwi_sized_init(def, size, &defaults, sizeof defaults);
+}
+
+void bw_world_stats_init(bw_world_stats *stats, uint32_t size) {
+    const bw_world_stats defaults = {0};
+    bwi_sized_init(stats, size, &defaults, sizeof defaults);
+}
+
+const char *bw_kernels_name(bw_kernels kernels) {
+    static const char *const names[] = {"best", "plain", "sse2", "avx2"};
+    return (size_t)kernels < sizeof names / sizeof *names ? names[kernels] : NULL;
+}
+
+const char *bw_stage_name(bw_stage stage) {
+    static const char *const names[BWI_STAGES] = {"pose", "integrate", "stretch",
+                                                  "bend", "collide",   "display"};
+    return (size_t)stage < BWI_STAGES ? names[stage] : NULL;
+}
+
+static bw_status choose_kernels(bw_world *world, const bw_world_def *def, bw_error *error) {
+    static const bw_kernels fastest_first[] = {BW_KERNELS_AVX2, BW_KERNELS_SSE2, BW_KERNELS_PLAIN};
+    if (!bw_kernels_name(def->kernels)) {
+        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there are no kernels %u",
+                        (uint32_t)def->kernels);
+    }
+    world->deterministic = def->deterministic;
+    for (size_t i = 0; i < sizeof fastest_first / sizeof *fastest_first; i++) {
+        world->kernel_set = def->kernels == BW_KERNELS_BEST ? fastest_first[i] : def->kernels;
+        world->kernels = bwi_cloth_kernels_for(world->kernel_set, def->deterministic);
+        if (world->kernels) {
+            return BW_OK;
+        }
+    }
+    return bwi_fail(error, BW_ERROR_UNSUPPORTED, "this processor cannot run the %s kernels",
+                    bw_kernels_name(def->kernels));
+}
+
+static bw_status read_jobs(bw_world *world, const bw_jobs *jobs, bw_error *error) {
+    world->jobs = bw_jobs_default();
+    bw_status status = bwi_sized_read(&world->jobs, jobs, "bw_jobs", error);
+    if (status == BW_OK && (!world->jobs.start || !world->jobs.finish)) {
+        return bwi_fail(error, BW_ERROR_NULL_ARGUMENT, "a job system needs both its functions");
+    }
+    return status;
+}
+
+static bw_status hire_workers(bw_world *world, const bw_world_def *def, bw_error *error) {
+    if (def->thread_count < 1 || def->thread_count > BW_MAX_THREADS) {
+        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE,
+                        "thread_count is %u, outside its range of 1 to %d", def->thread_count,
+                        BW_MAX_THREADS);
+    }
+    world->worker_count = def->thread_count;
+    bw_status status = bwi_world_reserve(world, (bwi_capacity){.joints = 1}, error);
+    if (status != BW_OK) {
+        return status;
+    }
+    if (def->jobs) {
+        return read_jobs(world, def->jobs, error);
+    }
+    if (def->thread_count > 1) {
+        world->pool = bwi_pool_create(def->thread_count - 1, &world->arena, error);
+        world->jobs = bwi_pool_jobs(world->pool);
+        return world->pool ? BW_OK : BW_ERROR_SYSTEM;
+    }
+    return BW_OK;
+}
+
+bw_world *bw_world_create(const bw_world_def *given, bw_error *error) {
+    bw_world_def def = bw_world_def_default();
+    bwi_arena arena;
+    if (bwi_sized_read(&def, given, "bw_world_def", error) != BW_OK ||
+        bwi_arena_init(&arena, def.allocator, error) != BW_OK) {
+        return NULL;
+    }
+    bw_world *world = bwi_new(&arena, bw_world, 1);
+    if (!world) {
+        (void)bwi_fail_memory(error);
+        return NULL;
+    }
+    world->arena = arena;
+    world->scratch = bwi_arena_sibling(&arena);
+    world->state.gravity = vec3(0, -9.81f, 0);
+    bwi_parameter_defaults(BW_PARAMETERS_WORLD, world->state.parameters);
+    atomic_flag_clear(&world->error_lock);
+    if (choose_kernels(world, &def, error) != BW_OK || hire_workers(world, &def, error) != BW_OK) {
+        bw_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void bw_world_destroy(bw_world *world) {
+    if (!world) {
+        return;
+    }
+    if (world->busy) {
+        bw_world_step_end(world);
+    }
+    bwi_pool_stop(world->pool);
+    for (uint32_t i = 0; i < world->characters.slot_count; i++) {
+        if (world->characters.slots[i].object) {
+            bwi_character_free(world, world->characters.slots[i].object);
+        }
+    }
+    bwi_arena_free(&world->scratch);
+    bwi_arena_free(&world->arena);
+}
+
+static void lock_error(bw_world *world) {
+    while (atomic_flag_test_and_set(&world->error_lock)) {
+        bwi_cpu_relax();
+    }
+}
+
+bw_status bwi_world_report(bw_world *world, const bw_error *error) {
+    if (world) {
+        lock_error(world);
+        world->error = *error;
+        atomic_flag_clear(&world->error_lock);
+    }
+    return error->status;
+}
+
+bw_status bwi_world_fail(bw_world *world, bw_status status, const char *format, ...) {
+    bw_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    bwi_error_set_list(&error, status, format, arguments);
+    va_end(arguments);
+    return bwi_world_report(world, &error);
+}
+
+bw_status bw_world_take_error(bw_world *world, bw_error *error) {
+    if (!world) {
+        return bwi_fail(error, BW_ERROR_NULL_ARGUMENT, "the world is null");
+    }
+    lock_error(world);
+    bw_status status = world->error.status;
+    if (error && status != BW_OK) {
+        *error = world->error;
+    }
+    world->error.status = BW_OK;
+    atomic_flag_clear(&world->error_lock);
+    return status;
+}
+
+bw_status bwi_world_check_idle(const bw_world *world, bw_error *error) {
+    if (!world) {
+        return bwi_fail(error, BW_ERROR_NULL_ARGUMENT, "the world is null");
+    }
+    if (world->busy) {
+        return bwi_fail(error, BW_ERROR_BUSY, "a step has begun: call bw_world_step_end first");
+    }
+    return BW_OK;
+}
+
+bw_status bwi_world_require_idle(bw_world *world) {
+    bw_error error;
+    return bwi_world_check_idle(world, &error) == BW_OK ? BW_OK : bwi_world_report(world, &error);
+}
+
+static void *find_object(bw_world *world, const bwi_handles *handles, uint64_t id, const char *kind,
+                         bwi_access access, bw_status *status) {
+    *status = !world || access == BWI_CHANGE ? bwi_world_require_idle(world) : BW_OK;
+    void *object = *status == BW_OK ? bwi_handles_find(handles, id) : NULL;
+    if (*status == BW_OK && !object) {
+        *status = bwi_world_fail(world, BW_ERROR_STALE_HANDLE, "the %s %s", kind,
+                                 id == 0 ? "is null" : "was destroyed, or is another world's");
+    }
+    return object;
+}
+
+bwi_character *bwi_find_character(bw_world *world, bw_character handle, bwi_access access,
+                                  bw_status *status) {
+    return find_object(world, world ? &world->characters : NULL, handle.id, "character", access,
+                       status);
+}
+
+bwi_cloth *bwi_find_cloth(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status) {
+    return find_object(world, world ? &world->cloths : NULL, handle.id, "cloth", access, status);
+}
+
+bwi_collider *bwi_find_collider(bw_world *world, bw_collider handle, bw_status *status) {
+    return find_object(world, world ? &world->colliders : NULL, handle.id, "collider", BWI_CHANGE,
+                       status);
+}
+
+bw_status bw_world_set(bw_world *world, bw_world_parameter parameter, float value) {
+    bw_error error;
+    if (bwi_world_check_idle(world, &error) != BW_OK ||
+        bwi_parameter_check(BW_PARAMETERS_WORLD, parameter, value, &error) != BW_OK) {
+        return bwi_world_report(world, &error);
+    }
+    world->state.parameters[parameter] = value;
+    return BW_OK;
+}
+
+float bw_world_get(bw_world *world, bw_world_parameter parameter) {
+    if (!world || (uint32_t)parameter >= BWI_WORLD_PARAMETERS) {
+        bwi_world_fail(world, BW_ERROR_BAD_INDEX, "there is no parameter %u", (uint32_t)parameter);
+        return 0;
+    }
+    return world->state.parameters[parameter];
+}
+
+static bw_status check_vector(bw_world *world, bw_vec3 vector, const char *name) {
+    if (!vec3_is_finite(vector)) {
+        return bwi_world_fail(world, BW_ERROR_NOT_FINITE, "%s has a NaN or an infinity", name);
+    }
+    if (vec3_length(vector) > largest_vector) {
+        return bwi_world_fail(world, BW_ERROR_OUT_OF_RANGE, "%s is over %g", name, largest_vector);
+    }
+    return bwi_world_require_idle(world);
+}
+
+bw_status bw_world_set_gravity(bw_world *world, bw_vec3 gravity) {
+    bw_status status = check_vector(world, gravity, "gravity");
+    if (world && status == BW_OK) {
+        world->state.gravity = gravity;
+    }
+    return status;
+}
+
+bw_status bw_world_set_wind(bw_world *world, bw_vec3 velocity) {
+    bw_status status = check_vector(world, velocity, "the wind");
+    if (world && status == BW_OK) {
+        world->state.wind = velocity;
+    }
+    return status;
+}
+
+static void count_character(const bwi_character *character, bw_world_stats *stats) {
+    stats->memory_bytes += character->arena.bytes;
+    for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
+        stats->memory_bytes += worn->arena.bytes;
+        for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
+            stats->particle_count += worn->outfit->patterns[i].info.particle_count;
+        }
+    }
+}
+
+bw_status bw_world_read_stats(bw_world *world, bw_world_stats *stats) {
+    bw_error error;
+    if (bwi_world_check_idle(world, &error) != BW_OK) {
+        return bwi_world_report(world, &error);
+    }
+    bw_world_stats ours = {.size = sizeof ours,
+                           .step_count = world->frame.step_count,
+                           .dropped_steps = world->frame.dropped_steps,
+                           .character_count = world->characters.live_count,
+                           .cloth_count = world->cloths.live_count,
+                           .memory_bytes = world->arena.bytes + world->scratch.bytes,
+                           .frame_seconds = world->frame_seconds,
+                           .kernels = world->kernel_set};
+    for (uint32_t i = 0; i < world->characters.slot_count; i++) {
+        if (world->characters.slots[i].object) {
+            count_character(world->characters.slots[i].object, &ours);
+        }
+    }
+    if (bwi_sized_write(stats, &ours, "bw_world_stats", &error) != BW_OK) {
+        return bwi_world_report(world, &error);
+    }
+    return BW_OK;
+}
+
+float bw_world_stage_seconds(const bw_world *world, bw_stage stage) {
+    return world && (uint32_t)stage < BWI_STAGES ? world->stage_seconds[stage] : 0;
+}
