@@ -11,8 +11,13 @@ static const cli_option options[] = {
      .alias = "--output",
      .kind = CLI_TEXT,
      .value = "OUT.glb",
-     .help = "The file to write: .glb, .vrm or .gltf.",
+     .help = "The file to write: .glb, .vrm or .gltf, or .obj for the garments at one moment.",
      .required = true},
+    {.name = "--time",
+     .kind = CLI_NUMBER,
+     .value = "SECONDS",
+     .help = "That moment, in the --clip or else the rest pose. Default: 0.",
+     .maximum = BW_MAX_TRIAL_SECONDS},
     {0},
 };
 
@@ -70,23 +75,32 @@ bw_status cli_bake(const cli_subject *subject, const char *path, bw_error *error
 
 static bw_status bake_subject(cli_subject *subject, const char *path, bw_error *error) {
     bw_status status = cli_subject_check_output(subject, path, error);
-    if (status == BW_OK && subject->clip_count == 0) {
+    bool one_moment = file_has_extension(path, ".obj");
+    if (status == BW_OK && subject->clip_count == 0 && !one_moment) {
         status = bwi_fail(error, BW_ERROR_MISSING,
-                          "%s has no clips to bake; export it with its animations, or use \"billow "
-                          "cook\" to simulate it in a game",
+                          "%s has no clips to bake; export it with its animations, or write "
+                          "an .obj to see it draped",
                           subject->name);
     }
     if (status == BW_OK) {
         status = cli_subject_dress(subject, error);
     }
-    return status == BW_OK ? cli_bake(subject, path, error) : status;
+    if (status != BW_OK) {
+        return status;
+    }
+    return one_moment ? cli_drape(subject, path, error) : cli_bake(subject, path, error);
 }
 
 static cli_exit run(const cli_arguments *arguments) {
     const char *path = cli_text(arguments, "-o");
-    if (!file_has_extension(path, ".glb") && !file_has_extension(path, ".vrm") &&
+    bool one_moment = file_has_extension(path, ".obj");
+    if (!one_moment && !file_has_extension(path, ".glb") && !file_has_extension(path, ".vrm") &&
         !file_has_extension(path, ".gltf")) {
-        return cli_misuse(arguments->command, "%s should end in .glb, .vrm or .gltf", path);
+        return cli_misuse(arguments->command, "%s should end in .glb, .vrm, .gltf or .obj", path);
+    }
+    if (one_moment ? cli_text_at(arguments, "--clip", 1) != NULL : cli_has(arguments, "--time")) {
+        return cli_misuse(arguments->command,
+                          "an .obj holds one --time of one --clip, and any other file whole clips");
     }
     cli_subject subject;
     bw_error error;

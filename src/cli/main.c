@@ -6,7 +6,11 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    NULL,
+    &cli_demo_command,  &cli_info_command,
+    &cli_setup_command, &cli_cook_command,
+    &cli_bake_command,  &cli_check_command,
+    &cli_view,          &cli_render,
+    &cli_bench_command, NULL,
 };
 
 static void print_overview(FILE *stream) {

@@ -1,0 +1,97 @@
+// The garments as they hang at one moment, as an OBJ file.
+#include "cli/bake.h"
+
+#include "cli/terminal.h"
+
+typedef struct drape {
+    cli_subject *subject;
+    bw_trial *trial;
+    bw_model *model;
+    asset_material *materials;
+} drape;
+
+static bw_status add_draped_mesh(drape *draped, uint32_t index, bw_error *error) {
+    const bw_mesh *source = bw_model_mesh(draped->subject->model, index);
+    bwi_arena *arena = &draped->subject->arena;
+    bw_vertex_layout layout = bw_vertex_layout_default();
+    layout.capacity = source->vertex_count;
+    layout.positions.data = bwi_new(arena, float, 3 * (size_t)source->vertex_count);
+    if (source->normals.data) {
+        layout.normals.data = bwi_new(arena, float, 3 * (size_t)source->vertex_count);
+    }
+    bw_status status = arena->failed ? bwi_fail_memory(error)
+                                     : bw_trial_read_mesh(draped->trial, index, &layout, error);
+    if (status != BW_OK) {
+        return status;
+    }
+    const float *color = draped->subject->asset->meshes[index].material.color;
+    draped->materials[bw_model_mesh_count(draped->model)] =
+        asset_plain_material(color[0], color[1], color[2]);
+    const bw_mesh mesh = {.size = sizeof mesh,
+                          .name = source->name,
+                          .material = source->material,
+                          .vertex_count = source->vertex_count,
+                          .triangle_count = source->triangle_count,
+                          .triangles = source->triangles,
+                          .positions.data = layout.positions.data,
+                          .normals.data = layout.normals.data,
+                          .uvs = source->uvs,
+                          .colors = source->colors};
+    return bw_model_add_mesh(draped->model, &mesh, error);
+}
+
+static bw_status build_model(drape *draped, bw_error *error) {
+    static const char *const names[] = {"root"};
+    static const uint32_t parents[] = {BW_NONE};
+    const bw_transform rest = bw_transform_identity();
+    const bw_skeleton skeleton = {sizeof skeleton, 1, names, parents, &rest};
+    draped->model = bw_model_create(&skeleton, NULL, error);
+    draped->materials = bwi_new(&draped->subject->arena, asset_material,
+                                bw_model_mesh_count(draped->subject->model));
+    if (!draped->model || !draped->materials) {
+        return bwi_fail_memory(error);
+    }
+    const bw_outfit *outfit = draped->subject->outfit;
+    bw_status status = BW_OK;
+    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(outfit); cloth++) {
+        for (uint32_t i = 0; status == BW_OK && bw_outfit_cloth_mesh(outfit, cloth, i); i++) {
+            status =
+                add_draped_mesh(draped, bw_outfit_cloth_mesh(outfit, cloth, i)->model_mesh, error);
+        }
+    }
+    return status;
+}
+
+static bw_status play_to_moment(const drape *draped, bw_error *error) {
+    const cli_subject *subject = draped->subject;
+    uint32_t clip = cli_has(subject->arguments, "--clip") ? subject->clips[0] : BW_NONE;
+    bw_status status = cli_subject_set_speed(subject, draped->trial, clip, error);
+    if (status == BW_OK) {
+        status = bw_trial_start(draped->trial, clip, error);
+    }
+    if (status == BW_OK) {
+        status =
+            bw_trial_step(draped->trial, (float)cli_number(subject->arguments, "--time", 0), error);
+        cli_subject_report_trouble(subject, draped->trial);
+    }
+    return status;
+}
+
+bw_status cli_drape(cli_subject *subject, const char *path, bw_error *error) {
+    drape draped = {.subject = subject, .trial = cli_subject_trial(subject, error)};
+    bw_status status = draped.trial ? play_to_moment(&draped, error) : error->status;
+    if (status == BW_OK) {
+        status = build_model(&draped, error);
+    }
+    if (status == BW_OK) {
+        asset *result = asset_from_model(draped.model, draped.materials, error);
+        status = result ? asset_write_obj(result, path, error) : error->status;
+        asset_destroy(result);
+    }
+    if (status == BW_OK) {
+        cli_line(stdout, "Wrote %s: the garments as they hang at one moment.", path);
+    }
+    bw_model_destroy(draped.model);
+    bw_trial_destroy(draped.trial);
+    return status;
+}
