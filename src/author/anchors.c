@@ -27,7 +27,7 @@ typedef struct survey {
     uint32_t *queue;
     piece *pieces;
     uint32_t piece_count;
-    uint32_t *piece_of_point;
+    const uint32_t *piece_of_point;
 } survey;
 
 static float height_of(const survey *work, uint32_t point) {
@@ -39,7 +39,11 @@ static float level_of(const survey *work, const piece *part, uint32_t point) {
     return (height_of(work, point) - part->bottom) / max_float(part->top - part->bottom, 1e-9f);
 }
 
-static void measure_piece(const survey *work, piece *part) {
+static void measure_piece(const survey *work, uint32_t index) {
+    const bwi_pieces *pieces = &work->garment->pieces;
+    piece *part = &work->pieces[index];
+    part->points = pieces->vertices + pieces->first_vertex[index];
+    part->count = pieces->first_vertex[index + 1] - pieces->first_vertex[index];
     const bwi_topology *topology = work->topology;
     bwi_bounds bounds = bounds_empty();
     part->bottom = INFINITY;
@@ -56,36 +60,6 @@ static void measure_piece(const survey *work, piece *part) {
         }
     }
     part->size = bounds_diagonal(bounds);
-}
-
-// Points with no triangle are in no piece. `order` gets the others, piece by piece.
-static void find_pieces(survey *work, uint32_t *order) {
-    const bwi_topology *topology = work->topology;
-    for (uint32_t point = 0; point < topology->vertex_count; point++) {
-        work->piece_of_point[point] = BW_NONE;
-    }
-    for (uint32_t seed = 0; seed < topology->vertex_count; seed++) {
-        if (work->piece_of_point[seed] != BW_NONE ||
-            topology->first_corner[seed] == topology->first_corner[seed + 1]) {
-            continue;
-        }
-        piece *part = &work->pieces[work->piece_count];
-        part->points = order;
-        order[part->count++] = seed;
-        work->piece_of_point[seed] = work->piece_count;
-        for (uint32_t i = 0; i < part->count; i++) {
-            const uint32_t *first = topology->first_neighbour + order[i];
-            for (uint32_t n = first[0]; n < first[1]; n++) {
-                if (work->piece_of_point[topology->neighbours[n]] == BW_NONE) {
-                    work->piece_of_point[topology->neighbours[n]] = work->piece_count;
-                    order[part->count++] = topology->neighbours[n];
-                }
-            }
-        }
-        measure_piece(work, part);
-        order += part->count;
-        work->piece_count++;
-    }
 }
 
 static uint32_t count_seams(const survey *work, const piece *part, float lowest_level) {
@@ -232,7 +206,7 @@ static float find_waist(const survey *work, const piece *part) {
         }
         if (!slices[i].is_open && is_wider[0] && is_wider[1] && width < narrowest) {
             narrowest = width;
-            waist = slice_level(i);
+            waist = slice_level(i) - 1.0f / SLICES;
         }
     }
     return waist;
@@ -349,13 +323,15 @@ bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const bwi_body *body
     survey work = {cook, garment, &garment->topology, body, .up = cook->outfit->up};
     work.roles = bwi_new(&cook->scratch, bwi_role, count);
     work.queue = bwi_new(&cook->scratch, uint32_t, count);
-    work.pieces = bwi_new(&cook->scratch, piece, count / 3);
-    work.piece_of_point = bwi_new(&cook->scratch, uint32_t, count);
-    uint32_t *order = bwi_new(&cook->scratch, uint32_t, count);
+    work.pieces = bwi_new(&cook->scratch, piece, garment->pieces.count);
+    work.piece_count = garment->pieces.count;
+    work.piece_of_point = garment->pieces.of_vertex;
     if (!cook_has_memory(cook)) {
         return false;
     }
-    find_pieces(&work, order);
+    for (uint32_t i = 0; i < work.piece_count; i++) {
+        measure_piece(&work, i);
+    }
     if (cook_is_open(cook, garment->value, "riding") && !find_riders(&work)) {
         return false;
     }

@@ -126,11 +126,9 @@ static float settle(const cloud *shape, bwi_capsules *fit) {
     return sqrtf(squares / (float)shape->count);
 }
 
-bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count) {
+bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count, float price) {
     cloud shape = {.points = points, .count = count};
     find_axes(&shape);
-    // Each capsule costs time in every substep, so it has to gain this much accuracy.
-    float price = 0.02f * shape.reaches[1];
     bwi_capsules best = {0};
     float best_cost = INFINITY;
     for (uint32_t size = 1; size <= BWI_MOST_CAPSULES && (float)size * price < best_cost; size++) {

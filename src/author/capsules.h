@@ -12,7 +12,8 @@ typedef struct bwi_capsules {
 } bwi_capsules;
 
 // As few as follow the points well: one for a limb, and several side by side for a wide torso.
-bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count);
+// Each capsule costs time in every substep, so it has to lessen the mean miss by `price`.
+bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count, float price);
 
 // Draws the capsule's near side back until the point is `gap` outside it, or the capsule has no
 // radius left. What was outside stays outside.

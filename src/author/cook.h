@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "cloth/outfit.h"
 #include "mesh/geodesic.h"
+#include "mesh/pieces.h"
 
 // The model in its bind pose, in metres. This is the rest space of every cloth.
 typedef struct bwi_stance {
@@ -49,8 +50,9 @@ typedef struct bwi_garment {
     uint32_t *vertex_of_point; // The first.
     bw_vec3 *points;
     bwi_topology topology; // Of the points.
-    bool *seams;           // For each point.
-    bwi_role *roles;       // For each point.
+    bwi_pieces pieces;
+    bool *seams;     // For each point.
+    bwi_role *roles; // For each point.
 
     uint32_t *particle_of_point; // Or BW_NONE.
     uint32_t *point_of_particle;

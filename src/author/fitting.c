@@ -80,18 +80,29 @@ static void write_capsule(bwi_cook *cook, bw_value list, uint32_t joint, const b
     bwi_write_real(cook, object, "end_radius", capsule->end_radius);
 }
 
-static void fit_part(bwi_cook *cook, bw_value list, uint32_t joint, const bwi_flesh *part) {
+static void fit_part(bwi_cook *cook, bw_value list, uint32_t joint, const bwi_flesh *part,
+                     float price) {
     bw_vec3 points[FITTED_POINTS];
     uint32_t count = min_u32(part->count, FITTED_POINTS);
     for (uint32_t i = 0; i < count; i++) {
         points[i] = part->points[(uint64_t)i * part->count / count];
     }
-    bwi_capsules fit = bwi_fit_capsules(points, count);
+    bwi_capsules fit = bwi_fit_capsules(points, count, price);
     for (uint32_t i = 0; i < fit.count; i++) {
         if (clear_of_cloth(cook, &fit.shapes[i])) {
             write_capsule(cook, list, joint, &fit.shapes[i]);
         }
     }
+}
+
+static float size_of(const bwi_flesh *flesh, uint32_t joint_count) {
+    bwi_bounds bounds = bounds_empty();
+    for (uint32_t joint = 0; joint < joint_count; joint++) {
+        for (uint32_t i = 0; i < flesh[joint].count; i++) {
+            bounds = bounds_with(bounds, flesh[joint].points[i]);
+        }
+    }
+    return bounds_diagonal(bounds);
 }
 
 bool bwi_choose_colliders(bwi_cook *cook, const bwi_body *body) {
@@ -103,6 +114,7 @@ bool bwi_choose_colliders(bwi_cook *cook, const bwi_body *body) {
     if (!flesh || !carries) {
         return false;
     }
+    float size = size_of(flesh, cook->outfit->skeleton.view.joint_count);
     bw_value list = bw_setup_set_list(cook->setup, bw_setup_root(cook->setup), "colliders");
     for (uint32_t joint = 0; joint < cook->outfit->skeleton.view.joint_count; joint++) {
         bool is_reached = false;
@@ -111,7 +123,7 @@ bool bwi_choose_colliders(bwi_cook *cook, const bwi_body *body) {
                 can_reach(&cook->garments[i], &flesh[joint], pivot_of(cook, carries, joint));
         }
         if (is_reached) {
-            fit_part(cook, list, joint, &flesh[joint]);
+            fit_part(cook, list, joint, &flesh[joint], size / 1000);
         }
     }
     return true;

@@ -6,6 +6,7 @@
 enum {
     BODY_SAMPLES = 6000,
     SMALL_PART = BODY_SAMPLES / 200,
+    SMALL_LIMB = BODY_SAMPLES / 80, // A joint and all its descendants.
     BONE_STATIONS = 8,
     STATION_RAYS = 8,
 };
@@ -15,8 +16,11 @@ typedef struct sampler {
     const bwi_body *body;
     const bwi_skeleton *skeleton;
     bwi_flesh *flesh;
-    bool *deforms;        // For each joint: it, or an ancestor, moves the body or a garment.
-    bool *leads_to_flesh; // It, or a descendant, has points.
+    bool *deforms;         // For each joint: it, or an ancestor, moves the body or a garment.
+    uint32_t *limb_counts; // Its points, and those of its descendants.
+    double area;           // Covered so far.
+    double sample_area;    // That one point stands for; 0 while the whole is measured.
+    uint32_t taken;
 } sampler;
 
 static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
@@ -29,11 +33,11 @@ static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
     }
 }
 
-static uint32_t heaviest_joint(const sampler *work, const uint32_t *corners,
-                               const float weights[3]) {
+static uint32_t heaviest_joint(const sampler *work, const bwi_surface *surface,
+                               const uint32_t *corners, const float weights[3]) {
     bwi_blend mixed = {0};
     for (int corner = 0; corner < 3; corner++) {
-        bwi_blend skin = bwi_surface_skin(work->cook, &work->body->surface, corners[corner]);
+        bwi_blend skin = bwi_surface_skin(work->cook, surface, corners[corner]);
         for (uint32_t i = 0; i < min_u32(skin.count, BW_MAX_INFLUENCES / 3); i++) {
             bwi_blend_add(&mixed, skin.sources[i], skin.weights[i] * weights[corner]);
         }
@@ -51,22 +55,29 @@ static void spread_weights(uint32_t index, float weights[3]) {
 }
 
 // By area, since vertices crowd into faces and fingers and leave a thigh nearly bare.
-static void sample_surface(sampler *work) {
-    const bwi_surface *surface = &work->body->surface;
-    double total = 0;
-    for (size_t i = 0; i < surface->triangle_count; i++) {
-        total += triangle_area(surface->positions, surface->triangles + 3 * i);
+static void sample_triangle(sampler *work, const bwi_surface *surface, const uint32_t *corners) {
+    work->area += triangle_area(surface->positions, corners);
+    while (work->sample_area > 0 && (work->taken + 0.5) * work->sample_area < work->area) {
+        float weights[3];
+        spread_weights(++work->taken, weights);
+        add_point(work, heaviest_joint(work, surface, corners, weights),
+                  triangle_point(surface->positions, corners, weights));
     }
-    double covered = 0;
-    uint32_t taken = 0;
-    for (size_t i = 0; total > 0 && i < surface->triangle_count; i++) {
-        const uint32_t *corners = surface->triangles + 3 * i;
-        covered += triangle_area(surface->positions, corners);
-        while (taken + 0.5 < BODY_SAMPLES * (covered / total)) {
-            float weights[3];
-            spread_weights(++taken, weights);
-            add_point(work, heaviest_joint(work, corners, weights),
-                      triangle_point(surface->positions, corners, weights));
+}
+
+// What a garment leaves out is solid too: it may be a bodice, or the rest of the character.
+static void sample_body(sampler *work) {
+    const bwi_surface *body = &work->body->surface;
+    for (size_t i = 0; i < body->triangle_count; i++) {
+        sample_triangle(work, body, body->triangles + 3 * i);
+    }
+    for (uint32_t g = 0; g < work->cook->garment_count; g++) {
+        const bwi_garment *garment = &work->cook->garments[g];
+        for (size_t i = 0; i < garment->simulated.triangle_count; i++) {
+            const uint32_t *corners = garment->simulated.triangles + 3 * i;
+            if (garment->roles[garment->point_of_vertex[corners[0]]] == BWI_LEFT_OUT) {
+                sample_triangle(work, &garment->simulated, corners);
+            }
         }
     }
 }
@@ -87,9 +98,9 @@ static void mark_joints(sampler *work) {
     }
     for (uint32_t i = view->joint_count; i-- > 0;) {
         uint32_t joint = work->skeleton->order[i];
-        work->leads_to_flesh[joint] |= work->flesh[joint].count > 0;
+        work->limb_counts[joint] += work->flesh[joint].count;
         if (view->parents[joint] != BW_NONE) {
-            work->leads_to_flesh[view->parents[joint]] |= work->leads_to_flesh[joint];
+            work->limb_counts[view->parents[joint]] += work->limb_counts[joint];
         }
     }
 }
@@ -133,13 +144,14 @@ static void restore_bone(sampler *work, const bwi_triangle_tree *cloth, uint32_t
 static bool restore_under(sampler *work, const bwi_garment *garment) {
     const bw_skeleton *view = &work->skeleton->view;
     bwi_triangle_tree cloth;
-    if (!bwi_triangle_tree_build(&cloth, garment->points, garment->topology.triangles,
-                                 garment->topology.triangle_count, &work->cook->scratch)) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    if (!bwi_triangle_tree_build(&cloth, info->rest_positions, info->triangles,
+                                 info->triangle_count, &work->cook->scratch)) {
         return false;
     }
     for (uint32_t child = 0; child < view->joint_count; child++) {
         uint32_t joint = view->parents[child];
-        if (joint != BW_NONE && work->deforms[joint] && work->leads_to_flesh[child]) {
+        if (joint != BW_NONE && work->deforms[joint] && work->limb_counts[child] > 0) {
             restore_bone(work, &cloth, joint, child);
         }
     }
@@ -151,7 +163,7 @@ static void merge_small_parts(sampler *work) {
         uint32_t joint = work->skeleton->order[i];
         uint32_t parent = work->skeleton->view.parents[joint];
         bwi_flesh *part = &work->flesh[joint];
-        if (part->count >= SMALL_PART) {
+        if (part->count >= SMALL_PART && work->limb_counts[joint] >= SMALL_LIMB) {
             continue;
         }
         for (uint32_t p = 0; parent != BW_NONE && work->deforms[parent] && p < part->count; p++) {
@@ -166,11 +178,14 @@ bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body) {
     sampler work = {cook, body, .skeleton = &cook->outfit->skeleton};
     work.flesh = bwi_new(&cook->scratch, bwi_flesh, joint_count);
     work.deforms = bwi_new(&cook->scratch, bool, joint_count);
-    work.leads_to_flesh = bwi_new(&cook->scratch, bool, joint_count);
+    work.limb_counts = bwi_new(&cook->scratch, uint32_t, joint_count);
     if (!cook_has_memory(cook)) {
         return NULL;
     }
-    sample_surface(&work);
+    sample_body(&work);
+    work.sample_area = work.area / BODY_SAMPLES;
+    work.area = 0;
+    sample_body(&work);
     mark_joints(&work);
     for (uint32_t i = 0; i < cook->garment_count; i++) {
         if (!restore_under(&work, &cook->garments[i])) {

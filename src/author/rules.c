@@ -5,7 +5,7 @@
 #include "author/surface.h"
 #include "author/values.h"
 
-// The keys of a rule that ask something of each vertex.
+// The keys of a rule, other than those that list vertices.
 typedef struct conditions {
     float above;
     float below;
@@ -14,11 +14,13 @@ typedef struct conditions {
     bool seams;
     bool asks_inside;
     bwi_outfit_collider inside;
+    bool connected;
+    bool invert;
 } conditions;
 
 static bool read_conditions(bwi_cook *cook, bw_value rule, conditions *asked) {
-    static const char *const keys[] = {"vertices", "mesh",  "above", "below",
-                                       "inside",   "joint", "seams", NULL};
+    static const char *const keys[] = {"vertices", "mesh",  "above",     "below",  "inside",
+                                       "joint",    "seams", "connected", "invert", NULL};
     const float far = BWI_MAX_COORDINATE;
     bw_value seams = value_of(cook, rule, "seams");
     bw_value inside = value_of(cook, rule, "inside");
@@ -37,6 +39,8 @@ static bool read_conditions(bwi_cook *cook, bw_value rule, conditions *asked) {
            bwi_read_real(cook, value_of(cook, rule, "below"), -far, far, &asked->below) &&
            bwi_read_joint(cook, value_of(cook, rule, "joint"), &asked->joint) &&
            bwi_read_boolean(cook, seams, &asked->seams) &&
+           bwi_read_boolean(cook, value_of(cook, rule, "connected"), &asked->connected) &&
+           bwi_read_boolean(cook, value_of(cook, rule, "invert"), &asked->invert) &&
            (!inside.id || bwi_read_collider(cook, inside, &asked->inside));
 }
 
@@ -104,8 +108,22 @@ static bool read_vertex(bwi_cook *cook, bw_value value, uint32_t count, uint32_t
                                          "there is no vertex %u, of %u", *number, count);
 }
 
+static void take_whole_pieces(const bwi_pieces *pieces, bool *taken) {
+    for (uint32_t piece = 0; piece < pieces->count; piece++) {
+        const uint32_t *first = pieces->first_vertex + piece;
+        bool any = false;
+        for (uint32_t i = first[0]; i < first[1]; i++) {
+            any |= taken[pieces->vertices[i]];
+        }
+        for (uint32_t i = first[0]; i < first[1]; i++) {
+            taken[pieces->vertices[i]] = any;
+        }
+    }
+}
+
+// `taken` has a flag for each point, which starts false and is left so.
 static bool apply_rule(bwi_cook *cook, bwi_garment *garment, bw_value rule, bwi_role role,
-                       uint32_t *vertices) {
+                       uint32_t *vertices, bool *taken) {
     bw_value numbers = value_of(cook, rule, "vertices");
     conditions asked;
     uint32_t count = 0;
@@ -118,9 +136,15 @@ static bool apply_rule(bwi_cook *cook, bwi_garment *garment, bw_value rule, bwi_
         if (numbers.id && !read_vertex(cook, value_at(cook, numbers, i), count, &number)) {
             return false;
         }
-        if (meets(cook, garment, &asked, vertices[number])) {
-            garment->roles[garment->point_of_vertex[vertices[number]]] = role;
-        }
+        uint32_t vertex = vertices[number];
+        taken[garment->point_of_vertex[vertex]] |= meets(cook, garment, &asked, vertex);
+    }
+    if (asked.connected) {
+        take_whole_pieces(&garment->pieces, taken);
+    }
+    for (uint32_t point = 0; point < garment->topology.vertex_count; point++) {
+        garment->roles[point] = taken[point] != asked.invert ? role : garment->roles[point];
+        taken[point] = false;
     }
     return true;
 }
@@ -129,13 +153,14 @@ bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment) {
     static const char *const keys[] = {
         [BWI_RIDING] = "riding", [BWI_FIXED] = "fixed", [BWI_LEFT_OUT] = "left_out"};
     garment->roles = bwi_new(&cook->scratch, bwi_role, garment->topology.vertex_count);
+    bool *taken = bwi_new(&cook->scratch, bool, garment->topology.vertex_count);
     uint32_t *vertices = bwi_new(&cook->scratch, uint32_t, garment->simulated.vertex_count);
     bool ok = cook_has_memory(cook);
     for (bwi_role role = BWI_RIDING; ok && role <= BWI_LEFT_OUT; role++) {
         bw_value rules = value_of(cook, garment->value, keys[role]);
         ok = bwi_expect(cook, rules, BW_VALUE_LIST);
         for (uint32_t i = 0; ok && i < value_count(cook, rules); i++) {
-            ok = apply_rule(cook, garment, value_at(cook, rules, i), role, vertices);
+            ok = apply_rule(cook, garment, value_at(cook, rules, i), role, vertices, taken);
         }
     }
     return ok;

@@ -95,7 +95,8 @@ static bool join_points(bwi_cook *cook, bwi_garment *garment, uint32_t point_cou
     }
     return bwi_drop_repeated_faces(triangles, &count, point_count, scratch) &&
            bwi_orient_faces(triangles, count, point_count, scratch) &&
-           bwi_topology_build(&garment->topology, triangles, count, point_count, scratch);
+           bwi_topology_build(&garment->topology, triangles, count, point_count, scratch) &&
+           bwi_pieces_find(&garment->pieces, &garment->topology, scratch);
 }
 
 static bool is_outside(const bwi_cook *cook, const bwi_garment *garment, uint32_t mesh) {
