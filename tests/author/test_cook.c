@@ -220,8 +220,8 @@ static bw_model *triangle_model(bw_transform node, const bw_matrix *inverse_bind
                     .vertex_count = 3,
                     .triangle_count = 1,
                     .triangles = indices,
-                    .positions = {positions},
-                    .tangents = {tangents},
+                    .positions.data = positions,
+                    .tangents.data = tangents,
                     .morph_count = 1,
                     .morph_positions = offsets,
                     .morph_weights = &half};
@@ -242,7 +242,7 @@ static bw_model *triangle_model(bw_transform node, const bw_matrix *inverse_bind
 static void assert_skinned_as_the_model(const bw_model *model, const bwi_pattern *pattern) {
     bw_matrix joints[2];
     bw_vec3 expected[3];
-    bw_vertex_layout layout = {sizeof layout, 3, .positions = {&expected[0].x}};
+    bw_vertex_layout layout = {sizeof layout, 3, .positions.data = &expected[0].x};
     assert_ok(bw_model_pose_joints(model, bw_model_skeleton(model)->rest, joints, 2));
     assert_ok(bw_model_pose_mesh(model, 0, joints, NULL, &layout));
     for (int i = 0; i < 3; i++) {
