@@ -26,3 +26,6 @@ endforeach()
 if(billow_draws)
   include(render/helpers.cmake)
 endif()
+
+target_compile_definitions(test_examples PRIVATE BILLOW_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
+add_dependencies(test_examples integration flags)

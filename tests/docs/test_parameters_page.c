@@ -46,6 +46,12 @@ static void print_page(FILE *page) {
           "Set these with `bw_world_set`, where `step_rate` is `BW_WORLD_STEP_RATE`.\n\n",
           page);
     print_table(page, BW_PARAMETERS_WORLD);
+    fputs("\n## Trial\n\n"
+          "A trial plays a model's clips, to check or bake them. Set these with `bw_trial_set`,\n"
+          "where `speed` is `BW_TRIAL_SPEED`, or with the options of [the "
+          "commands](commands.md).\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_TRIAL);
 }
 
 TEST(the_parameters_page_is_current) {

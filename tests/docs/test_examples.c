@@ -1,0 +1,57 @@
+// The programs in examples/ run, and their cloth does what they say.
+#include "support/fixtures.h"
+#include "support/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define run_example(name, ...)                                                                     \
+    run_executable(BILLOW_EXAMPLES "/" name, NULL, (const char *const[]){__VA_ARGS__})
+
+static double number_after(const char *text, const char *label) {
+    assert_contains(text, label);
+    return strtod(strstr(text, label) + strlen(label), NULL);
+}
+
+static void save_cape(const char *name, size_t bytes_lost) {
+    fixture cape = fixture_cape();
+    bw_outfit *outfit = fixture_cook(&cape);
+    size_t size = bw_outfit_save_size(outfit);
+    void *bytes = test_malloc(size);
+    assert_ok(bw_outfit_save(outfit, bytes, size, NULL));
+    program_write(name, bytes, size - bytes_lost);
+    test_free(bytes);
+    bw_outfit_release(outfit);
+}
+
+TEST(the_integration_trails_a_cape_behind_a_runner) {
+    save_cape("cape.billow", 0);
+    program_run run = run_example("integration", "cape.billow", NULL);
+    assert_int_equal(run.exit_code, 0);
+    assert_near(number_after(run.out, "frame   0: the cloth trails by"), 0, 0.001);
+    assert_between(number_after(run.out, "frame 120: the cloth trails by"), 0.3, 1.25);
+}
+
+TEST(the_integration_reports_a_file_that_it_cannot_use) {
+    save_cape("cut.billow", 100);
+    program_run run = run_example("integration", "cut.billow", NULL);
+    assert_int_equal(run.exit_code, 1);
+    assert_contains(run.err, "cut.billow: ");
+    assert_int_equal(run_example("integration", "absent.billow", NULL).exit_code, 1);
+}
+
+// The flag is 1.15 m long, and 0.8 of the wind is along x.
+TEST(the_flags_fly_downwind_on_the_games_own_jobs) {
+    program_run run = run_example("flags", NULL);
+    assert_int_equal(run.exit_code, 0);
+    assert_near(number_after(run.out, "wind 9 m/s: the tip is at"), 0.8 * 1.15, 0.25);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_integration_trails_a_cape_behind_a_runner),
+        cmocka_unit_test(the_integration_reports_a_file_that_it_cannot_use),
+        cmocka_unit_test(the_flags_fly_downwind_on_the_games_own_jobs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
