@@ -8,14 +8,14 @@
 enum { GIF_RATE = 25 };
 
 static const cli_option options[] = {
-    {"-o", CLI_TEXT, "OUT.png|OUT.gif", "the picture to write", "--output", .required = true},
-    {"--time", CLI_NUMBER, "SECONDS", "the moment to show, or to start from (default 0)",
+    {"-o", CLI_TEXT, "OUT.png|OUT.gif", "The picture to write.", "--output", .required = true},
+    {"--time", CLI_NUMBER, "SECONDS", "The moment to show, or to start from. Default: 0.",
      .minimum = 0, .maximum = 3600},
-    {"--duration", CLI_NUMBER, "SECONDS", "how much a sheet or a GIF covers (default: the clip)",
+    {"--duration", CLI_NUMBER, "SECONDS", "What a sheet or a GIF covers. Default: the clip.",
      .minimum = 0.02, .maximum = 3600},
-    {"--sheet", CLI_INTEGER, "N", "make the PNG a contact sheet, of N moments of each clip",
+    {"--sheet", CLI_INTEGER, "N", "Makes the PNG a contact sheet, of N moments of each clip.",
      .minimum = 1, .maximum = 1024},
-    {"--compare", CLI_FLAG, .help = "put the animation alone beside the simulation"},
+    {"--compare", CLI_FLAG, .help = "Puts the animation alone beside the simulation."},
     {0},
 };
 
@@ -98,10 +98,10 @@ static cli_exit run(const cli_arguments *arguments) {
     return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);
 }
 
-const cli_command cli_render = {
+const cli_command cli_render_command = {
     .name = "render",
     .operand = "MODEL|SCENE",
-    .summary = "Draw a picture, a contact sheet or a GIF, with no display",
+    .summary = "Draws a picture, a contact sheet or a GIF, with no display.",
     .example = "render runner --compare -o runner.gif\n"
                "render knight.glb --garment Cape --clip Run --sheet 8 --show colliders -o run.png",
     .options = {options, cli_look_options, cli_outfit_options, cli_motion_options,

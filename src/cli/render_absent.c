@@ -1,5 +1,6 @@
 // Stands in for the commands that draw, in a build without the renderer's packages.
 #include "cli/commands.h"
+#include "cli/render_demo.h"
 #include "cli/render_report.h"
 
 static bw_status refuse(bw_error *error) {
@@ -17,10 +18,10 @@ static cli_exit run(const cli_arguments *arguments) {
     return cli_fail(&error);
 }
 
-const cli_command cli_render = {
-    .name = "render", .summary = "Draw a picture or a GIF (not in this build)", .run = run};
+const cli_command cli_render_command = {
+    .name = "render", .summary = "Draws a picture or a GIF. It is not in this build.", .absent = true, .run = run};
 
-const cli_command cli_view = {
+const cli_command cli_view_command = {
 
     cli_report * cli_report_open(const cli_subject *subject, const char *folder,
                                  bw_error *error){(void)subject, (void)folder;

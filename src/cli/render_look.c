@@ -11,18 +11,18 @@ enum { DEFAULT_YAW = 62, DEFAULT_PITCH = 12 };
 static const float DEGREE = BWI_PI / 180;
 
 const cli_option cli_look_options[] = {
-    {"--size", CLI_TEXT, "WxH", .help = "the size of a frame in pixels, up to 8192 a side"},
+    {"--size", CLI_TEXT, "WxH", .help = "A frame's size in pixels, up to 8192 a side."},
     {"--yaw", CLI_NUMBER, "DEGREES", .minimum = -360, .maximum = 360,
-     .help = "where the camera stands: 0 in front, 180 behind (default 62)"},
+     .help = "The camera's place: 0 in front, 180 behind. Default: 62."},
     {"--pitch", CLI_NUMBER, "DEGREES", .minimum = -90, .maximum = 90,
-     .help = "the camera's angle above the horizon (default 12)"},
+     .help = "The camera's angle above the horizon. Default: 12."},
     {"--zoom", CLI_NUMBER, "FACTOR", .minimum = 0.05, .maximum = 50,
-     .help = "1, the default, just holds the whole clip"},
-    {"--up", CLI_VECTOR, "X,Y,Z", .help = "the picture's up (default: the setup's, or 0,1,0)"},
-    {"--hide", CLI_TEXT, "MESH", .repeats = true, .help = "leave a mesh out of the picture"},
+     .help = "1, the default, just holds the whole clip."},
+    {"--up", CLI_VECTOR, "X,Y,Z", .help = "The picture's up. Default: the setup's, or 0,1,0."},
+    {"--hide", CLI_TEXT, "NODE", .repeats = true, .help = "Leaves a node's meshes out of the picture."},
     {"--show", CLI_TEXT, "OVERLAY,...", .repeats = true,
-     .help = "particles, constraints, colliders, tethers, max-distance, mask, stretch or normals"},
-    {"--mask", CLI_TEXT, "PARAMETER", .help = "show this parameter's map (default max_distance)"},
+     .help = "Any of particles, constraints, colliders, tethers, max-distance, mask, stretch and normals."},
+    {"--mask", CLI_TEXT, "PARAMETER", .help = "Shows this parameter's map as the mask. Default: max_distance."},
     {0},
 };
 

@@ -24,7 +24,7 @@ bw_status studio_open_subject(cli_subject *subject, const cli_arguments *argumen
 }
 
 static void warn_of_image(const char *image, const char *cause) {
-    cli_line(stderr, "warning: the image \"%s\" is left out: %s", image, cause);
+    cli_line(stderr, "billow: warning: the image \"%s\" is left out: %s", image, cause);
 }
 
 static bw_status prepare_figure(studio *self, bw_error *error) {

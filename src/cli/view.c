@@ -243,14 +243,14 @@ static cli_exit run_command(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {
-    {"--paused", CLI_FLAG, .help = "start paused, at the clip's first moment"},
+    {"--paused", CLI_FLAG, .help = "Starts paused."},
     {0},
 };
 
-const cli_command cli_view = {
+const cli_command cli_view_command = {
     .name = "view",
     .operand = "MODEL|SCENE",
-    .summary = "Play in a window, and reload the setup whenever it is saved",
+    .summary = "Plays in a window, and reloads the setup whenever it is saved.",
     .example = "view runner\n"
                "view knight.glb --setup knight.json --show colliders",
     .options = {options, cli_look_options, cli_outfit_options, cli_motion_options,

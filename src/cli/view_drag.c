@@ -1,7 +1,7 @@
 // What dragging does: it pulls the cloth under the pointer, and anywhere else moves the camera.
 #include "cli/view.h"
 
-#include <float.h>
+#include "mesh/closest.h"
 
 static const float TURN_ACROSS_WINDOW = 4; // Radians, for a drag as long as the window is high.
 
@@ -14,24 +14,15 @@ static bw_vec3 unproject(const viewer *self, screen_point point) {
                             point);
 }
 
-// How far along the ray it meets the triangle, from either side, or FLT_MAX.
-static float meet_triangle(bw_vec3 origin, bw_vec3 ray, const surface *part, size_t triangle) {
-    bw_vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        bw_vec3 corner = part->positions[part->triangles[3 * triangle + i]];
-        corners[i] = vec3_sub(affine_point(&part->placement, corner), origin);
+// How far along the ray it meets the surface, from either side. It is infinite for a miss.
+static float meet_surface(bw_vec3 origin, bw_vec3 ray, const surface *part, bwi_arena *scratch) {
+    bwi_triangle_tree tree;
+    if (!bwi_triangle_tree_build(&tree, part->positions, part->triangles, part->triangle_count, scratch)) {
+        return INFINITY;
     }
-    bw_vec3 first_side = vec3_sub(corners[1], corners[0]);
-    bw_vec3 normal = vec3_cross(first_side, vec3_sub(corners[2], corners[0]));
-    float distance = vec3_dot(normal, corners[0]) / vec3_dot(normal, ray);
-    for (int i = 0; i < 3; i++) {
-        bw_vec3 side = vec3_sub(corners[(i + 1) % 3], corners[i]);
-        bw_vec3 to_hit = vec3_sub(vec3_scale(ray, distance), corners[i]);
-        if (!(distance > 0 && vec3_dot(vec3_cross(side, to_hit), normal) >= 0)) {
-            return FLT_MAX;
-        }
-    }
-    return distance;
+    bwi_affine inward = bwi_affine_inverse(&part->placement);
+    bwi_hit hit = bwi_cast_ray(&tree, affine_point(&inward, origin), vec3_unit(affine_vector(&inward, ray)));
+    return hit.distance * affine_mean_scale(&part->placement);
 }
 
 // The mesh under the pointer, or BW_NONE.
@@ -41,15 +32,15 @@ static uint32_t pick_mesh(const viewer *self, bw_vec3 *hit) {
     const screen_point pointer = {self->drag.x, self->drag.y, self->camera.distance};
     bw_vec3 ray = vec3_unit(vec3_sub(unproject(self, pointer), eye));
     uint32_t picked = BW_NONE;
-    float nearest = FLT_MAX;
+    float nearest = INFINITY;
     for (uint32_t mesh = 0; mesh < subject->mesh_count; mesh++) {
-        for (uint32_t i = 0; i < subject->surfaces[mesh].triangle_count; i++) {
-            float distance = meet_triangle(eye, ray, &subject->surfaces[mesh], i);
-            if (distance < nearest) {
-                nearest = distance;
-                picked = mesh;
-                *hit = vec3_add_scaled(eye, ray, distance);
-            }
+        bwi_arena scratch = bwi_arena_sibling(&self->studio.arena);
+        float distance = meet_surface(eye, ray, &subject->surfaces[mesh], &scratch);
+        bwi_arena_free(&scratch);
+        if (distance < nearest) {
+            nearest = distance;
+            picked = mesh;
+            *hit = vec3_add_scaled(eye, ray, distance);
         }
     }
     return picked;
@@ -61,7 +52,7 @@ static void take_hold(viewer *self, uint32_t cloth_index, bw_vec3 hit) {
     bwi_arena scratch = bwi_arena_sibling(&set->arena);
     const bw_vec3 *particles = studio_particles(set, cloth_index, &scratch);
     const bw_cloth_info *info = bw_outfit_cloth(self->subject->outfit, cloth_index);
-    float nearest = FLT_MAX;
+    float nearest = INFINITY;
     for (uint32_t i = 0; particles && i < info->particle_count; i++) {
         if (!info->fixed[i] && vec3_distance(particles[i], hit) < nearest) {
             nearest = vec3_distance(particles[i], hit);

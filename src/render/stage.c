@@ -1,5 +1,7 @@
 #include "render/stage.h"
 
+#include "mesh/bounds.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -9,18 +11,6 @@ static const float MARGIN = 1.12f;
 // The light stays above the camera's left shoulder, so whichever side is seen is lit.
 static const float LIGHT_YAW = -48 * BWI_PI / 180;
 static const float LIGHT_PITCH = 50 * BWI_PI / 180;
-
-typedef struct box {
-    bw_vec3 lower, upper;
-} box;
-
-static box box_around(const bw_vec3 *points, uint32_t count) {
-    box around = {points[0], points[0]};
-    for (uint32_t i = 1; i < count; i++) {
-        around = (box){vec3_min(around.lower, points[i]), vec3_max(around.upper, points[i])};
-    }
-    return around;
-}
 
 // From the middle of a cube to each of its faces, edges and corners.
 static bw_vec3 direction_at(int index) {
@@ -59,7 +49,7 @@ static void take_sample(stage *self, uint32_t sample, const figure *subject) {
         if (part->triangle_count == 0) {
             continue;
         }
-        extend(part, self->extremes[sample], reaches);
+        extend(part, &self->extremes[sample * STAGE_DIRECTIONS], reaches);
         for (uint32_t i = 0; i < part->vertex_count; i++) {
             count++;
             middle =
@@ -71,28 +61,20 @@ static void take_sample(stage *self, uint32_t sample, const figure *subject) {
 
 // A camera that stands still is calmer, so it follows only a figure that leaves its spot.
 static void settle_track(stage *self) {
-    box first = box_around(self->extremes[0], STAGE_DIRECTIONS);
-    box path = box_around(self->track, STAGE_SAMPLES);
-    if (vec3_distance(path.lower, path.upper) <= 0.4f * vec3_distance(first.lower, first.upper)) {
+    float size = bounds_diagonal(bounds_of(self->extremes, STAGE_DIRECTIONS));
+    if (bounds_diagonal(bounds_of(self->track, STAGE_SAMPLES)) <= 0.4f * size) {
         memset(self->track, 0, sizeof self->track);
     }
-    for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
-        for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
-            bw_vec3 *point = &self->extremes[sample][direction];
-            *point = vec3_sub(*point, self->track[sample]);
-        }
+    for (int i = 0; i < STAGE_EXTREMES; i++) {
+        self->extremes[i] = vec3_sub(self->extremes[i], self->track[i / STAGE_DIRECTIONS]);
     }
 }
 
 // Characters stand at a height of 0, even when a foot or a sword dips below. Anything far from
 // that height rests on its lowest point.
 static void fit_bounds(stage *self) {
-    box whole = box_around(self->extremes[0], STAGE_DIRECTIONS);
-    for (uint32_t sample = 1; sample < STAGE_SAMPLES; sample++) {
-        box part = box_around(self->extremes[sample], STAGE_DIRECTIONS);
-        whole = (box){vec3_min(whole.lower, part.lower), vec3_max(whole.upper, part.upper)};
-    }
-    float diagonal = vec3_distance(whole.lower, whole.upper);
+    bwi_bounds whole = bounds_of(self->extremes, STAGE_EXTREMES);
+    float diagonal = bounds_diagonal(whole);
     bool stands = fabsf(whole.lower.y) < 0.25f * (whole.upper.y - whole.lower.y);
     self->center = vec3_lerp(whole.lower, whole.upper, 0.5f);
     self->radius = diagonal > 1e-12f ? 0.55f * diagonal : 1;
@@ -171,12 +153,9 @@ static camera aim(const stage *self, const viewpoint *angle, float distance) {
 float stage_distance(const stage *self, const viewpoint *angle, uint32_t width, uint32_t height) {
     camera view = aim(self, angle, 1);
     float distance = self->radius;
-    for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
-        for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
-            bw_vec3 offset = vec3_sub(self->extremes[sample][direction], self->center);
-            distance = max_float(
-                distance, camera_distance_to_hold(&view, (float)width / (float)height, offset));
-        }
+    for (int i = 0; i < STAGE_EXTREMES; i++) {
+        bw_vec3 offset = vec3_sub(self->extremes[i], self->center);
+        distance = max_float(distance, camera_distance_to_hold(&view, (float)width / (float)height, offset));
     }
     return MARGIN * distance;
 }

@@ -1,0 +1,36 @@
+#include "cli/render_demo.h"
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+
+#include <stdlib.h>
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && value[0] != '\0';
+}
+
+static bool succeeds(const cli_command *command, const char *const *words, uint32_t word_count) {
+    bwi_arena arena;
+    bwi_arena_init(&arena, NULL, NULL);
+    cli_arguments arguments;
+    bw_error error;
+    bw_status status =
+        cli_parse(&arguments, command, (char *const *)words, word_count, &arena, &error);
+    cli_exit outcome = status == BW_OK ? command->run(&arguments) : cli_fail(&error);
+    bwi_arena_free(&arena);
+    return outcome == CLI_SUCCESS;
+}
+
+void cli_watch_demo(const char *scene, const char *setup_path, const char *gif_path) {
+    const char *words[] = {scene, "--setup", setup_path, "--compare", "-o", gif_path};
+    if (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) {
+        cli_line(stdout, "\nOpening the viewer. Save %s, and it shows the change.", setup_path);
+        fflush(stdout);
+        if (succeeds(&cli_view_command, words, 3)) {
+            return;
+        }
+    }
+    cli_line(stdout, "\nWith no window to show it in, here it is as a GIF.");
+    succeeds(&cli_render_command, words, sizeof words / sizeof *words);
+}
