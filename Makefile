@@ -14,12 +14,7 @@ all:
 demo:
 	@scripts/packages build view
 	@scripts/build "$(BUILD)" billow_program $(CMAKE_FLAGS)
-	"$(BUILD)/billow" demo -o "$(BUILD)/demo"
-ifeq ($(DISPLAY)$(WAYLAND_DISPLAY),)
-	"$(BUILD)/billow" render runner -o "$(BUILD)/demo/runner.gif"
-else
-	"$(BUILD)/billow" view runner
-endif
+	"$(BUILD)/billow" demo --watch -o "$(BUILD)/demo"
 
 test:
 	@scripts/packages build view test

@@ -1,6 +1,7 @@
 // billow check: measures stretch, penetration and jitter in each clip, against limits.
 #include "base/maths.h"
 #include "cli/commands.h"
+#include "cli/render_report.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
@@ -12,6 +13,8 @@ static const cli_option options[] = {
     {CLI_TRIAL_OPTION("--max-stretch", "FRACTION", BW_TRIAL_MAX_STRETCH)},
     {CLI_TRIAL_OPTION("--max-penetration", "METRES", BW_TRIAL_MAX_PENETRATION)},
     {CLI_TRIAL_OPTION("--max-jitter", "METRES", BW_TRIAL_MAX_JITTER)},
+    {"--report", CLI_TEXT, "DIR",
+     .help = "Draws each clip's worst frame, with its offenders marked."},
     {.name = "--json", .help = "Prints the figures as JSON, with the offending particles."},
     {0},
 };
@@ -19,7 +22,9 @@ static const cli_option options[] = {
 typedef struct checker {
     const cli_subject *subject;
     bw_trial *trial;
-    json_t *clips; // Null when printing a table.
+    json_t *clips;       // Null when printing a table.
+    cli_report *report;  // Null without --report.
+    const char *picture; // The report's, of the latest clip.
     int name_width;
     uint32_t checked;
     uint32_t failed;
@@ -112,6 +117,9 @@ static json_t *clip_json(const checker *check, uint32_t clip) {
                                       figure->frame, "time", figure->time, "offenders",
                                       offenders_json(check, figure)));
     }
+    if (check->picture) {
+        json_object_set_new(entry, "picture", json_string(check->picture));
+    }
     return entry;
 }
 
@@ -119,6 +127,10 @@ static bw_status check_clip(checker *check, uint32_t clip, bw_error *error) {
     bw_status status = cli_subject_set_speed(check->subject, check->trial, clip, error);
     if (status == BW_OK) {
         status = bw_trial_check(check->trial, clip, error);
+    }
+    if (status == BW_OK && check->report) {
+        check->picture = cli_report_add(check->report, check->trial, clip, error);
+        status = check->picture ? BW_OK : error->status;
     }
     if (status != BW_OK) {
         bwi_error_prefix(error, "%s: clip \"%.100s\"", check->subject->name,
@@ -165,12 +177,15 @@ static cli_exit check_subject(const cli_subject *subject) {
         return cli_fail(&error);
     }
     check.clips = cli_has(subject->arguments, "--json") ? json_array() : NULL;
-    bw_status status = check_clips(&check, &error);
+    const char *folder = cli_text(subject->arguments, "--report");
+    check.report = folder ? cli_report_open(subject, folder, &error) : NULL;
+    bw_status status = folder && !check.report ? error.status : check_clips(&check, &error);
     if (status == BW_OK && check.clips) {
         cli_print_json(json_pack("{sbsO}", "passed", check.failed == 0, "clips", check.clips));
     } else if (status == BW_OK) {
         print_summary(&check);
     }
+    status = cli_report_close(check.report, status, &error);
     json_decref(check.clips);
     bw_trial_destroy(check.trial);
     if (status != BW_OK) {

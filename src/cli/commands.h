@@ -10,8 +10,8 @@ extern const cli_command cli_setup_command;
 extern const cli_command cli_cook_command;
 extern const cli_command cli_bake_command;
 extern const cli_command cli_check_command;
-extern const cli_command cli_view;
-extern const cli_command cli_render;
 extern const cli_command cli_bench_command;
+extern const cli_command cli_view_command;
+extern const cli_command cli_render_command;
 
 #endif

@@ -3,6 +3,7 @@
 #include "cli/bake.h"
 #include "cli/commands.h"
 #include "cli/garments.h"
+#include "cli/render_demo.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
 #include "formats/setup_file.h"
@@ -17,6 +18,8 @@ static const cli_option options[] = {
      .kind = CLI_TEXT,
      .value = "DIR",
      .help = "The folder to write into. Default: " DEFAULT_FOLDER "."},
+    {.name = "--watch",
+     .help = "Then opens the viewer, or writes a GIF where there is no display."},
     {0},
 };
 
@@ -24,6 +27,7 @@ typedef struct demo_files {
     const char *model; // As an artist would deliver it, with stiff clothes.
     const char *setup;
     const char *baked;
+    const char *gif;
 } demo_files;
 
 static const char *path_in(cli_subject *subject, const char *folder, const char *ending) {
@@ -37,7 +41,8 @@ static bw_status write_files(cli_subject *subject, demo_files *files, bw_error *
     folder = folder ? folder : DEFAULT_FOLDER;
     *files = (demo_files){.model = path_in(subject, folder, ".glb"),
                           .setup = path_in(subject, folder, ".json"),
-                          .baked = path_in(subject, folder, "-baked.glb")};
+                          .baked = path_in(subject, folder, "-baked.glb"),
+                          .gif = path_in(subject, folder, ".gif")};
     bw_status status =
         subject->arena.failed ? bwi_fail_memory(error) : file_make_folders(folder, error);
     if (status == BW_OK) {
@@ -88,6 +93,9 @@ static cli_exit run(const cli_arguments *arguments) {
     }
     if (status == BW_OK) {
         say_what_to_open(&subject, &files);
+    }
+    if (status == BW_OK && cli_has(arguments, "--watch")) {
+        cli_watch_demo(subject.name, files.setup, files.gif);
     }
     cli_subject_close(&subject);
     return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);

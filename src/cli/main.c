@@ -9,7 +9,7 @@ static const cli_command *const commands[] = {
     &cli_demo_command,  &cli_info_command,
     &cli_setup_command, &cli_cook_command,
     &cli_bake_command,  &cli_check_command,
-    &cli_view,          &cli_render,
+    &cli_view_command,  &cli_render_command,
     &cli_bench_command, NULL,
 };
 
@@ -46,6 +46,9 @@ static const cli_command *find_command(const char *name) {
 }
 
 static cli_exit run_command(const cli_command *command, char *const *words, uint32_t word_count) {
+    if (command->absent) {
+        return command->run(NULL);
+    }
     bwi_arena arena;
     bwi_arena_init(&arena, NULL, NULL);
     cli_arguments arguments;

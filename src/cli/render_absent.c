@@ -18,8 +18,11 @@ static cli_exit run(const cli_arguments *arguments) {
     return cli_fail(&error);
 }
 
-const cli_command cli_render_command = {
-    .name = "render", .summary = "Draws a picture or a GIF. It is not in this build.", .absent = true, .run = run};
+const cli_command cli_render_command = {.name = "render",
+                                        .summary =
+                                            "Draws a picture or a GIF. It is not in this build.",
+                                        .absent = true,
+                                        .run = run};
 
 const cli_command cli_view_command = {
 

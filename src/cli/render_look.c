@@ -19,10 +19,13 @@ const cli_option cli_look_options[] = {
     {"--zoom", CLI_NUMBER, "FACTOR", .minimum = 0.05, .maximum = 50,
      .help = "1, the default, just holds the whole clip."},
     {"--up", CLI_VECTOR, "X,Y,Z", .help = "The picture's up. Default: the setup's, or 0,1,0."},
-    {"--hide", CLI_TEXT, "NODE", .repeats = true, .help = "Leaves a node's meshes out of the picture."},
+    {"--hide", CLI_TEXT, "NODE", .repeats = true,
+     .help = "Leaves a node's meshes out of the picture."},
     {"--show", CLI_TEXT, "OVERLAY,...", .repeats = true,
-     .help = "Any of particles, constraints, colliders, tethers, max-distance, mask, stretch and normals."},
-    {"--mask", CLI_TEXT, "PARAMETER", .help = "Shows this parameter's map as the mask. Default: max_distance."},
+     .help = "Any of particles, constraints, colliders, tethers, max-distance, mask, stretch and "
+             "normals."},
+    {"--mask", CLI_TEXT, "PARAMETER",
+     .help = "Shows this parameter's map as the mask. Default: max_distance."},
     {0},
 };
 

@@ -17,11 +17,13 @@ static bw_vec3 unproject(const viewer *self, screen_point point) {
 // How far along the ray it meets the surface, from either side. It is infinite for a miss.
 static float meet_surface(bw_vec3 origin, bw_vec3 ray, const surface *part, bwi_arena *scratch) {
     bwi_triangle_tree tree;
-    if (!bwi_triangle_tree_build(&tree, part->positions, part->triangles, part->triangle_count, scratch)) {
+    if (!bwi_triangle_tree_build(&tree, part->positions, part->triangles, part->triangle_count,
+                                 scratch)) {
         return INFINITY;
     }
     bwi_affine inward = bwi_affine_inverse(&part->placement);
-    bwi_hit hit = bwi_cast_ray(&tree, affine_point(&inward, origin), vec3_unit(affine_vector(&inward, ray)));
+    bwi_hit hit =
+        bwi_cast_ray(&tree, affine_point(&inward, origin), vec3_unit(affine_vector(&inward, ray)));
     return hit.distance * affine_mean_scale(&part->placement);
 }
 

@@ -155,7 +155,8 @@ float stage_distance(const stage *self, const viewpoint *angle, uint32_t width, 
     float distance = self->radius;
     for (int i = 0; i < STAGE_EXTREMES; i++) {
         bw_vec3 offset = vec3_sub(self->extremes[i], self->center);
-        distance = max_float(distance, camera_distance_to_hold(&view, (float)width / (float)height, offset));
+        distance = max_float(distance,
+                             camera_distance_to_hold(&view, (float)width / (float)height, offset));
     }
     return MARGIN * distance;
 }

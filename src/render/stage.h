@@ -5,7 +5,11 @@
 
 #include "render/figure.h"
 
-enum { STAGE_SAMPLES = 25, STAGE_DIRECTIONS = 26, STAGE_EXTREMES = STAGE_SAMPLES * STAGE_DIRECTIONS };
+enum {
+    STAGE_SAMPLES = 25,
+    STAGE_DIRECTIONS = 26,
+    STAGE_EXTREMES = STAGE_SAMPLES * STAGE_DIRECTIONS
+};
 enum { STAGE_BACKDROP = 0x232733 };
 
 // The user's part in the camera.
@@ -17,8 +21,8 @@ typedef struct viewpoint {
 
 typedef struct stage {
     space space;
-    float span;                   // The seconds that were surveyed.
-    bw_vec3 track[STAGE_SAMPLES]; // The figure's level distance from its root, where it roams.
+    float span;                       // The seconds that were surveyed.
+    bw_vec3 track[STAGE_SAMPLES];     // The figure's level distance from its root, where it roams.
     bw_vec3 extremes[STAGE_EXTREMES]; // Each sample's outermost vertices, from the track.
     bw_vec3 center;
     float radius;

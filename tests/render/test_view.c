@@ -1,0 +1,270 @@
+// `billow view`, driven by real key and mouse events. Starting it is slow on a software driver, so
+// most of these tests take turns with one viewer. Each finds it paused, with its text hidden.
+#include "render/banner.h"
+#include "render/desktop.h"
+#include "support/program.h"
+
+#include "base/clock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDTH = 320, HEIGHT = 240, ALARM = 0xb3261e };
+
+static bwi_arena arena;
+static picture first_view; // Of the first clip's start.
+
+static patch cloth(void) {
+    return find_pixels(desktop_screen(), is_red);
+}
+
+static patch rod(void) {
+    return find_pixels(desktop_screen(), is_blue);
+}
+
+static float rod_length(void) {
+    patch found = rod();
+    return found.right - found.left;
+}
+
+static picture keep_screen(void) {
+    const picture *screen = desktop_screen();
+    return crop(screen, 0, 0, screen->width, screen->height, &arena);
+}
+
+static bool screen_is(const picture *expected) {
+    const picture *screen = desktop_screen();
+    return screen->width == expected->width && screen->height == expected->height &&
+           find_changes(screen, expected, 0).area == 0;
+}
+
+static bool title_has(const char *part) {
+    return strstr(desktop_title(), part);
+}
+
+// The clip's time, or -1 while it plays.
+static double paused_at(void) {
+    const char *found = strstr(desktop_title(), "paused at ");
+    return found ? strtod(found + strlen("paused at "), NULL) : -1;
+}
+
+static bool is_text(pixel color) {
+    return color.red > 150 && color.green > 150;
+}
+
+static uint32_t text_area(void) {
+    return find_pixels(desktop_screen(), is_text).area;
+}
+
+static void drag(int button, float from_x, float from_y, float to_x, float to_y) {
+    xdotool("mousemove --window WINDOW %.0f %.0f mousedown %d mousemove --window WINDOW %.0f %.0f",
+            from_x, from_y, button, to_x, to_y);
+}
+
+static void press_and_expect_first_view(const char *keys) {
+    xdotool("key %s", keys);
+    await(screen_is(&first_view));
+}
+
+static int open_desktop(void **state) {
+    bwi_arena_init(&arena, NULL, NULL);
+    desktop_open();
+    return banner_prepare(state);
+}
+
+static int close_desktop(void **state) {
+    (void)state;
+    desktop_close();
+    bwi_arena_free(&arena);
+    return 0;
+}
+
+TEST(it_opens_on_the_model_with_a_list_of_keys_that_can_be_hidden) {
+    desktop_start((const char *const[]){"view", "banner.glb", "--setup", "banner.json", "--size",
+                                        "320x240", "--yaw", "20", "--paused", NULL});
+    desktop_find_window();
+    assert_string_equal(desktop_title(), "banner.glb: Sway, paused at 0.000 s - billow");
+    await(text_area() > 300);
+    xdotool("key h");
+    await(text_area() == 0);
+    first_view = keep_screen();
+    assert_above(cloth().area, 5000);
+}
+
+TEST(the_window_shows_what_render_draws) {
+    picture drawn;
+    size_t size = 0;
+    run_billow("render", "banner.glb", "--setup", "banner.json", "--size", "320x240", "--yaw", "20",
+               "-o", "same.png");
+    const char *file = program_read("same.png", &size);
+    assert_ok(picture_decode(&drawn, (byte_span){(const uint8_t *)file, size}, &arena, NULL));
+    assert_int_equal(find_changes(&drawn, &first_view, 1).area, 0);
+}
+
+TEST(dragging_the_backdrop_orbits_and_the_other_button_pans) {
+    patch before = rod();
+    drag(1, 300, 10, 250, 10);
+    xdotool("mouseup 1");
+    await(rod_length() < 0.6 * (before.right - before.left)); // 68 degrees from the front
+    press_and_expect_first_view("f");
+    drag(3, 100, 100, 120, 110);
+    xdotool("mouseup 3");
+    await(fabsf(rod().x - before.x - 20) < 2 && fabsf(rod().y - before.y - 10) < 2);
+    press_and_expect_first_view("f");
+}
+
+TEST(the_wheel_zooms) {
+    float before = rod_length();
+    xdotool("click --repeat 6 --delay 1 5");
+    await(fabsf(rod_length() - before / 2) < 6);
+    press_and_expect_first_view("f");
+}
+
+TEST(a_single_step_is_one_step_of_the_simulation_and_restarting_undoes_it) {
+    xdotool("key period period period");
+    await(paused_at() == 0.05);
+    await(!screen_is(&first_view));
+    press_and_expect_first_view("r");
+}
+
+static void choose_clip(const char *key, const char *name) {
+    xdotool("key %s", key);
+    await(title_has(name));
+}
+
+TEST(the_arrows_go_round_the_clips) {
+    choose_clip("Right", "Stride");
+    choose_clip("Right", BANNER_DASH);
+    choose_clip("Right", "Sway");
+    choose_clip("Left", BANNER_DASH);
+    press_and_expect_first_view("Right");
+}
+
+// Plays until the picture has changed, and gives the clip's time as a share of the clock's.
+static double play_briefly(void) {
+    double start = bwi_seconds();
+    xdotool("key space");
+    await(paused_at() < 0 && find_changes(desktop_screen(), &first_view, 8).area > 200);
+    xdotool("key space");
+    await(paused_at() >= 0);
+    return paused_at() / (bwi_seconds() - start);
+}
+
+// However slow the machine, a sixteenth of the speed cannot get further than this.
+TEST(space_plays_and_pauses_and_slow_motion_is_slow) {
+    xdotool("key s s");
+    assert_between(play_briefly(), 1e-6, 1.1 / 16);
+    press_and_expect_first_view("s r");
+}
+
+TEST(wind_blows_the_cloth_unless_the_physics_is_off) {
+    patch calm = cloth();
+    xdotool("key --delay 1 Up Up Up Up Up Up Up Up w w r");
+    await(cloth().x < calm.x - 8); // A quarter turn brings it from the model's left, which is +x.
+    xdotool("key p");
+    await(fabsf(cloth().x - rod().x) < 3 && cloth().area > 3000);
+    xdotool("key --delay 1 Down Down Down Down Down Down Down Down");
+    press_and_expect_first_view("p r");
+}
+
+TEST(number_keys_turn_overlays_on_and_off) {
+    xdotool("key 1");
+    await(find_pixels(desktop_screen(), is_green).area > 200);
+    press_and_expect_first_view("1");
+}
+
+TEST(dragging_the_cloth_lifts_it_and_letting_go_drops_it) {
+    patch hanging = cloth();
+    patch bar = rod();
+    drag(1, hanging.right - 8, hanging.bottom - 20, hanging.right + 50, hanging.y);
+    await(cloth().right > hanging.right + 15);
+    assert_near(rod().x, bar.x, 1); // The camera stays put.
+    xdotool("mouseup 1 key space");
+    await(cloth().right < hanging.right + 12);
+    press_and_expect_first_view("space r");
+}
+
+static uint32_t alarm_area(void) {
+    return find_color(desktop_screen(), ALARM).area;
+}
+
+// As an editor that does not rename would.
+static void rewrite_in_place(const char *text) {
+    FILE *file = fopen(program_path("banner.json"), "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+TEST(saving_the_setup_reloads_it_and_a_broken_edit_keeps_the_last_good_one) {
+    xdotool("key 3");
+    write_text("banner.json", BANNER_SETUP(BANNER_COLLIDER));
+    await(find_changes(desktop_screen(), &first_view, 40).left > cloth().right);
+    picture good = keep_screen();
+
+    rewrite_in_place(BANNER_SETUP("\"coliders\": [], "));
+    await(alarm_area() > 5000 && strstr(desktop_log(), "\"colliders\""));
+    xdotool("key period");
+    await(paused_at() > 0);
+    xdotool("key r");
+    await(find_changes(desktop_screen(), &good, 0).top > HEIGHT / 2.0 - 10);
+
+    assert_int_equal(remove(program_path("banner.json")), 0);
+    await(strstr(desktop_log(), "No such file"));
+    rewrite_in_place(BANNER_SETUP(""));
+    press_and_expect_first_view("3");
+}
+
+TEST(a_resized_window_is_filled_and_framed_again) {
+    xdotool("windowmove WINDOW 0 0 windowsize WINDOW 1 1");
+    await(desktop_screen()->width == 1);
+    xdotool("windowsize WINDOW 500 120");
+    await(desktop_screen()->width == 500 && fabsf(cloth().x - 250) < 8 && cloth().bottom < 120);
+    assert_color(desktop_screen(), 499, 0, 0x232733);
+    xdotool("windowsize WINDOW %d %d", WIDTH, HEIGHT);
+    await(screen_is(&first_view));
+}
+
+TEST(a_minimised_window_comes_back) {
+    desktop_minimise(true);
+    write_text("banner.json", BANNER_SETUP(""));
+    desktop_minimise(false);
+    await(screen_is(&first_view));
+    desktop_find_window();
+}
+
+TEST(escape_closes_it_with_nothing_to_report) {
+    xdotool("key Escape");
+    assert_int_equal(desktop_finish(), 0);
+}
+
+TEST(a_lost_device_ends_it_with_a_clear_error) {
+    setenv("LD_LIBRARY_PATH", FAILING_VULKAN_FOLDER, 1);
+    setenv("SUBMISSIONS_BEFORE_LOSS", "4", 1);
+    desktop_start((const char *const[]){"view", "banner.glb", "--size", "64", NULL});
+    unsetenv("LD_LIBRARY_PATH");
+    assert_int_equal(desktop_finish(), 1);
+    assert_contains(desktop_log(), "was lost");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_opens_on_the_model_with_a_list_of_keys_that_can_be_hidden),
+        cmocka_unit_test(the_window_shows_what_render_draws),
+        cmocka_unit_test(dragging_the_backdrop_orbits_and_the_other_button_pans),
+        cmocka_unit_test(the_wheel_zooms),
+        cmocka_unit_test(a_single_step_is_one_step_of_the_simulation_and_restarting_undoes_it),
+        cmocka_unit_test(the_arrows_go_round_the_clips),
+        cmocka_unit_test(space_plays_and_pauses_and_slow_motion_is_slow),
+        cmocka_unit_test(wind_blows_the_cloth_unless_the_physics_is_off),
+        cmocka_unit_test(number_keys_turn_overlays_on_and_off),
+        cmocka_unit_test(dragging_the_cloth_lifts_it_and_letting_go_drops_it),
+        cmocka_unit_test(saving_the_setup_reloads_it_and_a_broken_edit_keeps_the_last_good_one),
+        cmocka_unit_test(a_resized_window_is_filled_and_framed_again),
+        cmocka_unit_test(a_minimised_window_comes_back),
+        cmocka_unit_test(escape_closes_it_with_nothing_to_report),
+        cmocka_unit_test(a_lost_device_ends_it_with_a_clear_error),
+    };
+    return cmocka_run_group_tests(tests, open_desktop, close_desktop);
+}
