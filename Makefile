@@ -18,6 +18,7 @@ demo:
 
 test:
 	@scripts/packages build view test
+	@scripts/npm-packages tests/oracles
 	@scripts/build "$(BUILD)" all $(CMAKE_FLAGS)
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure
 
