@@ -19,7 +19,7 @@ static builder_vertex flag_vertex(const void *context, float u, float v) {
     // A perfectly flat sheet along the wind would never start to flutter.
     float ripple = 0.02f * u * bwi_sin(7 * u + 2 * v);
     float from_wave = v - 0.5f - 0.09f * bwi_sin(2 * BWI_PI * u);
-    bw_vec3 field = color_from_srgb(from_wave < 0 ? 0xe2504c : 0x226f8a);
+    bw_vec3 field = color_from_srgb(from_wave < 0 ? 0xf6a93b : 0x1f8f9c);
     bw_vec3 color =
         vec3_lerp(color_from_srgb(0xf7eedb), field, smooth_step(0.06f, 0.13f, fabsf(from_wave)));
     return (builder_vertex){vec3(POLE_RADIUS + FLAG_WIDTH * u, FLAG_TOP - FLAG_HEIGHT * v, ripple),
@@ -46,7 +46,7 @@ bw_status scene_make_flag(scene *made, uint32_t size, bw_error *error) {
     (void)size;
     made->materials = materials;
     made->material_count = sizeof materials / sizeof *materials;
-    made->wind = vec3(7, 0, 0.5f);
+    made->wind = vec3(4.2f, 0, 0.5f);
 
     setup_make_manual(made->setup);
     bw_value flag = bw_setup_add_garment(made->setup, "Flag");
@@ -56,7 +56,8 @@ bw_status scene_make_flag(scene *made, uint32_t size, bw_error *error) {
     setup_set_vector(made->setup, hoist, "center", vec3(POLE_RADIUS + 0.01f, 0, 0));
     setup_set_vector(made->setup, hoist, "normal", vec3(1, 0, 0));
     setup_set_parameter(made->setup, flag, BW_CLOTH_DENSITY, 0.12f);
-    setup_set_parameter(made->setup, flag, BW_CLOTH_DAMPING, 0.2f);
+    setup_set_parameter(made->setup, flag, BW_CLOTH_BEND_STIFFNESS, 3e-4f);
+    setup_set_parameter(made->setup, flag, BW_CLOTH_DAMPING, 0.3f);
 
     builder build;
     builder_start(&build, &(builder_joint){"Pole", BW_NONE, {0, 0, 0}}, 1, error);

@@ -79,19 +79,43 @@ static bw_vec3 skirt_position(float across, float down) {
 // Part of a cone behind the shoulders, with soft folds and rounded corners.
 static bw_vec3 cape_position(float across, float down) {
     float side = 1 - 2 * across;
-    float angle = side * lerp_float(1.15f, 0.95f, down);
+    float angle = side * lerp_float(1.2f, 1, down);
     float spread = 1 - (1 - down) * (1 - down);
     float fold = 0.018f * down * bwi_cos(3 * BWI_PI * side);
-    float half_width = 0.115f + 0.17f * spread + 0.2f * down + fold;
-    float depth = 0.098f + 0.1f * spread + 0.2f * down + fold;
-    float length = 0.76f - 0.07f * side * side;
+    float half_width = 0.125f + 0.24f * spread + 0.22f * down + fold;
+    float depth = 0.098f + 0.12f * spread + 0.18f * down + fold;
+    float length = 0.86f - 0.06f * side * side;
     return vec3(half_width * bwi_sin(angle), 1.245f - length * down, -depth * bwi_cos(angle));
 }
 
 static const garment garments[] = {
     {"Skirt", BUILDER_TUBE, 40, 12, skirt_position, RUNNER_HIPS, RUNNER_TEAL, RUNNER_CREAM},
-    {"Cape", BUILDER_SHEET, 19, 22, cape_position, RUNNER_CHEST, RUNNER_RED, RUNNER_GOLD},
+    {"Cape", BUILDER_SHEET, 21, 22, cape_position, RUNNER_CHEST, RUNNER_RED, RUNNER_GOLD},
 };
+
+// The setup gives two materials, a full skirt and a light cape, and leaves the rest to billow.
+// Cloths do not touch each other, so a capsule in the skirt's shape, which only the cape feels,
+// keeps them apart.
+static bw_status write_setup(bw_setup *setup, const bw_model *model, bw_error *error) {
+    enum { BODY_GROUP = 1, SKIRT_GROUP = 2 };
+    bw_value skirt = bw_setup_add_garment(setup, "Skirt");
+    setup_set_parameter(setup, skirt, BW_CLOTH_DENSITY, 0.5f);
+    setup_set_parameter(setup, skirt, BW_CLOTH_BEND_STIFFNESS, 1e-3f);
+    setup_set_parameter(setup, skirt, BW_CLOTH_DAMPING, 3);
+    setup_set_parameter(setup, skirt, BW_CLOTH_FRICTION, 0.1f);
+    setup_set_parameter(setup, skirt, BW_CLOTH_COLLIDER_MASK, BODY_GROUP);
+    bw_value cape = bw_setup_add_garment(setup, "Cape");
+    setup_set_parameter(setup, cape, BW_CLOTH_DENSITY, 0.22f);
+    setup_set_parameter(setup, cape, BW_CLOTH_BEND_STIFFNESS, 2e-4f);
+    setup_set_parameter(setup, cape, BW_CLOTH_DAMPING, 1);
+
+    bw_status status = bw_setup_complete(setup, model, error);
+    bw_value stand_in =
+        setup_add_capsule(setup, "Hips", vec3(0, 0, 0), 0.135f, vec3(0, -0.21f, -0.03f), 0.275f);
+    bw_setup_set_text(setup, stand_in, "name", "skirt");
+    bw_setup_set_number(setup, stand_in, "groups", SKIRT_GROUP);
+    return status;
+}
 
 bw_status scene_make_runner(scene *made, uint32_t size, bw_error *error) {
     (void)size;
@@ -105,8 +129,8 @@ bw_status scene_make_runner(scene *made, uint32_t size, bw_error *error) {
     runner_add_head(&build);
     for (size_t i = 0; i < sizeof garments / sizeof *garments; i++) {
         add_garment(&build, &garments[i]);
-        bw_setup_add_garment(made->setup, garments[i].name);
     }
     runner_add_clips(&build);
-    return builder_finish(&build, &made->model);
+    bw_status status = builder_finish(&build, &made->model);
+    return status == BW_OK ? write_setup(made->setup, made->model, error) : status;
 }

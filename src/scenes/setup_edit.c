@@ -58,11 +58,12 @@ bw_value setup_add_collider(bw_setup *setup, const char *shape, const char *join
     return collider;
 }
 
-void setup_add_capsule(bw_setup *setup, const char *joint, bw_vec3 start, float radius, bw_vec3 end,
-                       float end_radius) {
+bw_value setup_add_capsule(bw_setup *setup, const char *joint, bw_vec3 start, float radius,
+                           bw_vec3 end, float end_radius) {
     bw_value capsule = setup_add_collider(setup, "capsule", joint);
     setup_set_vector(setup, capsule, "center", start);
     bw_setup_set_number(setup, capsule, "radius", radius);
     setup_set_vector(setup, capsule, "end", end);
     bw_setup_set_number(setup, capsule, "end_radius", end_radius);
+    return capsule;
 }

@@ -20,8 +20,7 @@ void setup_map_ramp(bw_setup *setup, bw_value garment, bw_cloth_parameter parame
 bw_value setup_add_map(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter);
 bw_value setup_add_fixed_rule(bw_setup *setup, bw_value garment);
 bw_value setup_add_collider(bw_setup *setup, const char *shape, const char *joint);
-
-void setup_add_capsule(bw_setup *setup, const char *joint, bw_vec3 start, float radius, bw_vec3 end,
-                       float end_radius);
+bw_value setup_add_capsule(bw_setup *setup, const char *joint, bw_vec3 start, float radius,
+                           bw_vec3 end, float end_radius);
 
 #endif
