@@ -108,36 +108,37 @@ static void mark_joints(sampler *work) {
 // Where cloth surrounds a point of a bone and the body does not, adds a ring that fits inside.
 static void restore_ring(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
                          bw_vec3 center, bw_vec3 axis, float widest) {
-    bw_vec3 rays[STATION_RAYS];
+    bw_vec3 ring[STATION_RAYS];
     uint32_t cloth_hits = 0;
     uint32_t body_hits = 0;
-    float radius = widest;
     for (int i = 0; i < STATION_RAYS; i++) {
-        float angle = 2 * BWI_PI * ((float)i + 0.3f) / STATION_RAYS;
-        rays[i] = quat_rotate(bwi_quat_from_rotation_vector(vec3_scale(axis, angle)),
-                              vec3_perpendicular(axis));
-        float to_cloth = bwi_cast_ray(cloth, center, rays[i]).distance;
+        float angle = 2 * BWI_PI * ((float)i + 0.5f) / STATION_RAYS;
+        bw_vec3 ray = quat_rotate(bwi_quat_from_rotation_vector(vec3_scale(axis, angle)),
+                                  vec3_perpendicular(axis));
+        float to_cloth = bwi_cast_ray(cloth, center, ray).distance;
         cloth_hits += to_cloth < INFINITY;
-        body_hits += bwi_cast_ray(&work->body->tree, center, rays[i]).distance < to_cloth;
-        radius = min_float(radius, 0.9f * to_cloth);
+        body_hits += bwi_cast_ray(&work->body->tree, center, ray).distance < to_cloth;
+        ring[i] = vec3_add_scaled(center, ray, min_float(widest, 0.85f * to_cloth));
     }
-    for (int i = 0;
-         2 * cloth_hits > STATION_RAYS && 2 * body_hits < STATION_RAYS && i < STATION_RAYS; i++) {
-        add_point(work, joint, vec3_add_scaled(center, rays[i], radius));
+    bool is_hidden = 2 * cloth_hits > STATION_RAYS && 2 * body_hits < STATION_RAYS;
+    for (int i = 0; is_hidden && i < STATION_RAYS; i++) {
+        add_point(work, joint, ring[i]);
     }
 }
 
-// A hidden limb is a little thicker than the body where it next shows, and slender for its length.
+// A hidden limb is as thick as the body where it next shows, and thickens toward its root, as a
+// thigh does. If that end is hidden too, it has the girth of a leg on a body of this size.
 static void restore_bone(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
                          uint32_t child) {
     bw_vec3 start = work->cook->stance.joints[joint].origin;
     bw_vec3 end = work->cook->stance.joints[child].origin;
-    float length = vec3_distance(start, end);
     float shown = bwi_closest_point(&work->body->tree, end).distance;
-    float widest = min_float(1.3f * shown, length / 4);
-    for (int i = 0; widest > work->body->surface.tolerance && i < BONE_STATIONS; i++) {
-        restore_ring(work, cloth, joint, vec3_lerp(start, end, ((float)i + 0.5f) / BONE_STATIONS),
-                     vec3_unit(vec3_sub(end, start)), widest);
+    float leg_radius = sqrtf((float)work->area) / 16;
+    for (int i = 0; vec3_distance(start, end) > leg_radius / 4 && i < BONE_STATIONS; i++) {
+        float along = ((float)i + 0.5f) / BONE_STATIONS;
+        restore_ring(work, cloth, joint, vec3_lerp(start, end, along),
+                     vec3_unit(vec3_sub(end, start)),
+                     min_float(shown * lerp_float(2.2f, 1.2f, along), leg_radius));
     }
 }
 
@@ -166,7 +167,10 @@ static void merge_small_parts(sampler *work) {
         if (part->count >= SMALL_PART && work->limb_counts[joint] >= SMALL_LIMB) {
             continue;
         }
-        for (uint32_t p = 0; parent != BW_NONE && work->deforms[parent] && p < part->count; p++) {
+        // Only the part next to the parent keeps its place on it. Fingertips curl away.
+        bool is_kept =
+            parent != BW_NONE && work->deforms[parent] && work->limb_counts[parent] >= SMALL_LIMB;
+        for (uint32_t p = 0; is_kept && p < part->count; p++) {
             add_point(work, parent, part->points[p]);
         }
         part->count = 0;
