@@ -39,6 +39,20 @@ static float mean_edge_length(const bwi_garment *garment) {
     return (float)(total / (3 * info->triangle_count));
 }
 
+// Cloth that is limp on the scale of one edge crumples into facets. So a coarse mesh gets the
+// stiffness of a fabric whose bending length (Peirce, 1930) is a good part of an edge.
+static void choose_stiffness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters) {
+    const bw_parameter *bend = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_BEND_STIFFNESS);
+    const bw_parameter *density = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_DENSITY);
+    if (cook_is_open(cook, parameters, bend->name)) {
+        float length = 0.8f * mean_edge_length(garment);
+        float stiffness = density->default_value * 9.81f * length * length * length;
+        double millionths =
+            floor(1e6 * clamp_float(stiffness, bend->default_value, bend->maximum) + 0.5);
+        bw_setup_set_number(cook->setup, parameters, bend->name, millionths / 1e6);
+    }
+}
+
 // For each particle, the fraction of the thickness that it has room for at rest, in hundredths.
 // Returns whether any is short of room.
 static bool measure_room(const bwi_cook *cook, const bw_cloth_info *info, float thickness,
@@ -64,8 +78,8 @@ static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_valu
     if (!cook_is_open(cook, parameters, parameter->name)) {
         return true;
     }
-    float thickness = clamp_float(0.25f * mean_edge_length(garment), parameter->default_value,
-                                  parameter->maximum);
+    float thickness =
+        clamp_float(0.3f * mean_edge_length(garment), parameter->default_value, parameter->maximum);
     thickness = cook->outfit->collider_count ? thickness : parameter->default_value;
     bwi_write_real(cook, parameters, parameter->name, thickness);
     const bw_cloth_info *info = &garment->pattern->info;
@@ -93,5 +107,6 @@ bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
         return false;
     }
     choose_freedom(cook, garment, parameters, maps);
+    choose_stiffness(cook, garment, parameters);
     return choose_thickness(cook, garment, parameters, maps);
 }
