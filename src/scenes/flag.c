@@ -18,11 +18,8 @@ static builder_vertex flag_vertex(const void *context, float u, float v) {
     (void)context;
     // A perfectly flat sheet along the wind would never start to flutter.
     float ripple = 0.02f * u * bwi_sin(7 * u + 2 * v);
-    float from_wave = v - 0.5f - 0.09f * bwi_sin(2 * BWI_PI * u);
-    bw_vec3 field = color_from_srgb(from_wave < 0 ? 0xf6a93b : 0x1f8f9c);
-    bw_vec3 color =
-        vec3_lerp(color_from_srgb(0xf7eedb), field, smooth_step(0.06f, 0.13f, fabsf(from_wave)));
-    return (builder_vertex){vec3(POLE_RADIUS + FLAG_WIDTH * u, FLAG_TOP - FLAG_HEIGHT * v, ripple),
+    bw_vec3 color = vec3_lerp(color_from_srgb(0xdc3f3a), color_from_srgb(0xf6bd45), u * u);
+    return (builder_vertex){vec3(ripple, FLAG_TOP - FLAG_HEIGHT * v, -POLE_RADIUS - FLAG_WIDTH * u),
                             color, skin_rigid(0)};
 }
 
@@ -46,22 +43,22 @@ bw_status scene_make_flag(scene *made, uint32_t size, bw_error *error) {
     (void)size;
     made->materials = materials;
     made->material_count = sizeof materials / sizeof *materials;
-    made->wind = vec3(4.2f, 0, 0.5f);
+    made->wind = vec3(0.5f, 0, -4.2f);
 
     setup_make_manual(made->setup);
     bw_value flag = bw_setup_add_garment(made->setup, "Flag");
     bw_value hoist =
         bw_setup_set_object(made->setup, setup_add_fixed_rule(made->setup, flag), "inside");
     bw_setup_set_text(made->setup, hoist, "shape", "plane");
-    setup_set_vector(made->setup, hoist, "center", vec3(POLE_RADIUS + 0.01f, 0, 0));
-    setup_set_vector(made->setup, hoist, "normal", vec3(1, 0, 0));
+    setup_set_vector(made->setup, hoist, "center", vec3(0, 0, -POLE_RADIUS - 0.01f));
+    setup_set_vector(made->setup, hoist, "normal", vec3(0, 0, -1));
     setup_set_parameter(made->setup, flag, BW_CLOTH_DENSITY, 0.12f);
     setup_set_parameter(made->setup, flag, BW_CLOTH_BEND_STIFFNESS, 3e-4f);
     setup_set_parameter(made->setup, flag, BW_CLOTH_DAMPING, 0.3f);
 
     builder build;
     builder_start(&build, &(builder_joint){"Pole", BW_NONE, {0, 0, 0}}, 1, error);
-    builder_add_surface(&build, &(builder_surface){BUILDER_SHEET, 36, 24, flag_vertex, NULL});
+    builder_add_surface(&build, &(builder_surface){BUILDER_SHEET, 19, 13, flag_vertex, NULL});
     builder_end_mesh(&build, "Flag", "Cloth");
     add_pole(&build);
     builder_add_clip(&build, &(builder_clip){"Fly", 4, sway});

@@ -32,7 +32,7 @@ static const scene_material materials[] = {
     {"Hair", {1, 1, 1, 1}, 0.5f},
 };
 
-// A garment is a grid whose last row of quads is a band of trim.
+// A garment is a grid whose last row of quads is a band of trim, narrower than the others.
 typedef struct garment {
     const char *name;
     builder_form form;
@@ -51,8 +51,9 @@ typedef struct band {
 static builder_vertex band_vertex(const void *context, float u, float v) {
     const band *part = context;
     float row = roundf(lerp_float((float)part->first_row, (float)part->last_row, v));
-    return (builder_vertex){part->whole->position(u, row / (float)(part->whole->rows - 1)),
-                            color_from_srgb(part->color), skin_rigid(part->whole->joint)};
+    float down = min_float(row / ((float)part->whole->rows - 1.3f), 1);
+    return (builder_vertex){part->whole->position(u, down), color_from_srgb(part->color),
+                            skin_rigid(part->whole->joint)};
 }
 
 // The two bands have their own vertices, for a crisp edge. Cooking sews them together.
@@ -71,7 +72,7 @@ static void add_garment(builder *build, const garment *whole) {
 static bw_vec3 skirt_position(float across, float down) {
     float angle = 2 * BWI_PI * across;
     float flare = 0.19f * down + 0.035f * (1 - (1 - down) * (1 - down) * (1 - down));
-    flare += 0.016f * down * bwi_cos(10 * angle);
+    flare += 0.016f * down * bwi_cos(7 * angle);
     return vec3((0.112f + flare) * bwi_sin(angle), 0.945f - 0.38f * down * (0.8f + 0.2f * down),
                 (0.09f + flare) * bwi_cos(angle));
 }
@@ -88,9 +89,10 @@ static bw_vec3 cape_position(float across, float down) {
     return vec3(half_width * bwi_sin(angle), 1.245f - length * down, -depth * bwi_cos(angle));
 }
 
+// Baked, each has under 256 joints, which is the most that some engines allow a skin.
 static const garment garments[] = {
-    {"Skirt", BUILDER_TUBE, 40, 12, skirt_position, RUNNER_HIPS, RUNNER_TEAL, RUNNER_CREAM},
-    {"Cape", BUILDER_SHEET, 21, 22, cape_position, RUNNER_CHEST, RUNNER_RED, RUNNER_GOLD},
+    {"Skirt", BUILDER_TUBE, 28, 9, skirt_position, RUNNER_HIPS, RUNNER_TEAL, RUNNER_CREAM},
+    {"Cape", BUILDER_SHEET, 15, 16, cape_position, RUNNER_CHEST, RUNNER_RED, RUNNER_GOLD},
 };
 
 // The setup gives two materials, a full skirt and a light cape, and leaves the rest to billow.
@@ -105,7 +107,7 @@ static bw_status write_setup(bw_setup *setup, const bw_model *model, bw_error *e
     setup_set_parameter(setup, skirt, BW_CLOTH_FRICTION, 0.1f);
     setup_set_parameter(setup, skirt, BW_CLOTH_COLLIDER_MASK, BODY_GROUP);
     bw_value cape = bw_setup_add_garment(setup, "Cape");
-    setup_set_parameter(setup, cape, BW_CLOTH_DENSITY, 0.22f);
+    setup_set_parameter(setup, cape, BW_CLOTH_DENSITY, 0.28f);
     setup_set_parameter(setup, cape, BW_CLOTH_BEND_STIFFNESS, 2e-4f);
     setup_set_parameter(setup, cape, BW_CLOTH_DAMPING, 1);
 

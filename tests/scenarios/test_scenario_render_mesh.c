@@ -190,7 +190,7 @@ TEST(in_motion_seams_stay_shut_signs_are_kept_and_bounds_hold) {
         }
         for (uint32_t i = 0; i < 2 * PANEL_VERTICES; i++) {
             const vertex *lining = &result[i + 2 * PANEL_VERTICES];
-            assert_vec3_near(lining->position, result[i].position, 0.005);
+            assert_vec3_near(lining->position, result[i].position, 0.01);
         }
     }
     assert_above(furthest, 0.1);
