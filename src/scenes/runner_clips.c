@@ -98,8 +98,8 @@ static float phase_of(runner_side side, float phase) {
 
 static void run(float time, bw_transform *pose) {
     static const foot_path path = {
-        {0.26f, 0.04f, -0.19f, -0.38f, -0.5f, -0.47f, -0.29f, -0.02f, 0.25f, 0.37f},
-        {0.105f, 0.09f, 0.11f, 0.19f, 0.33f, 0.46f, 0.45f, 0.35f, 0.26f, 0.18f},
+        {0.26f, 0.04f, -0.19f, -0.38f, -0.5f, -0.47f, -0.31f, -0.06f, 0.19f, 0.33f},
+        {0.105f, 0.09f, 0.11f, 0.19f, 0.33f, 0.44f, 0.43f, 0.33f, 0.23f, 0.165f},
         {-0.2f, 0, 0.15f, 0.85f, 1.5f, 1.9f, 1.7f, 1, 0.3f, -0.2f},
     };
     float phase = time / RUN_SECONDS;
