@@ -72,6 +72,11 @@ BW_API void bw_trial_destroy(bw_trial *trial);
 BW_API bw_status bw_trial_set(bw_trial *trial, bw_trial_parameter parameter, float value,
                               bw_error *error);
 
+// Has `progress` called after each step, with how much of the settling and one play of the clip is
+// done, from 0 to 1. Null stops it.
+typedef void bw_progress_function(void *user, float done);
+BW_API void bw_trial_watch(bw_trial *trial, bw_progress_function *progress, void *user);
+
 // For the wind, live parameters, grabbing and debug drawing. The trial poses and steps them.
 BW_API bw_world *bw_trial_world(bw_trial *trial);
 BW_API bw_character bw_trial_character(const bw_trial *trial);

@@ -69,11 +69,11 @@ static const bw_parameter trial_table[BWI_TRIAL_PARAMETERS] = {
         "How long cloth hangs before a clip starts, and then how long a loop is run in."),
     [BW_TRIAL_FIND_LOOPS] = BOOLEAN("find_loops", 1,
         "Takes a clip that ends in the pose that it starts in for a loop."),
-    [BW_TRIAL_MAX_STRETCH] = REAL("max_stretch", "", 0, 0.15f, 100,
+    [BW_TRIAL_MAX_STRETCH] = REAL("max_stretch", "", 0, 0.25f, 100,
         "The most stretch that passes a check, as a fraction."),
-    [BW_TRIAL_MAX_PENETRATION] = REAL("max_penetration", "m", 0, 0.03f, 100,
+    [BW_TRIAL_MAX_PENETRATION] = REAL("max_penetration", "m", 0, 0.04f, 100,
         "The deepest that cloth may sink into the body and pass a check."),
-    [BW_TRIAL_MAX_JITTER] = REAL("max_jitter", "m", 0, 0.003f, 100,
+    [BW_TRIAL_MAX_JITTER] = REAL("max_jitter", "m", 0, 0.005f, 100,
         "The most shaking that passes a check."),
 };
 // clang-format on

@@ -22,16 +22,20 @@ static const cli_option options[] = {
 };
 
 static bw_status bake_clips(const cli_subject *subject, gltf_bake *bake, bw_error *error) {
-    uint32_t clip_count = bw_model_clip_count(subject->model);
+    cli_clip_progress progress = {.count = subject->clip_count};
+    bw_trial_watch(bake->trial, cli_show_clip_progress, &progress);
     bw_status status = BW_OK;
-    for (uint32_t clip = 0; status == BW_OK && clip < clip_count; clip++) {
-        cli_progress((double)clip / clip_count, "%s", bw_model_clip_name(subject->model, clip));
+    for (uint32_t clip = 0; status == BW_OK && clip < bw_model_clip_count(subject->model); clip++) {
+        bool chosen = cli_subject_has_clip(subject, clip);
+        progress.clip = bw_model_clip_name(subject->model, clip);
         status = cli_subject_set_speed(subject, bake->trial, clip, error);
         if (status == BW_OK) {
-            status = gltf_bake_clip(bake, clip, cli_subject_has_clip(subject, clip), error);
+            status = gltf_bake_clip(bake, clip, chosen, error);
             cli_subject_report_trouble(subject, bake->trial);
         }
+        progress.index += chosen;
     }
+    bw_trial_watch(bake->trial, NULL, NULL);
     return status;
 }
 

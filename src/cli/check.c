@@ -25,6 +25,7 @@ typedef struct checker {
     json_t *clips;       // Null when printing a table.
     cli_report *report;  // Null without --report.
     const char *picture; // The report's, of the latest clip.
+    cli_clip_progress progress;
     int name_width;
     uint32_t checked;
     uint32_t failed;
@@ -164,7 +165,7 @@ static bw_status check_clips(checker *check, bw_error *error) {
     }
     bw_status status = BW_OK;
     for (uint32_t i = 0; status == BW_OK && i < count; i++) {
-        cli_progress((double)i / count, "%s", clip_name(check, clips[i]));
+        check->progress = (cli_clip_progress){clip_name(check, clips[i]), i, count};
         status = check_clip(check, clips[i], error);
     }
     return status;
@@ -176,6 +177,7 @@ static cli_exit check_subject(const cli_subject *subject) {
     if (!check.trial) {
         return cli_fail(&error);
     }
+    bw_trial_watch(check.trial, cli_show_clip_progress, &check.progress);
     check.clips = cli_has(subject->arguments, "--json") ? json_array() : NULL;
     const char *folder = cli_text(subject->arguments, "--report");
     check.report = folder ? cli_report_open(subject, folder, &error) : NULL;

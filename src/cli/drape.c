@@ -3,6 +3,9 @@
 
 #include "cli/terminal.h"
 
+#include <string.h>
+#include <unistd.h>
+
 typedef struct drape {
     cli_subject *subject;
     bw_trial *trial;
@@ -77,8 +80,26 @@ static bw_status play_to_moment(const drape *draped, bw_error *error) {
     return status;
 }
 
+// Materials go beside the OBJ. Some that are there with no OBJ are another model's, maybe the
+// input's.
+static bw_status check_material_file(const char *path, bwi_arena *arena, bw_error *error) {
+    byte_buffer materials = {.arena = arena};
+    bytes_print(&materials, "%.*s.mtl", (int)(strlen(path) - strlen(".obj")), path);
+    if (materials.data && access((char *)materials.data, F_OK) == 0 && access(path, F_OK) != 0) {
+        return bwi_fail(error, BW_ERROR_CONFLICT,
+                        "%s would be overwritten; choose another name than %s",
+                        (char *)materials.data, path);
+    }
+    return BW_OK;
+}
+
 bw_status cli_drape(cli_subject *subject, const char *path, bw_error *error) {
+    if (check_material_file(path, &subject->arena, error) != BW_OK) {
+        return error->status;
+    }
     drape draped = {.subject = subject, .trial = cli_subject_trial(subject, error)};
+    cli_clip_progress progress = {.clip = "draping", .count = 1};
+    bw_trial_watch(draped.trial, cli_show_clip_progress, &progress);
     bw_status status = draped.trial ? play_to_moment(&draped, error) : error->status;
     if (status == BW_OK) {
         status = build_model(&draped, error);

@@ -303,6 +303,11 @@ bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uin
     return bw_trial_set(trial, BW_TRIAL_SPEED, (float)speed, error);
 }
 
+void cli_show_clip_progress(void *progress, float done) {
+    const cli_clip_progress *clips = progress;
+    cli_progress((clips->index + (double)done) / clips->count, "%s", clips->clip);
+}
+
 void cli_subject_report_trouble(const cli_subject *subject, const bw_trial *trial) {
     const bw_trial_state *state = bw_trial_describe(trial);
     if (state->trouble != BW_OK) {

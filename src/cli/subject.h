@@ -58,6 +58,15 @@ bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error);
 bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,
                                 bw_error *error);
 
+// Shows a trial's progress on a terminal. Keep `clip` and `index` up to date as clips go by.
+typedef struct cli_clip_progress {
+    const char *clip;
+    uint32_t index;
+    uint32_t count;
+} cli_clip_progress;
+
+void cli_show_clip_progress(void *progress, float done); // for bw_trial_watch
+
 // Tells the user if the cloth had to work around something in the clip that was just played.
 void cli_subject_report_trouble(const cli_subject *subject, const bw_trial *trial);
 

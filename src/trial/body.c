@@ -2,9 +2,11 @@
 
 #include "mesh/triangle.h"
 
-// The cosine within which a point must lie straight behind a surface. One that is off to the side
-// is past an open border, such as a sleeve's, and not inside anything.
-#define BEHIND 0.7f
+#define STRAIGHT_BEHIND 0.7f // A cosine. A point further to the side is past a border.
+
+#define SAME_POINT 1e-5f // metres
+
+enum { ENCLOSING_SIDES = 3 }; // Of the five besides the nearest.
 
 static bool is_simulated(const bw_trial *trial, uint32_t mesh, uint32_t vertex) {
     uint32_t cloth;
@@ -76,6 +78,26 @@ static bool has_skinned_body(const bw_trial *trial) {
     return false;
 }
 
+// A proxy is a mesh of the model that no cloth drives, yet which has its moving particles.
+static bool is_proxy(const bwi_body *body, const bw_trial *trial, uint32_t mesh) {
+    enum { SAMPLES = 32 };
+    const bw_vec3 *positions = &body->positions[body->first_vertex[mesh]];
+    uint32_t vertex_count = bw_model_mesh(trial->model, mesh)->vertex_count;
+    for (uint32_t cloth = 0; cloth < trial->cloth_count && !is_cloth(trial, mesh); cloth++) {
+        const bw_cloth_info *info = &trial->patterns[cloth].info;
+        for (uint32_t i = 0; i < info->particle_count; i += 1 + info->particle_count / SAMPLES) {
+            bwi_affine skin = bwi_trial_skin(trial, &trial->patterns[cloth], i);
+            bw_vec3 particle = affine_point(&skin, info->rest_positions[i]);
+            for (uint32_t vertex = 0; !info->fixed[i] && vertex < vertex_count; vertex++) {
+                if (vec3_distance(positions[vertex], particle) * trial->unit < SAME_POINT) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
 static void pose_meshes(bwi_body *body, bw_trial *trial) {
     for (uint32_t mesh = 0; mesh < bw_model_mesh_count(trial->model); mesh++) {
         if (body->first_vertex[mesh] != BW_NONE) {
@@ -105,13 +127,13 @@ bool bwi_body_build(bwi_body *body, bw_trial *trial, bwi_arena *arena) {
     if (!body->first_vertex || !body->positions || !triangles) {
         return false;
     }
+    pose_meshes(body, trial);
     uint32_t count = 0;
     for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {
-        if (body->first_vertex[mesh] != BW_NONE) {
+        if (body->first_vertex[mesh] != BW_NONE && !is_proxy(body, trial, mesh)) {
             count += add_triangles(trial, mesh, body->first_vertex[mesh], &triangles[3 * count]);
         }
     }
-    pose_meshes(body, trial);
     return bwi_triangle_tree_build(&body->tree, body->positions, triangles, count, arena);
 }
 
@@ -120,13 +142,27 @@ void bwi_body_pose(bwi_body *body, bw_trial *trial) {
     bwi_triangle_tree_refit(&body->tree);
 }
 
+// Bodies are open where clothes hide them, and behind such a border is not inside. From inside, the
+// back of the surface shows all round, but for an open end or another part that overlaps.
+static bool is_enclosed(const bwi_body *body, bw_vec3 point, bw_vec3 outward) {
+    bw_vec3 across = vec3_perpendicular(outward);
+    const bw_vec3 axes[3] = {outward, across, vec3_cross(outward, across)};
+    uint32_t backs = 0;
+    for (uint32_t side = 1; side < 6 && backs < ENCLOSING_SIDES; side++) {
+        bw_vec3 direction = vec3_scale(axes[side / 2], side % 2 ? -1.0f : 1.0f);
+        bwi_hit hit = bwi_cast_ray(&body->tree, point, direction);
+        backs += hit.distance < INFINITY && hit.from_behind;
+    }
+    return backs == ENCLOSING_SIDES;
+}
+
 float bwi_body_depth(const bwi_body *body, bw_vec3 point) {
     bwi_closest closest = bwi_closest_point(&body->tree, point);
     if (closest.triangle == BW_NONE) {
         return 0;
     }
-    const uint32_t *corners = &body->tree.triangles[3 * closest.triangle];
-    bw_vec3 normal = vec3_unit(triangle_cross(body->positions, corners));
-    float behind = vec3_dot(vec3_sub(closest.point, point), normal);
-    return behind > BEHIND * closest.distance ? closest.distance : 0;
+    bw_vec3 normal = triangle_cross(body->positions, &body->tree.triangles[3 * closest.triangle]);
+    bw_vec3 outward = vec3_unit(vec3_sub(closest.point, point));
+    bool behind = vec3_dot(outward, vec3_unit(normal)) > STRAIGHT_BEHIND;
+    return behind && is_enclosed(body, point, outward) ? closest.distance : 0;
 }

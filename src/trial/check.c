@@ -14,8 +14,8 @@
 #include <string.h>
 
 enum {
-    STENCIL = 5,       // Positions in a fourth difference.
-    LASTING = 6,       // Steps that shaking must last. One jolt shows in three fourth differences.
+    STENCIL = 7,       // Positions in a sixth difference.
+    LASTING = 8,       // Steps that shaking must last. One jolt shows in five sixth differences.
     FEWEST_STEPS = 30, // A shorter clip is held, or goes round, for this long.
 };
 
@@ -117,10 +117,11 @@ static float measure_stretch(inspector *inspect) {
     return ranked;
 }
 
+// A point sinks no further than it moves, even where a small move changes what counts as inside.
 static float added_depth(const inspector *inspect, bw_vec3 simulated, bw_vec3 animated) {
     float depth = bwi_body_depth(&inspect->body, simulated);
     depth -= depth > 0 ? bwi_body_depth(&inspect->body, animated) : 0;
-    return depth * inspect->trial->unit;
+    return min_float(depth, vec3_distance(simulated, animated)) * inspect->trial->unit;
 }
 
 // A knee can come through the middle of a triangle whose corners are all outside.
@@ -148,16 +149,16 @@ static float measure_penetration(inspector *inspect) {
     return highest_score(inspect);
 }
 
-// A fourth difference, scaled to be the amplitude of a movement that reverses at every step. It
-// passes under a thousandth of a swing at 3 Hz.
+// A sixth difference, scaled to be the amplitude of a movement that reverses at every step. It
+// passes a sixtieth of a flutter at 10 Hz, and next to nothing of a swing.
 static float shake(bw_vec3 *const history[STENCIL], uint32_t particle) {
-    static const float weights[STENCIL] = {1, -4, 6, -4, 1};
+    static const float weights[STENCIL] = {1, -6, 15, -20, 15, -6, 1};
     bw_vec3 sum = {0};
     for (uint32_t age = 1; age < STENCIL; age++) {
         sum = vec3_add_scaled(sum, vec3_sub(history[age][particle], history[0][particle]),
                               weights[age]);
     }
-    return vec3_length(sum) / 16;
+    return vec3_length(sum) / 64;
 }
 
 static float measure_jitter(inspector *inspect) {

@@ -60,6 +60,19 @@ static bw_status send_pose(bw_trial *trial) {
                                  trial->joint_count);
 }
 
+static void note_step(bw_trial *trial, float seconds) {
+    for (uint32_t i = 0; i < trial->cloth_count && trial->state.trouble != BW_ERROR_DIVERGED; i++) {
+        bw_cloth cloth = bw_character_cloth(trial->world, trial->character, i);
+        bw_status trouble = bw_cloth_status(trial->world, cloth);
+        trial->state.trouble = trouble != BW_OK ? trouble : trial->state.trouble;
+    }
+    trial->seconds_done += seconds;
+    if (trial->progress) {
+        trial->progress(trial->progress_user,
+                        (float)fmin(trial->seconds_done / trial->seconds_planned, 1));
+    }
+}
+
 // Moves the root on, and simulates up to the pose in hand.
 static bw_status simulate(bw_trial *trial, float seconds, bw_error *error) {
     bw_vec3 velocity = root_velocity(trial);
@@ -71,11 +84,7 @@ static bw_status simulate(bw_trial *trial, float seconds, bw_error *error) {
     if (status == BW_OK) {
         status = bw_world_step(trial->world, seconds);
     }
-    for (uint32_t i = 0; i < trial->cloth_count && trial->state.trouble != BW_ERROR_DIVERGED; i++) {
-        bw_cloth cloth = bw_character_cloth(trial->world, trial->character, i);
-        bw_status trouble = bw_cloth_status(trial->world, cloth);
-        trial->state.trouble = trouble != BW_OK ? trouble : trial->state.trouble;
-    }
+    note_step(trial, seconds);
     return bwi_trial_world_status(trial, status, error);
 }
 
@@ -140,6 +149,9 @@ bw_status bwi_trial_choose(bw_trial *trial, uint32_t clip, bw_error *error) {
     trial->state.loops = loops;
     trial->state.trouble = BW_OK;
     trial->travel = travel;
+    trial->seconds_done = 0;
+    trial->seconds_planned =
+        duration + trial->parameters[BW_TRIAL_SETTLE_TIME] * (loops ? 2.0 : 1.0);
     trial->timing = time_clip(duration, trial->parameters[BW_TRIAL_FPS]);
     return restart(trial, 0, error);
 }

@@ -148,6 +148,13 @@ bw_status bw_trial_set(bw_trial *trial, bw_trial_parameter parameter, float valu
     return status;
 }
 
+void bw_trial_watch(bw_trial *trial, bw_progress_function *progress, void *user) {
+    if (trial) {
+        trial->progress = progress;
+        trial->progress_user = user;
+    }
+}
+
 bw_world *bw_trial_world(bw_trial *trial) {
     return trial ? trial->world : NULL;
 }

@@ -45,6 +45,11 @@ struct bw_trial {
     float *morph_weights; // Room for any mesh's.
     float *dampings;      // Each cloth's own, while it settles.
 
+    bw_progress_function *progress;
+    void *progress_user;
+    double seconds_done; // Simulated since the clip was started.
+    double seconds_planned;
+
     bwi_arena check_arena;
     bool checked;
     bw_figure figures[BWI_QUALITIES];
