@@ -104,7 +104,8 @@ static bw_status write_setup(bw_setup *setup, const bw_model *model, bw_error *e
     setup_set_parameter(setup, skirt, BW_CLOTH_DENSITY, 0.5f);
     setup_set_parameter(setup, skirt, BW_CLOTH_BEND_STIFFNESS, 7e-4f);
     setup_set_parameter(setup, skirt, BW_CLOTH_DAMPING, 4);
-    setup_set_parameter(setup, skirt, BW_CLOTH_FRICTION, 0.1f);
+    setup_set_parameter(setup, skirt, BW_CLOTH_DRAG, 0.5f);
+    setup_set_parameter(setup, skirt, BW_CLOTH_LIFT, 0.1f);
     setup_set_parameter(setup, skirt, BW_CLOTH_COLLIDER_MASK, BODY_GROUP);
     bw_value cape = bw_setup_add_garment(setup, "Cape");
     setup_set_parameter(setup, cape, BW_CLOTH_DENSITY, 0.28f);
