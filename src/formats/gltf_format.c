@@ -42,6 +42,10 @@ uint32_t gltf_choice(const json_t *object, const char *key, const char *const *c
     return BW_NONE;
 }
 
+uint32_t gltf_index_at(const json_t *list, size_t item) {
+    return (uint32_t)json_number_value(json_array_get(list, item));
+}
+
 json_t *gltf_extension(const json_t *object, const char *name) {
     return json_object_get(json_object_get(object, "extensions"), name);
 }

@@ -43,6 +43,7 @@ void gltf_numbers(const json_t *object, const char *key, float *numbers, uint32_
 // Which of `choices` the text is: the first when it is absent, and BW_NONE when it is another.
 uint32_t gltf_choice(const json_t *object, const char *key, const char *const *choices);
 
+uint32_t gltf_index_at(const json_t *list, size_t item);
 json_t *gltf_extension(const json_t *object, const char *name);
 
 // The media type that an image's first bytes show, or null. Core types need no extension.

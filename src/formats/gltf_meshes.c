@@ -17,7 +17,7 @@ static bool *find_shown_nodes(const gltf_document *document, bwi_arena *arena) {
     for (uint32_t waiting = 1; waiting > 0;) {
         const json_t *list = lists[--waiting];
         for (size_t i = 0; i < json_array_size(list); i++) {
-            uint32_t node = (uint32_t)json_number_value(json_array_get(list, i));
+            uint32_t node = gltf_index_at(list, i);
             if (!shown[node]) {
                 shown[node] = true;
                 lists[waiting++] = json_object_get(gltf_item(document, "nodes", node), "children");
@@ -49,7 +49,7 @@ static bw_status read_skin(const gltf_document *document, uint32_t index, bwi_ar
         return bwi_fail_memory(error);
     }
     for (uint32_t i = 0; i < mesh->skin_joint_count; i++) {
-        joints[i] = (uint32_t)json_number_value(json_array_get(list, i));
+        joints[i] = gltf_index_at(list, i);
     }
     mesh->skin_joints = joints;
     uint32_t binds = gltf_index(skin, "inverseBindMatrices");
@@ -95,14 +95,48 @@ static bw_status add_primitive(asset_reader *reader, const bw_mesh *common, cons
     return status;
 }
 
-static bw_status add_node(asset_reader *reader, uint32_t index) {
+static bool is_unnamed_mesh(const json_t *node) {
+    return json_object_get(node, "mesh") && !gltf_text(node, "name", NULL);
+}
+
+// Optimisers move a mesh to an unnamed child of its node, so a node with no mesh, and just one such
+// child, lends that child its name. Returns the lent name for each node, or null for no memory.
+static const char **find_lent_names(const gltf_document *document, bwi_arena *arena) {
+    const char **names = bwi_new(arena, const char *, gltf_count(document, "nodes"));
+    for (uint32_t index = 0; names && index < gltf_count(document, "nodes"); index++) {
+        const json_t *node = gltf_item(document, "nodes", index);
+        const json_t *children = json_object_get(node, "children");
+        uint32_t borrower = 0;
+        uint32_t count = 0;
+        for (size_t i = 0; i < json_array_size(children); i++) {
+            uint32_t child = gltf_index_at(children, i);
+            if (is_unnamed_mesh(gltf_item(document, "nodes", child))) {
+                borrower = child;
+                count++;
+            }
+        }
+        if (count == 1 && !json_object_get(node, "mesh")) {
+            names[borrower] = gltf_text(node, "name", NULL);
+        }
+    }
+    return names;
+}
+
+static const char *choose_name(const asset *source, uint32_t index, const char *lent) {
+    const json_t *node = gltf_item(source->document, "nodes", index);
+    const json_t *mesh = gltf_item(source->document, "meshes", gltf_index(node, "mesh"));
+    const char *made_up = bw_model_skeleton(source->model)->names[index];
+    return gltf_text(node, "name", gltf_text(mesh, "name", lent ? lent : made_up));
+}
+
+static bw_status add_node(asset_reader *reader, uint32_t index, const char *name) {
     const gltf_document *document = reader->result->document;
     const json_t *node = gltf_item(document, "nodes", index);
     uint32_t mesh = gltf_index(node, "mesh");
     const json_t *primitives = json_object_get(gltf_item(document, "meshes", mesh), "primitives");
     bw_mesh common = bw_mesh_default();
     common.joint = index;
-    common.name = gltf_text(node, "name", bw_model_skeleton(reader->result->model)->names[index]);
+    common.name = name;
     if (gltf_extension(node, "EXT_mesh_gpu_instancing")) {
         asset_warn(reader->result, "nodes[%u]: one of its instances is read, at the node", index);
     }
@@ -122,13 +156,14 @@ static bw_status add_node(asset_reader *reader, uint32_t index) {
 bw_status gltf_read_meshes(asset_reader *reader) {
     const gltf_document *document = reader->result->document;
     const bool *shown = find_shown_nodes(document, &reader->scratch);
-    if (!shown) {
+    const char **lent_names = find_lent_names(document, &reader->scratch);
+    if (!shown || !lent_names) {
         return bwi_fail_memory(reader->error);
     }
     bw_status status = BW_OK;
     for (uint32_t node = 0; node < gltf_count(document, "nodes") && status == BW_OK; node++) {
         if (shown[node] && json_object_get(gltf_item(document, "nodes", node), "mesh")) {
-            status = add_node(reader, node);
+            status = add_node(reader, node, choose_name(reader->result, node, lent_names[node]));
         }
     }
     return status;

@@ -29,7 +29,7 @@ static bw_status read_parents(const gltf_document *document, uint32_t *parents, 
     for (uint32_t node = 0; node < count; node++) {
         const json_t *children = json_object_get(gltf_item(document, "nodes", node), "children");
         for (size_t i = 0; i < json_array_size(children); i++) {
-            uint32_t child = (uint32_t)json_number_value(json_array_get(children, i));
+            uint32_t child = gltf_index_at(children, i);
             if (parents[child] != BW_NONE) {
                 return bwi_fail(error, BW_ERROR_CONFLICT,
                                 "nodes[%u].children[%zu]: node %u is already a child of node %u",

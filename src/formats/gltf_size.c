@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-// What a mesh or a channel costs before its first vertex or key.
-enum { MESH_NUMBERS = 256, CHANNEL_NUMBERS = 32 };
+// What a mesh, or any of its arrays or a channel, costs when it is empty.
+enum { MESH_NUMBERS = 256, ARRAY_NUMBERS = 32 };
 
 // Counts are doubles, which no file can overflow.
 static double accessor_numbers(const gltf_document *document, uint32_t index) {
@@ -19,7 +19,8 @@ static double accessor_numbers(const gltf_document *document, uint32_t index) {
 static double attribute_numbers(const gltf_document *document, json_t *attributes) {
     double numbers = 0;
     for (void *at = json_object_iter(attributes); at; at = json_object_iter_next(attributes, at)) {
-        numbers += accessor_numbers(document, gltf_index(attributes, json_object_iter_key(at)));
+        numbers += ARRAY_NUMBERS +
+                   accessor_numbers(document, gltf_index(attributes, json_object_iter_key(at)));
     }
     return numbers;
 }
@@ -39,7 +40,8 @@ static double primitive_numbers(const gltf_document *document, const json_t *pri
     for (size_t i = 0; i < json_array_size(targets); i++) {
         normals = normals || json_object_get(json_array_get(targets, i), "NORMAL");
     }
-    return numbers + (double)json_array_size(targets) * (1 + positions) * (normals ? 2 : 1);
+    return numbers +
+           (double)json_array_size(targets) * (ARRAY_NUMBERS + positions) * (normals ? 2 : 1);
 }
 
 static double node_numbers(const gltf_document *document, const json_t *node) {
@@ -61,7 +63,7 @@ static double animation_numbers(const gltf_document *document, const json_t *ani
     for (size_t i = 0; i < json_array_size(channels); i++) {
         const json_t *sampler = json_array_get(json_object_get(animation, "samplers"),
                                                gltf_index(json_array_get(channels, i), "sampler"));
-        numbers += CHANNEL_NUMBERS + accessor_numbers(document, gltf_index(sampler, "input")) +
+        numbers += ARRAY_NUMBERS + accessor_numbers(document, gltf_index(sampler, "input")) +
                    accessor_numbers(document, gltf_index(sampler, "output"));
     }
     return numbers;

@@ -120,6 +120,18 @@ TEST(made_up_names_never_displace_the_files_own) {
     assert_string_equal(bw_model_mesh(source->model, 0)->name, "Cape");
 }
 
+TEST(an_unnamed_nodes_mesh_takes_the_nearest_name_that_is_its_alone) {
+    const asset *source =
+        must_read(write_gltf("'nodes': [{'name': 'Cape', 'children': [1]}, {'mesh': 0},"
+                             "  {'name': 'Root', 'children': [3, 4]}, {'mesh': 0}, {'mesh': 1}],"
+                             "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]},"
+                             "  {'name': 'Hat', 'primitives': [{'attributes': {'POSITION': 0}}]}]",
+                             NULL, 0));
+    assert_string_equal(bw_model_mesh(source->model, 0)->name, "Cape");
+    assert_string_equal(bw_model_mesh(source->model, 1)->name, "node_3");
+    assert_string_equal(bw_model_mesh(source->model, 2)->name, "Hat");
+}
+
 // Every vertex has the twelve weights 1 to 12, on the joints 0 to 11 in turn.
 TEST(the_heaviest_eight_of_many_influences_are_kept) {
     uint8_t data[3][24];
@@ -236,6 +248,7 @@ int main(void) {
         cmocka_unit_test(only_triangles_of_the_default_scene_are_meshes),
         cmocka_unit_test(a_node_matrix_may_turn_mirror_and_scale),
         cmocka_unit_test(made_up_names_never_displace_the_files_own),
+        cmocka_unit_test(an_unnamed_nodes_mesh_takes_the_nearest_name_that_is_its_alone),
         cmocka_unit_test(the_heaviest_eight_of_many_influences_are_kept),
         cmocka_unit_test(a_nodes_morph_weights_override_its_meshes),
         cmocka_unit_test(a_material_brings_its_colour_image_and_uvs),
