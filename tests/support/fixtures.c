@@ -198,11 +198,3 @@ float wearer_stretch(const wearer *hero, float fraction) {
     test_free(edges);
     return stretch;
 }
-
-float furthest_apart(const bw_vec3 *these, const bw_vec3 *those, uint32_t count) {
-    float furthest = 0;
-    for (uint32_t i = 0; i < count && !isnan(furthest); i++) {
-        furthest = max_float(furthest, vec3_distance(these[i], those[i]));
-    }
-    return furthest;
-}

@@ -11,6 +11,7 @@
 
 #include "scenes/builder.h"
 #include "scenes/setup_edit.h"
+#include "support/figurine.h"
 #include "support/testing.h"
 
 #define FRAME (1.0f / 60)
@@ -84,7 +85,5 @@ float wearer_movement(wearer *hero);
 
 // At the last reading, the stretch that this fraction of the triangles' edges do not exceed.
 float wearer_stretch(const wearer *hero, float fraction);
-
-float furthest_apart(const bw_vec3 *these, const bw_vec3 *those, uint32_t count);
 
 #endif
