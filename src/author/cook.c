@@ -1,5 +1,5 @@
 // Cooking and completing: the top of the setup, and the order of the stages.
-#include "author/body.h"
+#include "author/flesh.h"
 #include "author/stages.h"
 #include "author/surface.h"
 #include "author/values.h"
@@ -142,7 +142,9 @@ static bool run_stages(bwi_cook *cook) {
              bwi_read_roles(cook, garment) && bwi_make_particles(cook, garment) &&
              bwi_bind(cook, garment);
     }
-    ok = ok && bwi_choose_colliders(cook, &body) && bwi_read_colliders(cook);
+    const bwi_flesh *flesh = ok && cook->automatic ? bwi_find_flesh(cook, &body) : NULL;
+    ok = ok && cook_has_memory(cook) && bwi_choose_colliders(cook, flesh) &&
+         bwi_read_colliders(cook);
     for (uint32_t i = 0; ok && i < cook->garment_count; i++) {
         ok = bwi_choose_parameters(cook, &cook->garments[i]) &&
              bwi_read_parameters(cook, &cook->garments[i]);

@@ -59,6 +59,7 @@ typedef struct bwi_garment {
     bwi_topology particle_topology;
     const bwi_geodesic *hang; // For each particle, from the fixed ones.
     float length;             // The greatest finite distance in `hang`.
+    float cover; // From its hem to the nearest part of the body that is deleted under it.
 } bwi_garment;
 
 typedef struct bwi_cook {

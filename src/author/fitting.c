@@ -105,13 +105,12 @@ static float size_of(const bwi_flesh *flesh, uint32_t joint_count) {
     return bounds_diagonal(bounds);
 }
 
-bool bwi_choose_colliders(bwi_cook *cook, const bwi_body *body) {
+bool bwi_choose_colliders(bwi_cook *cook, const bwi_flesh *flesh) {
     if (!cook_is_open(cook, bw_setup_root(cook->setup), "colliders")) {
         return true;
     }
-    const bwi_flesh *flesh = bwi_find_flesh(cook, body);
     const bool *carries = find_carriers(cook);
-    if (!flesh || !carries) {
+    if (!carries) {
         return false;
     }
     float size = size_of(flesh, cook->outfit->skeleton.view.joint_count);

@@ -105,8 +105,9 @@ static void mark_joints(sampler *work) {
     }
 }
 
-// Where cloth surrounds a point of a bone and the body does not, adds a ring that fits inside.
-static void restore_ring(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
+// Where cloth surrounds a point of a bone and the body does not, adds a ring that fits inside,
+// and returns true.
+static bool restore_ring(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
                          bw_vec3 center, bw_vec3 axis, float widest) {
     bw_vec3 ring[STATION_RAYS];
     uint32_t cloth_hits = 0;
@@ -124,26 +125,42 @@ static void restore_ring(sampler *work, const bwi_triangle_tree *cloth, uint32_t
     for (int i = 0; is_hidden && i < STATION_RAYS; i++) {
         add_point(work, joint, ring[i]);
     }
+    return is_hidden;
+}
+
+static float distance_to_hem(const bwi_garment *garment, bw_vec3 point) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    float nearest = INFINITY;
+    for (uint32_t corner = 0; corner < 3 * info->triangle_count; corner++) {
+        uint32_t particle = info->triangles[corner];
+        if (garment->particle_topology.twins[corner] == BW_NONE && !info->fixed[particle]) {
+            nearest = min_float(nearest, vec3_distance(info->rest_positions[particle], point));
+        }
+    }
+    return nearest;
 }
 
 // A hidden limb is as thick as the body where it next shows, and thickens toward its root, as a
 // thigh does. If that end is hidden too, it has the girth of a leg on a body of this size.
-static void restore_bone(sampler *work, const bwi_triangle_tree *cloth, uint32_t joint,
-                         uint32_t child) {
+static void restore_bone(sampler *work, bwi_garment *garment, const bwi_triangle_tree *cloth,
+                         uint32_t joint, uint32_t child) {
     bw_vec3 start = work->cook->stance.joints[joint].origin;
     bw_vec3 end = work->cook->stance.joints[child].origin;
     float shown = bwi_closest_point(&work->body->tree, end).distance;
     float leg_radius = sqrtf((float)work->area) / 16;
     for (int i = 0; vec3_distance(start, end) > leg_radius / 4 && i < BONE_STATIONS; i++) {
         float along = ((float)i + 0.5f) / BONE_STATIONS;
-        restore_ring(work, cloth, joint, vec3_lerp(start, end, along),
-                     vec3_unit(vec3_sub(end, start)),
-                     min_float(shown * lerp_float(2.2f, 1.2f, along), leg_radius));
+        bw_vec3 center = vec3_lerp(start, end, along);
+        float widest = min_float(shown * lerp_float(2.2f, 1.2f, along), leg_radius);
+        if (restore_ring(work, cloth, joint, center, vec3_unit(vec3_sub(end, start)), widest)) {
+            garment->cover = min_float(garment->cover, distance_to_hem(garment, center));
+        }
     }
 }
 
-static bool restore_under(sampler *work, const bwi_garment *garment) {
+static bool restore_under(sampler *work, bwi_garment *garment) {
     const bw_skeleton *view = &work->skeleton->view;
+    garment->cover = INFINITY;
     bwi_triangle_tree cloth;
     const bw_cloth_info *info = &garment->pattern->info;
     if (!bwi_triangle_tree_build(&cloth, info->rest_positions, info->triangles,
@@ -153,7 +170,7 @@ static bool restore_under(sampler *work, const bwi_garment *garment) {
     for (uint32_t child = 0; child < view->joint_count; child++) {
         uint32_t joint = view->parents[child];
         if (joint != BW_NONE && work->deforms[joint] && work->limb_counts[child] > 0) {
-            restore_bone(work, &cloth, joint, child);
+            restore_bone(work, garment, &cloth, joint, child);
         }
     }
     return true;

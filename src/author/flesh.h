@@ -11,6 +11,7 @@ typedef struct bwi_flesh {
 } bwi_flesh;
 
 // Returns an entry for each joint, or null. A small part, such as a finger, goes to its parent.
+// Also measures each garment's cover.
 bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body);
 
 #endif

@@ -5,6 +5,7 @@
 #include "author/cook.h"
 
 struct bwi_body;
+struct bwi_flesh;
 
 // stance.c. Finds the bind pose, and reads or guesses the unit that turns it into metres.
 bool bwi_take_stance(bwi_cook *cook);
@@ -28,7 +29,7 @@ bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
 bool bwi_bind(bwi_cook *cook, bwi_garment *garment);
 
 // fitting.c. Writes capsules for the parts of the body that the garments can reach.
-bool bwi_choose_colliders(bwi_cook *cook, const struct bwi_body *body);
+bool bwi_choose_colliders(bwi_cook *cook, const struct bwi_flesh *flesh);
 
 // colliders.c. Reads the outfit's colliders.
 bool bwi_read_colliders(bwi_cook *cook);

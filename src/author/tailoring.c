@@ -9,15 +9,17 @@ static bw_value section_of(bwi_cook *cook, const bwi_garment *garment, const cha
     return section.id ? section : bw_setup_set_object(cook->setup, garment->value, key);
 }
 
-// Freedom starts slowly, so that cloth leaves its fixed edge in the modelled direction.
+// Freedom starts slowly, so that cloth leaves its fixed edge in the modelled direction. The hem
+// may swing by the garment's length, unless that would show where the body has been deleted.
 static void choose_freedom(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                            bw_value maps) {
-    static const float curve[][2] = {{0, 0}, {0.1f, 0.02f}, {0.5f, 0.4f}, {1, 1}};
+    static const float curve[][2] = {{0, 0}, {0.15f, 0.02f}, {0.5f, 0.35f}, {1, 1}};
     const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_MAX_DISTANCE)->name;
     if (!cook_is_open(cook, parameters, name) || garment->length == 0) {
         return;
     }
-    bwi_write_real(cook, parameters, name, min_float(garment->length, 100));
+    float freedom = clamp_float(1.5f * garment->cover, garment->length / 4, garment->length);
+    bwi_write_real(cook, parameters, name, min_float(freedom, 100));
     if (cook_is_open(cook, maps, name)) {
         bw_value map = bw_setup_set_object(cook->setup, maps, name);
         bw_value points = bw_setup_set_list(cook->setup, map, "curve");
@@ -39,18 +41,20 @@ static float mean_edge_length(const bwi_garment *garment) {
     return (float)(total / (3 * info->triangle_count));
 }
 
-// Cloth that is limp on the scale of one edge crumples into facets. So a coarse mesh gets the
-// stiffness of a fabric whose bending length (Peirce, 1930) is a good part of an edge.
+// Sets the fabric's bending length (Peirce, 1930), which is the size of its folds, to that of a
+// heavy wool. Folds much smaller than an edge would crumple the mesh into facets, and much larger
+// ones would cost substeps.
 static void choose_stiffness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters) {
     const bw_parameter *bend = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_BEND_STIFFNESS);
     const bw_parameter *density = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_DENSITY);
-    if (cook_is_open(cook, parameters, bend->name)) {
-        float length = 0.8f * mean_edge_length(garment);
-        float stiffness = density->default_value * 9.81f * length * length * length;
-        double millionths =
-            floor(1e6 * clamp_float(stiffness, bend->default_value, bend->maximum) + 0.5);
-        bw_setup_set_number(cook->setup, parameters, bend->name, millionths / 1e6);
+    if (!cook_is_open(cook, parameters, bend->name)) {
+        return;
     }
+    float edge = mean_edge_length(garment);
+    float length = clamp_float(0.05f, 0.8f * edge, 1.3f * edge);
+    float stiffness = density->default_value * 9.81f * length * length * length;
+    double millionths = floor(1e6 * clamp_float(stiffness, 1e-6f, bend->maximum) + 0.5);
+    bw_setup_set_number(cook->setup, parameters, bend->name, millionths / 1e6);
 }
 
 // For each particle, the fraction of the thickness that it has room for at rest, in hundredths.

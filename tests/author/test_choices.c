@@ -96,6 +96,15 @@ TEST(thighs_that_were_deleted_under_a_skirt_still_collide) {
     bw_outfit_release(outfit);
 }
 
+TEST(a_hem_that_hides_deleted_thighs_has_less_freedom) {
+    bw_outfit *whole = cook_skirt(1, true);
+    bw_outfit *hollow = cook_skirt(1, false);
+    assert_below(hollow->patterns->parameters[BW_CLOTH_MAX_DISTANCE],
+                 0.7 * whole->patterns->parameters[BW_CLOTH_MAX_DISTANCE]);
+    bw_outfit_release(whole);
+    bw_outfit_release(hollow);
+}
+
 TEST(a_skirt_modelled_through_the_legs_is_neither_shoved_out_nor_pinned_to_them) {
     const ring rings[] = {
         {1, 0.21f, 0.12f}, {0.85f, 0.2f, 0.12f}, {0.7f, 0.16f, 0.1f}, {0.55f, 0.155f, 0.1f}};
@@ -256,6 +265,7 @@ int main(void) {
         cmocka_unit_test(capsules_follow_the_legs_and_skip_the_head_that_a_skirt_cannot_reach),
         cmocka_unit_test(a_wide_torso_is_covered_from_side_to_side_without_growing_deeper),
         cmocka_unit_test(thighs_that_were_deleted_under_a_skirt_still_collide),
+        cmocka_unit_test(a_hem_that_hides_deleted_thighs_has_less_freedom),
         cmocka_unit_test(
             a_skirt_modelled_through_the_legs_is_neither_shoved_out_nor_pinned_to_them),
         cmocka_unit_test(a_centimetre_file_gives_the_same_cloth_as_one_in_metres),
