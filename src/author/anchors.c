@@ -1,5 +1,6 @@
 // What holds a garment up, found as a tailor would: it hangs from its seams, its upper edge, its
-// waist and wherever it lies on the body. Each connected piece is judged alone.
+// waist, the tops of its sleeves, and wherever it lies on the body. Each connected piece is judged
+// alone.
 #include "author/stages.h"
 
 #include "author/body.h"
@@ -25,6 +26,8 @@ typedef struct survey {
     bw_vec3 up;
     bwi_role *roles;
     uint32_t *queue;
+    bwi_triangle_tree tree;   // Of the garment.
+    const bw_vec3 *bone_tips; // For each joint.
     piece *pieces;
     uint32_t piece_count;
     const uint32_t *piece_of_point;
@@ -138,11 +141,15 @@ static void hold_upper_edge(survey *work, const piece *part) {
     }
 }
 
-static float distance_to_joint(const survey *work, uint32_t point) {
+static uint32_t joint_of(const survey *work, uint32_t point) {
     const bwi_garment *garment = work->garment;
-    bwi_blend skin =
-        bwi_surface_skin(work->cook, &garment->simulated, garment->vertex_of_point[point]);
-    return vec3_distance(garment->points[point], work->cook->stance.joints[skin.sources[0]].origin);
+    return bwi_surface_skin(work->cook, &garment->simulated, garment->vertex_of_point[point])
+        .sources[0];
+}
+
+static float distance_to_joint(const survey *work, uint32_t point) {
+    return vec3_distance(work->garment->points[point],
+                         work->cook->stance.joints[joint_of(work, point)].origin);
 }
 
 // A level piece, such as a ruff, has no upper edge, and is held where it is nearest to its joints.
@@ -212,6 +219,39 @@ static float find_waist(const survey *work, const piece *part) {
     return waist;
 }
 
+// Each joint's furthest child, or the joint itself.
+static bw_vec3 *find_bone_tips(bwi_cook *cook) {
+    const bw_skeleton *skeleton = &cook->outfit->skeleton.view;
+    const bwi_affine *joints = cook->stance.joints;
+    bw_vec3 *tips = bwi_new(&cook->scratch, bw_vec3, skeleton->joint_count);
+    for (uint32_t joint = 0; tips && joint < skeleton->joint_count; joint++) {
+        tips[joint] = joints[joint].origin;
+    }
+    for (uint32_t child = 0; tips && child < skeleton->joint_count; child++) {
+        uint32_t joint = skeleton->parents[child];
+        if (joint != BW_NONE && vec3_distance(joints[child].origin, joints[joint].origin) >
+                                    vec3_distance(tips[joint], joints[joint].origin)) {
+            tips[joint] = joints[child].origin;
+        }
+    }
+    return tips;
+}
+
+// The top of a sleeve: above the bone that moves it, with more of the cloth below that bone.
+static bool lies_along_limb(const survey *work, uint32_t point) {
+    uint32_t joint = joint_of(work, point);
+    bw_vec3 position = work->garment->points[point];
+    bw_vec3 root = work->cook->stance.joints[joint].origin;
+    bw_vec3 bone = vec3_sub(work->bone_tips[joint], root);
+    float along = segment_closest(root, work->bone_tips[joint], position);
+    bw_vec3 axis = vec3_add_scaled(root, bone, along);
+    bw_vec3 outward = vec3_unit(vec3_sub(position, axis));
+    float radius = vec3_distance(position, axis);
+    return vec3_dot(outward, work->up) > 0.6f && fabsf(vec3_dot(outward, vec3_unit(bone))) < 0.5f &&
+           radius < vec3_length(bone) &&
+           bwi_cast_ray(&work->tree, axis, vec3_scale(outward, -1)).distance < 10 * radius;
+}
+
 // Inside the body, or lying on it as on a shoulder.
 static bool is_borne(const survey *work, const piece *part, uint32_t point) {
     bw_vec3 position = work->garment->points[point];
@@ -252,7 +292,8 @@ static void hold_piece(survey *work, const piece *part) {
     float waist = is_level ? INFINITY : find_waist(work, part);
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t point = part->points[i];
-        if (work->garment->seams[point] || level_of(work, part, point) >= waist) {
+        if (work->garment->seams[point] || level_of(work, part, point) >= waist ||
+            lies_along_limb(work, point)) {
             work->roles[point] = BWI_FIXED;
         }
     }
@@ -304,8 +345,9 @@ static void write_role(const survey *work, const char *key, bwi_role role) {
     bw_value rules = bw_setup_set_list(setup, work->garment->value, key);
     bw_value vertices = {0};
     for (uint32_t point = 0; point < work->topology->vertex_count; point++) {
-        if (work->roles[point] == role ||
-            (role == BWI_FIXED && work->roles[point] == BWI_LEFT_OUT)) {
+        bool is_implied = role == BWI_FIXED && work->roles[point] == BWI_LEFT_OUT;
+        if ((work->roles[point] == role || is_implied) &&
+            work->garment->roles[point] != BWI_LEFT_OUT) {
             if (!vertices.id) {
                 vertices =
                     bw_setup_set_list(setup, bw_setup_set_object(setup, rules, NULL), "vertices");
@@ -316,9 +358,6 @@ static void write_role(const survey *work, const char *key, bwi_role role) {
 }
 
 bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const bwi_body *body) {
-    if (!cook_is_open(cook, garment->value, "fixed")) {
-        return true;
-    }
     uint32_t count = garment->topology.vertex_count;
     survey work = {cook, garment, &garment->topology, body, .up = cook->outfit->up};
     work.roles = bwi_new(&cook->scratch, bwi_role, count);
@@ -326,7 +365,9 @@ bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const bwi_body *body
     work.pieces = bwi_new(&cook->scratch, piece, garment->pieces.count);
     work.piece_count = garment->pieces.count;
     work.piece_of_point = garment->pieces.of_vertex;
-    if (!cook_has_memory(cook)) {
+    work.bone_tips = find_bone_tips(cook);
+    if (!bwi_triangle_tree_build(&work.tree, garment->points, garment->topology.triangles,
+                                 garment->topology.triangle_count, &cook->scratch)) {
         return false;
     }
     for (uint32_t i = 0; i < work.piece_count; i++) {

@@ -23,16 +23,50 @@ static uint32_t list_meshes(const bwi_cook *cook, bool skinned, uint32_t *meshes
     return count;
 }
 
+// The garments' triangles come last in the surface, and their vertices from `first_vertex` on.
+static void drop_simulated_triangles(const bwi_cook *cook, bwi_surface *surface,
+                                     uint32_t first_vertex) {
+    for (uint32_t g = 0; g < cook->garment_count; g++) {
+        surface->triangle_count -= cook->garments[g].simulated.triangle_count;
+    }
+    for (uint32_t g = 0; g < cook->garment_count; g++) {
+        const bwi_garment *garment = &cook->garments[g];
+        for (size_t i = 0; i < garment->simulated.triangle_count; i++) {
+            const uint32_t *corners = garment->simulated.triangles + 3 * i;
+            bool is_left_out = true;
+            for (size_t c = 0; c < 3; c++) {
+                is_left_out &= garment->roles[garment->point_of_vertex[corners[c]]] == BWI_LEFT_OUT;
+                surface->triangles[3 * surface->triangle_count + c] = first_vertex + corners[c];
+            }
+            surface->triangle_count += is_left_out;
+        }
+        first_vertex += garment->simulated.vertex_count;
+    }
+}
+
 bool bwi_find_body(bwi_cook *cook, bwi_body *body) {
-    uint32_t *meshes = bwi_new(&cook->scratch, uint32_t, bw_model_mesh_count(cook->model));
+    size_t capacity = bw_model_mesh_count(cook->model);
+    for (uint32_t g = 0; g < cook->garment_count; g++) {
+        capacity += cook->garments[g].simulated.mesh_count;
+    }
+    uint32_t *meshes = bwi_new(&cook->scratch, uint32_t, capacity);
     if (!meshes) {
         return false;
     }
-    uint32_t count = list_meshes(cook, true, meshes);
-    count = count ? count : list_meshes(cook, false, meshes);
+    uint32_t others = list_meshes(cook, true, meshes);
+    others = others ? others : list_meshes(cook, false, meshes);
+    uint32_t count = others;
+    for (uint32_t g = 0; g < cook->garment_count; g++) {
+        for (uint32_t part = 0; part < cook->garments[g].simulated.mesh_count; part++) {
+            meshes[count++] = cook->garments[g].simulated.meshes[part];
+        }
+    }
     bwi_surface *surface = &body->surface;
-    return bwi_surface_gather(cook, (bw_value){0}, meshes, count, surface) &&
-           bwi_triangle_tree_build(&body->tree, surface->positions, surface->triangles,
+    if (!bwi_surface_gather(cook, (bw_value){0}, meshes, count, surface)) {
+        return false;
+    }
+    drop_simulated_triangles(cook, surface, surface->first_vertex[others]);
+    return bwi_triangle_tree_build(&body->tree, surface->positions, surface->triangles,
                                    surface->triangle_count, &cook->scratch);
 }
 

@@ -1,5 +1,6 @@
-// The body that wears the garments: the model's other skinned meshes. Rigid meshes beside a skin
-// are props, often several in one hand, and count only in a model that has no skinned body.
+// The body that wears the garments: the model's other skinned meshes, and whatever the garments
+// leave out, which may be a bodice or the rest of the character. Rigid meshes beside a skin are
+// props, often several in one hand, and count only in a model that has no skinned body.
 #ifndef BILLOW_AUTHOR_BODY_H
 #define BILLOW_AUTHOR_BODY_H
 
@@ -11,6 +12,7 @@ typedef struct bwi_body {
     bwi_triangle_tree tree;
 } bwi_body;
 
+// Every garment has its roles.
 bool bwi_find_body(bwi_cook *cook, bwi_body *body);
 
 // Works for a body with holes, and for one made of parts that overlap.

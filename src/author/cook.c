@@ -130,21 +130,40 @@ static bool read_garments(bwi_cook *cook) {
     return ok;
 }
 
+// Choosing looks at the body, and what the setup itself leaves out is part of that.
+static bool assign_roles(bwi_cook *cook) {
+    bool ok = true;
+    bool any_open = false;
+    for (uint32_t i = 0; ok && i < cook->garment_count; i++) {
+        ok = bwi_sew(cook, &cook->garments[i]) && bwi_read_roles(cook, &cook->garments[i]);
+        any_open |= cook_is_open(cook, cook->garments[i].value, "fixed");
+    }
+    bwi_body body;
+    ok = ok && (!any_open || bwi_find_body(cook, &body));
+    for (uint32_t i = 0; ok && i < cook->garment_count; i++) {
+        bwi_garment *garment = &cook->garments[i];
+        if (cook_is_open(cook, garment->value, "fixed")) {
+            ok = bwi_choose_roles(cook, garment, &body) && bwi_read_roles(cook, garment);
+        }
+    }
+    return ok;
+}
+
+static bool fit_to_body(bwi_cook *cook) {
+    bwi_body body;
+    const bwi_flesh *flesh = bwi_find_body(cook, &body) ? bwi_find_flesh(cook, &body) : NULL;
+    return flesh && bwi_choose_colliders(cook, flesh);
+}
+
 static bool run_stages(bwi_cook *cook) {
-    bwi_body body = {0};
     bool ok = bwi_skeleton_copy(&cook->outfit->skeleton, bw_model_skeleton(cook->model),
                                 &cook->outfit->arena, &cook->error) == BW_OK &&
               read_header(cook) && bwi_take_stance(cook) && read_garments(cook) &&
-              (!cook->automatic || bwi_find_body(cook, &body));
+              assign_roles(cook);
     for (uint32_t i = 0; ok && i < cook->garment_count; i++) {
-        bwi_garment *garment = &cook->garments[i];
-        ok = bwi_sew(cook, garment) && bwi_choose_roles(cook, garment, &body) &&
-             bwi_read_roles(cook, garment) && bwi_make_particles(cook, garment) &&
-             bwi_bind(cook, garment);
+        ok = bwi_make_particles(cook, &cook->garments[i]) && bwi_bind(cook, &cook->garments[i]);
     }
-    const bwi_flesh *flesh = ok && cook->automatic ? bwi_find_flesh(cook, &body) : NULL;
-    ok = ok && cook_has_memory(cook) && bwi_choose_colliders(cook, flesh) &&
-         bwi_read_colliders(cook);
+    ok = ok && (!cook->automatic || fit_to_body(cook)) && bwi_read_colliders(cook);
     for (uint32_t i = 0; ok && i < cook->garment_count; i++) {
         ok = bwi_choose_parameters(cook, &cook->garments[i]) &&
              bwi_read_parameters(cook, &cook->garments[i]);

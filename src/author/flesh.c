@@ -18,9 +18,7 @@ typedef struct sampler {
     bwi_flesh *flesh;
     bool *deforms;         // For each joint: it, or an ancestor, moves the body or a garment.
     uint32_t *limb_counts; // Its points, and those of its descendants.
-    double area;           // Covered so far.
-    double sample_area;    // That one point stands for; 0 while the whole is measured.
-    uint32_t taken;
+    double area;           // Of the whole body.
 } sampler;
 
 static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
@@ -55,29 +53,21 @@ static void spread_weights(uint32_t index, float weights[3]) {
 }
 
 // By area, since vertices crowd into faces and fingers and leave a thigh nearly bare.
-static void sample_triangle(sampler *work, const bwi_surface *surface, const uint32_t *corners) {
-    work->area += triangle_area(surface->positions, corners);
-    while (work->sample_area > 0 && (work->taken + 0.5) * work->sample_area < work->area) {
-        float weights[3];
-        spread_weights(++work->taken, weights);
-        add_point(work, heaviest_joint(work, surface, corners, weights),
-                  triangle_point(surface->positions, corners, weights));
-    }
-}
-
-// What a garment leaves out is solid too: it may be a bodice, or the rest of the character.
 static void sample_body(sampler *work) {
-    const bwi_surface *body = &work->body->surface;
-    for (size_t i = 0; i < body->triangle_count; i++) {
-        sample_triangle(work, body, body->triangles + 3 * i);
+    const bwi_surface *surface = &work->body->surface;
+    for (size_t i = 0; i < surface->triangle_count; i++) {
+        work->area += triangle_area(surface->positions, surface->triangles + 3 * i);
     }
-    for (uint32_t g = 0; g < work->cook->garment_count; g++) {
-        const bwi_garment *garment = &work->cook->garments[g];
-        for (size_t i = 0; i < garment->simulated.triangle_count; i++) {
-            const uint32_t *corners = garment->simulated.triangles + 3 * i;
-            if (garment->roles[garment->point_of_vertex[corners[0]]] == BWI_LEFT_OUT) {
-                sample_triangle(work, &garment->simulated, corners);
-            }
+    double covered = 0;
+    uint32_t taken = 0;
+    for (size_t i = 0; i < surface->triangle_count; i++) {
+        const uint32_t *corners = surface->triangles + 3 * i;
+        covered += triangle_area(surface->positions, corners);
+        while ((taken + 0.5) * work->area < covered * BODY_SAMPLES) {
+            float weights[3];
+            spread_weights(++taken, weights);
+            add_point(work, heaviest_joint(work, surface, corners, weights),
+                      triangle_point(surface->positions, corners, weights));
         }
     }
 }
@@ -203,9 +193,6 @@ bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body) {
     if (!cook_has_memory(cook)) {
         return NULL;
     }
-    sample_body(&work);
-    work.sample_area = work.area / BODY_SAMPLES;
-    work.area = 0;
     sample_body(&work);
     mark_joints(&work);
     for (uint32_t i = 0; i < cook->garment_count; i++) {

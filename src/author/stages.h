@@ -16,7 +16,7 @@ bool bwi_select_meshes(bwi_cook *cook, bw_value selectors, uint32_t **meshes, ui
 // sewing.c. Welds the simulated surface into points and sound triangles, and finds the seams.
 bool bwi_sew(bwi_cook *cook, bwi_garment *garment);
 
-// anchors.c. Writes what is fixed, riding and left out, where that is open.
+// anchors.c. Writes what is fixed, and what is riding and left out where those are open too.
 bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const struct bwi_body *body);
 
 // rules.c. Reads each point's role.

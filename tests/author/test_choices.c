@@ -222,6 +222,21 @@ TEST(a_skirt_in_the_bodys_own_mesh_collides_with_what_is_left_out) {
     bw_outfit_release(outfit);
 }
 
+TEST(a_sleeve_lies_on_its_limb_and_hangs_below_it) {
+    // Up is +Z, so the thigh is level. The sleeve widens, so only its cuff is near its top.
+    const ring rings[] = {{0.88f, 0.08f, 0.08f}, {0.7f, 0.1f, 0.1f}, {0.52f, 0.14f, 0.14f}};
+    bw_model *model = figure_create(1);
+    draft sleeve = draft_start("Sheet", "Wool");
+    draft_tube(&sleeve, 6, rings, 3, 0.1f, LEFT_THIGH);
+    draft_finish(&sleeve, model);
+    bw_outfit *outfit = cook_once(model, "{'up': [0, 0, 1], 'garments': [{'meshes': 'Sheet'}]}");
+    for (uint32_t first = 0; first < 18; first += 6) {
+        assert_true(bw_outfit_cloth(outfit, 0)->fixed[first]);
+        assert_false(bw_outfit_cloth(outfit, 0)->fixed[first + 3]);
+    }
+    bw_outfit_release(outfit);
+}
+
 TEST(a_level_ruff_is_held_at_its_inner_edge) {
     const ring rings[] = {{1.6f, 0.06f, 0.06f}, {1.6f, 0.12f, 0.12f}, {1.6f, 0.18f, 0.18f}};
     bw_model *model = figure_create(1);
@@ -275,6 +290,7 @@ int main(void) {
             a_flag_sewn_to_its_pole_hangs_from_that_seam_alone_even_beside_a_copy_of_itself),
         cmocka_unit_test(each_panel_hangs_from_its_own_top_and_a_button_rides_on_the_cloth),
         cmocka_unit_test(a_skirt_in_the_bodys_own_mesh_collides_with_what_is_left_out),
+        cmocka_unit_test(a_sleeve_lies_on_its_limb_and_hangs_below_it),
         cmocka_unit_test(a_level_ruff_is_held_at_its_inner_edge),
         cmocka_unit_test(the_setups_up_decides_which_edge_is_the_top),
         cmocka_unit_test(a_choice_that_the_setup_makes_is_not_second_guessed),
