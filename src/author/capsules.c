@@ -126,6 +126,18 @@ static float settle(const cloud *shape, bwi_capsules *fit) {
     return sqrtf(squares / (float)shape->count);
 }
 
+static float settle_fully(const cloud *shape, bwi_capsules *fit) {
+    float miss = INFINITY;
+    for (int round = 0; round < SETTLING_ROUNDS; round++) {
+        float before = miss;
+        miss = settle(shape, fit);
+        if (fabsf(before - miss) < miss / 500) {
+            break;
+        }
+    }
+    return miss;
+}
+
 bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count, float price) {
     cloud shape = {.points = points, .count = count};
     find_axes(&shape);
@@ -134,10 +146,7 @@ bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count, float price
     for (uint32_t size = 1; size <= BWI_MOST_CAPSULES && (float)size * price < best_cost; size++) {
         for (uint32_t along = 0; along < min_u32(size, 2); along++) {
             bwi_capsules fit = lay_out(&shape, size, along);
-            float cost = 0;
-            for (int round = 0; round < SETTLING_ROUNDS; round++) {
-                cost = settle(&shape, &fit) + (float)size * price;
-            }
+            float cost = settle_fully(&shape, &fit) + (float)size * price;
             best = cost < best_cost ? fit : best;
             best_cost = min_float(best_cost, cost);
         }

@@ -31,13 +31,12 @@ static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
     }
 }
 
-static uint32_t heaviest_joint(const sampler *work, const bwi_surface *surface,
-                               const uint32_t *corners, const float weights[3]) {
+static uint32_t heaviest_joint(const bwi_blend skins[3], const float weights[3]) {
     bwi_blend mixed = {0};
     for (int corner = 0; corner < 3; corner++) {
-        bwi_blend skin = bwi_surface_skin(work->cook, surface, corners[corner]);
-        for (uint32_t i = 0; i < min_u32(skin.count, BW_MAX_INFLUENCES / 3); i++) {
-            bwi_blend_add(&mixed, skin.sources[i], skin.weights[i] * weights[corner]);
+        const bwi_blend *skin = &skins[corner];
+        for (uint32_t i = 0; i < min_u32(skin->count, BW_MAX_INFLUENCES / 3); i++) {
+            bwi_blend_add(&mixed, skin->sources[i], skin->weights[i] * weights[corner]);
         }
     }
     return mixed.sources[0];
@@ -63,10 +62,14 @@ static void sample_body(sampler *work) {
     for (size_t i = 0; i < surface->triangle_count; i++) {
         const uint32_t *corners = surface->triangles + 3 * i;
         covered += triangle_area(surface->positions, corners);
+        bwi_blend skins[3];
+        for (int corner = 0; corner < 3; corner++) {
+            skins[corner] = bwi_surface_skin(work->cook, surface, corners[corner]);
+        }
         while ((taken + 0.5) * work->area < covered * BODY_SAMPLES) {
             float weights[3];
             spread_weights(++taken, weights);
-            add_point(work, heaviest_joint(work, surface, corners, weights),
+            add_point(work, heaviest_joint(skins, weights),
                       triangle_point(surface->positions, corners, weights));
         }
     }

@@ -92,6 +92,18 @@ static bool measure_hang(bwi_cook *cook, bwi_garment *garment, const bw_cloth_in
     return garment->hang != NULL;
 }
 
+static void warn_if_still(bwi_cook *cook, const bwi_garment *garment) {
+    for (uint32_t point = 0; point < garment->topology.vertex_count; point++) {
+        if (garment->roles[point] == BWI_MOVING) {
+            return;
+        }
+    }
+    bwi_error_set(bwi_outfit_add_warning(cook->outfit), BW_ERROR_MISSING,
+                  "garment \"%.100s\": every vertex is fixed, so it will not swing; a setup's "
+                  "\"fixed\" can free some",
+                  garment->pattern->info.name);
+}
+
 bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment) {
     bw_cloth_info *info = &garment->pattern->info;
     garment->particle_of_point = bwi_new(&cook->scratch, uint32_t, garment->topology.vertex_count);
@@ -110,5 +122,6 @@ bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment) {
                           "it has %u particles, and the limit is %d; give it a proxy",
                           info->particle_count, BWI_MAX_PARTICLES);
     }
+    warn_if_still(cook, garment);
     return fill_pattern(cook, garment, info) && measure_hang(cook, garment, info);
 }

@@ -42,19 +42,6 @@ static bool has_area(const bwi_garment *garment, const uint32_t *corners) {
     return area > max_float(longest * garment->simulated.tolerance / 2, 4 * BWI_MIN_AREA);
 }
 
-static void warn_of_flat_triangles(bwi_cook *cook, const bw_mesh *mesh, uint32_t first,
-                                   uint32_t count) {
-    bw_outfit *outfit = cook->outfit;
-    bw_error *warnings = bwi_arena_reserve(&outfit->arena, outfit->warnings,
-                                           outfit->warning_count + 1, sizeof *warnings);
-    if (warnings) {
-        outfit->warnings = warnings;
-        bwi_error_set(&warnings[outfit->warning_count++], BW_ERROR_DEGENERATE,
-                      "mesh \"%.100s\": triangle %u has no area, and is not simulated (%u in all)",
-                      mesh->name, first, count);
-    }
-}
-
 // Returns how many were kept.
 static uint32_t keep_sound_triangles(bwi_cook *cook, const bwi_garment *garment, uint32_t *kept) {
     const uint32_t *given = garment->simulated.triangles;
@@ -75,8 +62,10 @@ static uint32_t keep_sound_triangles(bwi_cook *cook, const bwi_garment *garment,
             }
         }
         if (first_flat != BW_NONE) {
-            warn_of_flat_triangles(cook, mesh, first_flat,
-                                   mesh->triangle_count - (count - count_before));
+            bwi_error_set(
+                bwi_outfit_add_warning(cook->outfit), BW_ERROR_DEGENERATE,
+                "mesh \"%.100s\": triangle %u has no area, and is not simulated (%u in all)",
+                mesh->name, first_flat, mesh->triangle_count - (count - count_before));
         }
     }
     return count;

@@ -57,7 +57,8 @@ static uint32_t highest_slot(const placing *work, const bw_mesh *mesh, const boo
 }
 
 static bwi_affine place_skin(const placing *work, const bw_mesh *mesh) {
-    uint32_t shared = highest_slot(work, mesh, NULL, work->is_bound);
+    uint32_t shared = highest_slot(work, mesh, work->weighted, work->is_bound);
+    shared = shared == BW_NONE ? highest_slot(work, mesh, NULL, work->is_bound) : shared;
     uint32_t highest = highest_slot(work, mesh, work->weighted, NULL);
     if (shared != BW_NONE) {
         return placed_by(mesh, shared, work->bound);

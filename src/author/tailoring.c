@@ -4,6 +4,10 @@
 #include "author/colliders.h"
 #include "author/values.h"
 
+// An edge of length e between two vertices on a limb of radius r sinks into it by e^2 / 8r. This
+// fraction of e makes up for that until the edge is about as long as the limb is wide.
+static const float thickness_for_edge = 0.3f;
+
 static bw_value section_of(bwi_cook *cook, const bwi_garment *garment, const char *key) {
     bw_value section = value_of(cook, garment->value, key);
     return section.id ? section : bw_setup_set_object(cook->setup, garment->value, key);
@@ -57,47 +61,59 @@ static void choose_stiffness(bwi_cook *cook, const bwi_garment *garment, bw_valu
     bw_setup_set_number(cook->setup, parameters, bend->name, millionths / 1e6);
 }
 
-// For each particle, the fraction of the thickness that it has room for at rest, in hundredths.
-// Returns whether any is short of room.
-static bool measure_room(const bwi_cook *cook, const bw_cloth_info *info, float thickness,
-                         float *fractions) {
-    bool is_tight = false;
-    for (uint32_t i = 0; i < info->particle_count; i++) {
-        float room = thickness;
-        for (uint32_t c = 0; !info->fixed[i] && c < cook->outfit->collider_count; c++) {
-            room = min_float(room, bwi_collider_distance(cook, &cook->outfit->colliders[c],
-                                                         info->rest_positions[i]));
-        }
-        fractions[i] = floorf(100 * max_float(room / thickness, 0)) / 100;
-        is_tight |= fractions[i] < 1;
+static float mean_edge_at(const bwi_garment *garment, uint32_t particle) {
+    const bw_vec3 *positions = garment->pattern->info.rest_positions;
+    const uint32_t *first = garment->particle_topology.first_neighbour + particle;
+    float total = 0;
+    for (uint32_t n = first[0]; n < first[1]; n++) {
+        total +=
+            vec3_distance(positions[garment->particle_topology.neighbours[n]], positions[particle]);
     }
-    return is_tight;
+    return total / (float)(first[1] - first[0]);
+}
+
+// Each particle's factor, in hundredths: more where edges are unusually long, but no more than
+// there is room for at rest. Returns whether any is not 1.
+static bool measure_thickness(const bwi_cook *cook, const bwi_garment *garment, float thickness,
+                              float *factors) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    bool varies = false;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        float wanted = thickness_for_edge * mean_edge_at(garment, i) / thickness;
+        float factor = wanted > 1.25f && !info->fixed[i] ? min_float(wanted, 4) : 1;
+        for (uint32_t c = 0; !info->fixed[i] && c < cook->outfit->collider_count; c++) {
+            float room =
+                bwi_collider_distance(cook, &cook->outfit->colliders[c], info->rest_positions[i]);
+            factor = min_float(factor, room / thickness);
+        }
+        factors[i] = floorf(100 * max_float(factor, 0)) / 100;
+        varies |= factors[i] != 1;
+    }
+    return varies;
 }
 
 // Only vertices collide, so a coarse mesh stands further off, to keep its edges out of the body.
-// Where the cloth is modelled closer than that, a map lets it stay there.
 static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                              bw_value maps) {
     const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
-    if (!cook_is_open(cook, parameters, parameter->name)) {
+    if (!cook_is_open(cook, parameters, parameter->name) || cook->outfit->collider_count == 0) {
         return true;
     }
-    float thickness =
-        clamp_float(0.3f * mean_edge_length(garment), parameter->default_value, parameter->maximum);
-    thickness = cook->outfit->collider_count ? thickness : parameter->default_value;
+    float thickness = clamp_float(thickness_for_edge * mean_edge_length(garment),
+                                  parameter->default_value, parameter->maximum);
     bwi_write_real(cook, parameters, parameter->name, thickness);
     const bw_cloth_info *info = &garment->pattern->info;
-    float *fractions = bwi_new(&cook->scratch, float, info->particle_count);
-    if (fractions && cook_is_open(cook, maps, parameter->name) &&
-        measure_room(cook, info, thickness, fractions)) {
+    float *factors = bwi_new(&cook->scratch, float, info->particle_count);
+    if (factors && cook_is_open(cook, maps, parameter->name) &&
+        measure_thickness(cook, garment, thickness, factors)) {
         bw_value map = bw_setup_set_object(cook->setup, maps, parameter->name);
         bw_value values = bw_setup_set_list(cook->setup, map, "values");
         for (uint32_t vertex = 0; vertex < garment->simulated.vertex_count; vertex++) {
             uint32_t particle = garment->particle_of_point[garment->point_of_vertex[vertex]];
-            bwi_write_real(cook, values, NULL, particle == BW_NONE ? 1 : fractions[particle]);
+            bwi_write_real(cook, values, NULL, particle == BW_NONE ? 1 : factors[particle]);
         }
     }
-    return fractions != NULL;
+    return factors != NULL;
 }
 
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {

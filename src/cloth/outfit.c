@@ -15,6 +15,16 @@ bw_outfit *bwi_outfit_start(const bwi_arena *memory, bw_error *error) {
     return outfit;
 }
 
+bw_error *bwi_outfit_add_warning(bw_outfit *outfit) {
+    bw_error *warnings = bwi_arena_reserve(&outfit->arena, outfit->warnings,
+                                           outfit->warning_count + 1, sizeof *warnings);
+    if (!warnings) {
+        return NULL;
+    }
+    outfit->warnings = warnings;
+    return &warnings[outfit->warning_count++];
+}
+
 bw_outfit *bwi_outfit_finish(bw_outfit *outfit, bw_error *error) {
     if (bwi_outfit_check(outfit, error) == BW_OK) {
         outfit->fabrics = bwi_fabrics_build(outfit->patterns, outfit->cloth_count, &outfit->arena);

@@ -48,6 +48,9 @@ struct bw_outfit {
 // An empty outfit with one reference, or null.
 bw_outfit *bwi_outfit_start(const bwi_arena *memory, bw_error *error);
 
+// A new warning for the caller to fill, or null when memory runs out.
+bw_error *bwi_outfit_add_warning(bw_outfit *outfit);
+
 // Checks every index, count, weight and number that the solver relies on.
 bw_status bwi_outfit_check(const bw_outfit *outfit, bw_error *error);
 

@@ -167,6 +167,12 @@ TEST(left_out_vertices_cost_no_particles_and_their_edge_holds_the_rest) {
     bw_outfit_release(outfit);
 }
 
+TEST(a_garment_that_cannot_move_gets_a_warning) {
+    bw_outfit *outfit = cook_once(figure_with_sheet(3, 3), SHEET("'fixed': [{'above': 0}]"));
+    assert_error(bw_outfit_warning(outfit, 0), BW_ERROR_MISSING, "every vertex is fixed");
+    bw_outfit_release(outfit);
+}
+
 TEST(a_map_is_a_curve_from_the_fixed_edge_or_a_value_for_each_vertex) {
     bw_outfit *outfit =
         cook_once(figure_with_sheet(2, 5),
@@ -335,6 +341,7 @@ int main(void) {
         cmocka_unit_test(names_may_hold_colons_and_commas),
         cmocka_unit_test(a_messy_export_gives_one_clean_sheet_and_a_warning),
         cmocka_unit_test(left_out_vertices_cost_no_particles_and_their_edge_holds_the_rest),
+        cmocka_unit_test(a_garment_that_cannot_move_gets_a_warning),
         cmocka_unit_test(a_map_is_a_curve_from_the_fixed_edge_or_a_value_for_each_vertex),
         cmocka_unit_test(colliders_are_in_metres_whatever_the_unit),
         cmocka_unit_test(a_rigid_child_takes_its_nodes_scale_and_mirror_and_its_default_morph),

@@ -1,6 +1,7 @@
 // The setup's tree, and the errors that a setup's contents get.
 #include "support/wardrobe.h"
 
+#include "formats/asset.h"
 #include "formats/setup_file.h"
 
 #include <stdio.h>
@@ -139,12 +140,9 @@ static bw_model *dressed_figure(void) {
     return model;
 }
 
-static const char two_garments[] = "{'garments': [{'meshes': 'Skirt'}, {'meshes': 'Sheet'}]}";
-
-TEST(a_completed_setup_leaves_nothing_open_and_cooks_to_the_same_bytes_through_json) {
-    bw_model *model = dressed_figure();
-    bw_outfit *bare = cook_from(model, two_garments);
-    bw_setup *setup = setup_from(two_garments);
+static void assert_completion_is_faithful(const bw_model *model, const char *json) {
+    bw_outfit *bare = cook_from(model, json);
+    bw_setup *setup = setup_from(json);
     assert_ok(bw_setup_complete(setup, model, NULL));
     assert_string_equal(bw_setup_key(setup, bw_setup_at(setup, bw_setup_root(setup), 0)),
                         "version");
@@ -163,7 +161,21 @@ TEST(a_completed_setup_leaves_nothing_open_and_cooks_to_the_same_bytes_through_j
     bw_setup_destroy(reread);
     bw_setup_destroy(setup);
     bw_outfit_release(bare);
+}
+
+TEST(a_completed_setup_leaves_nothing_open_and_cooks_to_the_same_bytes_through_json) {
+    bw_model *model = dressed_figure();
+    assert_completion_is_faithful(model,
+                                  "{'garments': [{'meshes': 'Skirt'}, {'meshes': 'Sheet'}]}");
+    assert_completion_is_faithful(model, "{'garments': [{'meshes': 'Skirt', 'proxy': 'Sheet'}]}");
     bw_model_destroy(model);
+}
+
+TEST(a_real_characters_completed_setup_cooks_to_the_same_bytes) {
+    asset *formal = asset_read(asset_path("characters/Formal.gltf"), NULL, NULL);
+    assert_completion_is_faithful(formal->model,
+                                  "{'garments': [{'meshes': 'Formal_Legs:LimeGreen'}]}");
+    asset_destroy(formal);
 }
 
 // A small one, since it is cooked once for each of its allocations.
@@ -229,6 +241,7 @@ int main(void) {
         cmocka_unit_test(a_mistake_in_a_collider_is_named),
         cmocka_unit_test(
             a_completed_setup_leaves_nothing_open_and_cooks_to_the_same_bytes_through_json),
+        cmocka_unit_test(a_real_characters_completed_setup_cooks_to_the_same_bytes),
         cmocka_unit_test(cooking_survives_the_failure_of_each_allocation),
         cmocka_unit_test(a_completion_that_fails_changes_nothing),
     };
