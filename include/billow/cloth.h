@@ -17,7 +17,8 @@ BW_API const bw_cloth_info *bw_cloth_describe(bw_world *world, bw_cloth cloth);
 BW_API const bw_cloth_mesh_info *bw_cloth_describe_mesh(bw_world *world, bw_cloth cloth,
                                                         uint32_t mesh);
 
-// BW_OK, or what the last frame had to work around: BW_ERROR_AIR_SPEED or BW_ERROR_DIVERGED.
+// BW_OK, or what the last frame had to work around: BW_ERROR_AIR_SPEED, BW_ERROR_DIVERGED, or
+// BW_ERROR_DEGENERATE while a joint that holds the cloth is scaled to nothing.
 BW_API bw_status bw_cloth_status(bw_world *world, bw_cloth cloth);
 
 // The substeps that each step takes with the present parameters.

@@ -25,7 +25,7 @@
     X(BW_ERROR_CYCLE,          15, "a joint is its own ancestor")                                  \
     X(BW_ERROR_WRONG_TYPE,     16, "a value has the wrong type")                                   \
     X(BW_ERROR_MISSING,        17, "something required is absent")                                 \
-    X(BW_ERROR_DEGENERATE,     18, "a triangle has no area, or a direction no length")             \
+    X(BW_ERROR_DEGENERATE,     18, "a triangle, a joint or a direction has no size")               \
     X(BW_ERROR_UNEVEN_SCALE,   19, "a placement's scale differs between its axes")                 \
     X(BW_ERROR_TRUNCATED,      20, "the data ends early")                                          \
     X(BW_ERROR_CORRUPT,        21, "the data is not in the format that it should be")              \

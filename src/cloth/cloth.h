@@ -41,7 +41,7 @@ typedef struct bwi_cloth_scratch {
     bwi_vectors *skinned_from;
     bwi_vectors *skinned_to;
     bwi_vectors *normals;
-    bwi_point *shown;
+    bwi_point *points;
     bwi_affine *bones;
     bwi_obstacle *obstacles;
 } bwi_cloth_scratch;
@@ -72,7 +72,7 @@ typedef struct bwi_ride {
 // How a step is divided.
 typedef struct bwi_schedule {
     uint32_t substeps;
-    uint32_t bend_interval; // Substeps between passes over the hinges; 0 for no bending.
+    uint32_t bend_passes; // Over the hinges, spread evenly among the substeps.
 } bwi_schedule;
 
 // Returns false when memory runs out. The cloth is ready once it has been restarted.
@@ -86,8 +86,11 @@ void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_
 void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);
 
 bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds);
-void bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_ride *ride,
-                    bool keep_before);
+
+// Returns BW_ERROR_DEGENERATE, and keeps the cloth on its pose, while a joint that holds it has no
+// size.
+bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_ride *ride,
+                         bool keep_before);
 
 // The colliders that the cloth touches, a fraction of the way through their sweeps, with no
 // friction.

@@ -17,10 +17,10 @@ typedef struct bwi_links {
     bwi_floats end_share;
 } bwi_links;
 
-enum { BWI_QUAD_LINKS = 5, BWI_QUAD_DIAGONAL = 4 };
+enum { BWI_QUAD_LINKS = 5, BWI_QUAD_DIAGONAL = 0 };
 
-// Eight pairs of triangles, abc and acd, which share no moving particle. The links are ab, cd, bc,
-// da and the diagonal ac. A lone triangle has d equal to a, and no share in cd and da.
+// Eight pairs of triangles, abc and acd, which share no moving particle. The links are the diagonal
+// ac, then ab, cd, bc and da. A lone triangle has d equal to a, and no share in cd and da.
 typedef struct bwi_quads {
     bwi_indices corners[4]; // Byte offsets of points.
     bwi_links links[BWI_QUAD_LINKS];
@@ -28,7 +28,7 @@ typedef struct bwi_quads {
 
 // The corner at a link's start (0) or end (1).
 static inline int link_corner(int link, int end) {
-    static const int corners[BWI_QUAD_LINKS][2] = {{0, 1}, {2, 3}, {1, 2}, {3, 0}, {0, 2}};
+    static const int corners[BWI_QUAD_LINKS][2] = {{0, 2}, {0, 1}, {2, 3}, {1, 2}, {3, 0}};
     return corners[link][end];
 }
 
@@ -47,6 +47,13 @@ typedef struct bwi_hinges {
     bwi_floats shares[4];        // How far each corner moves to undo a unit of fold.
     bwi_floats frequency_square; // For a stiffness and a density of 1.
 } bwi_hinges;
+
+// Batches come colour by colour, and those of one colour share no moving particle.
+typedef struct bwi_colours {
+    uint32_t count;
+    uint32_t batch_count;
+    const uint32_t *starts; // Each colour's first batch, and then the batch count.
+} bwi_colours;
 
 typedef struct bwi_tethers {
     bwi_indices anchors; // Byte offsets of points.
@@ -132,16 +139,16 @@ typedef struct bwi_fabric {
     const bwi_spokes *spokes;
     bwi_skin skin; // Its frames are the pattern's bones.
 
+    const bool *holds_pins; // For each bone: it has the most say over some fixed particle.
+
     // For each block of moving slots.
     const bwi_tethers *tethers; // Null when nothing is fixed.
     bwi_map maps[BWI_CLOTH_PARAMETERS];
 
-    // Batches come colour by colour. Those of one colour share no moving particle.
-    uint32_t quad_batch_count;
+    bwi_colours quad_colours;
     const bwi_quads *quads;
     const bwi_quad_softness *quad_softness;
-    const uint32_t *quad_colours; // For each batch.
-    uint32_t hinge_batch_count;
+    bwi_colours hinge_colours;
     const bwi_hinges *hinges;
 
     const bwi_cover *covers;       // For each render mesh.

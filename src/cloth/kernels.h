@@ -31,7 +31,8 @@ typedef struct bwi_motion {
 
 // Compliances are times the density, over the square of the substep.
 typedef struct bwi_stretch {
-    float relaxation; // The share of its error that a rigid edge corrects.
+    float first_share; // The share of its error that a rigid edge corrects, in the first batch,
+    float last_share;  // and in the last.
     float stretch_compliance;
     float shear_compliance;
 } bwi_stretch;
@@ -66,6 +67,11 @@ typedef struct bwi_cloth_kernels {
     // Moves the fixed particles along, and the others freely, then within their limits.
     void (*integrate)(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
                       bwi_vectors *previous);
+    // Moves each point by a share of its tension, and leaves where it was in its place.
+    void (*pretension)(const bwi_fabric *fabric, float share, bwi_point *points,
+                       bwi_point *tensions);
+    // Turns those positions into how far each point has moved since.
+    void (*measure_tension)(const bwi_fabric *fabric, const bwi_point *points, bwi_point *tensions);
     void (*stretch)(const bwi_fabric *fabric, const bwi_stretch *stretch, bwi_point *points);
     void (*bend)(const bwi_fabric *fabric, const bwi_bend *bend, bwi_point *points);
     void (*collide)(const bwi_fabric *fabric, const bwi_contact *contact, bwi_point *points);

@@ -32,7 +32,7 @@ static uint32_t slot_at(const bwi_indices *offsets, uint32_t lane) {
 
 // A particle touches a collider if a millimetre more thickness would move it.
 static void draw_particles(const overlay *o) {
-    bwi_point *pushed = o->around->scratch->shown;
+    bwi_point *pushed = o->around->scratch->points;
     for (uint32_t slot = 0; slot < o->fabric->block_count * BWI_LANES; slot++) {
         pushed[slot] = (bwi_point){.at = o->drape->positions[slot]};
     }
@@ -49,25 +49,32 @@ static void draw_particles(const overlay *o) {
 }
 
 // Two quads share each side, so each is drawn a little shrunken.
+static void draw_quad(const overlay *o, const bwi_quads *quads, uint32_t lane, uint32_t hue) {
+    const float shrink = 0.12f;
+    bw_vec3 corners[4];
+    bw_vec3 middle = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        corners[corner] = o->drape->positions[slot_at(&quads->corners[corner], lane)];
+        middle = vec3_add_scaled(middle, corners[corner], 0.25f);
+    }
+    for (int link = 0; link < BWI_QUAD_LINKS; link++) {
+        const bwi_links *links = &quads->links[link];
+        if (links->start_share.lanes[lane] + links->end_share.lanes[lane] > 0) {
+            bwi_sketch_line(o->sketch, vec3_lerp(corners[link_corner(link, 0)], middle, shrink),
+                            vec3_lerp(corners[link_corner(link, 1)], middle, shrink), hue);
+        }
+    }
+}
+
 static void draw_constraints(const overlay *o) {
     static const uint32_t hues[] = {0xff5252, 0x40c4ff, 0xffd740, 0x69f0ae, 0xe040fb,
                                     0xff9100, 0x7c4dff, 0xb2ff59, 0x18ffff, 0xff80ab};
-    for (uint32_t i = 0; i < o->fabric->quad_batch_count * BWI_LANES; i++) {
-        const bwi_quads *quads = &o->fabric->quads[i / BWI_LANES];
-        uint32_t lane = i % BWI_LANES;
-        uint32_t hue = hues[o->fabric->quad_colours[i / BWI_LANES] % (sizeof hues / sizeof *hues)];
-        bw_vec3 corners[4];
-        bw_vec3 middle = {0};
-        for (int corner = 0; corner < 4; corner++) {
-            corners[corner] = o->drape->positions[slot_at(&quads->corners[corner], lane)];
-            middle = vec3_add_scaled(middle, corners[corner], 0.25f);
-        }
-        for (int link = 0; link < BWI_QUAD_LINKS; link++) {
-            const bwi_links *links = &quads->links[link];
-            if (links->start_share.lanes[lane] + links->end_share.lanes[lane] > 0) {
-                bwi_sketch_line(o->sketch, vec3_lerp(corners[link_corner(link, 0)], middle, 0.12f),
-                                vec3_lerp(corners[link_corner(link, 1)], middle, 0.12f), hue);
-            }
+    const bwi_colours *colours = &o->fabric->quad_colours;
+    for (uint32_t colour = 0; colour < colours->count; colour++) {
+        for (uint32_t i = colours->starts[colour] * BWI_LANES;
+             i < colours->starts[colour + 1] * BWI_LANES; i++) {
+            draw_quad(o, &o->fabric->quads[i / BWI_LANES], i % BWI_LANES,
+                      hues[colour % (sizeof hues / sizeof *hues)]);
         }
     }
 }

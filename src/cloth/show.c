@@ -25,10 +25,10 @@ static const bwi_point *carry(const bwi_cloth *cloth, const bwi_surroundings *ar
     around->kernels->skin(fabric, change, 0, fabric->moving_blocks, offsets);
     around->kernels->skin(fabric, bones, fabric->moving_blocks, fabric->block_count, offsets);
     around->kernels->interpolate(fabric, cloth->points, cloth->before, lag, offsets,
-                                 scratch->shown);
+                                 scratch->points);
     bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
-    around->kernels->collide(fabric, &contact, scratch->shown);
-    return scratch->shown;
+    around->kernels->collide(fabric, &contact, scratch->points);
+    return scratch->points;
 }
 
 static bool publish(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_point *points,

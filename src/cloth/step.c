@@ -5,9 +5,13 @@
 
 enum { MOST_CHOSEN_SUBSTEPS = 32 };
 
-// Correcting an edge by more than its error spreads tension faster. An edge alone is stable up to
-// 4/3.
-static const float relaxation = 1.25f;
+// Tension changes little from one substep to the next, so each starts by repeating this share of
+// what the edges did in the last. That doubles their stiffness. Past a half it feeds slow waves.
+static const float pretension_share = 0.5f;
+
+// A pass leaves all its error in the edges that went first. In a step's last pass, the later edges
+// correct only down to this share of theirs, which spreads the error evenly for the display.
+static const float closing_share = 0.5f;
 
 // A hinge's phase is the square of its frequency times the time between its passes. Solved at every
 // substep, it has its true stiffness up to a phase of 2. Solved less often it acts as an explicit
@@ -35,18 +39,18 @@ static uint32_t choose_substeps(const bwi_cloth *cloth, float step_seconds) {
     return (uint32_t)clamp_float(wanted, 1, MOST_CHOSEN_SUBSTEPS);
 }
 
+// Soft cloth needs its hinges far less often than its edges.
 bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds) {
     uint32_t substeps = (uint32_t)cloth->state.parameters[BW_CLOTH_SUBSTEPS];
-    bwi_schedule schedule = {substeps > 0 ? substeps : choose_substeps(cloth, step_seconds), 0};
+    substeps = substeps > 0 ? substeps : choose_substeps(cloth, step_seconds);
     float frequency_square = hinge_frequency_square(cloth);
-    for (uint32_t interval = 1; frequency_square > 0 && interval <= schedule.substeps; interval++) {
-        float seconds = step_seconds * (float)interval / (float)schedule.substeps;
-        bool stable = frequency_square * seconds * seconds <= largest_explicit_phase;
-        if (interval == 1 || (stable && schedule.substeps % interval == 0)) {
-            schedule.bend_interval = interval;
-        }
+    if (frequency_square == 0) {
+        return (bwi_schedule){substeps, 0};
     }
-    return schedule;
+    float longest_wait = sqrtf(largest_explicit_phase / frequency_square);
+    uint32_t interval =
+        (uint32_t)clamp_float(longest_wait / step_seconds * (float)substeps, 1, (float)substeps);
+    return (bwi_schedule){substeps, (substeps + interval - 1) / interval};
 }
 
 static bwi_affine cross_product_map(bw_vec3 v) {
@@ -95,17 +99,36 @@ static bwi_motion motion_of(const bwi_cloth *cloth, const bwi_cloth_scratch *scr
     return motion;
 }
 
-static bwi_stretch stretch_of(const float *parameters, float h) {
-    float scale = parameters[BW_CLOTH_DENSITY] / (h * h);
-    return (bwi_stretch){relaxation, parameters[BW_CLOTH_STRETCH_COMPLIANCE] * scale,
+static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, bool first, bool last) {
+    const float *parameters = cloth->state.parameters;
+    float h = cloth->state.substep_seconds;
+    float repeated = first ? 0 : pretension_share;
+    // A spring's own correction is only what the repeated one leaves to do.
+    float scale = parameters[BW_CLOTH_DENSITY] / (h * h * (1 - repeated));
+    bwi_stretch edges = {1, last && !first ? closing_share : 1,
+                         parameters[BW_CLOTH_STRETCH_COMPLIANCE] * scale,
                          parameters[BW_CLOTH_SHEAR_COMPLIANCE] * scale};
+    around->kernels->pretension(cloth->fabric, repeated, cloth->points, around->scratch->points);
+    around->kernels->stretch(cloth->fabric, &edges, cloth->points);
+    if (!last) {
+        around->kernels->measure_tension(cloth->fabric, cloth->points, around->scratch->points);
+    }
 }
 
-// A pass gives the whole interval's impulse in one substep.
-static bwi_bend bend_of(const float *parameters, float h, uint32_t interval) {
+// The substep in which a pass over the hinges runs.
+static uint32_t bend_substep(bwi_schedule schedule, uint32_t pass) {
+    return pass < schedule.bend_passes ? pass * schedule.substeps / schedule.bend_passes
+                                       : schedule.substeps;
+}
+
+// A pass gives, in one substep, the impulse of all those until the next.
+static void bend(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t interval) {
+    const float *parameters = cloth->state.parameters;
+    float h = cloth->state.substep_seconds;
     float stiffness = parameters[BW_CLOTH_BEND_STIFFNESS] / parameters[BW_CLOTH_DENSITY];
-    return (bwi_bend){stiffness * h * h * (float)interval,
-                      interval > 1 ? largest_explicit_phase / (float)interval : 1};
+    bwi_bend hinges = {stiffness * h * h * (float)interval,
+                       interval > 1 ? largest_explicit_phase / (float)interval : 1};
+    around->kernels->bend(cloth->fabric, &hinges, cloth->points);
 }
 
 // Velocities are kept as movements in one substep, so they change when its length does.
@@ -120,15 +143,21 @@ static void set_substep_seconds(bwi_cloth *cloth, float seconds) {
     }
 }
 
-static void skin_step(const bwi_cloth *cloth, const bwi_surroundings *around, bool limited) {
+// Returns false if a joint that holds the cloth is squashed flat, as animators do to hide things.
+static bool skin(const bwi_cloth *cloth, const bwi_surroundings *around, const bwi_affine *joints,
+                 bwi_vectors *skinned) {
+    const float flat_volume = 1e-4f;
     const bwi_fabric *fabric = cloth->fabric;
-    const bwi_cloth_scratch *scratch = around->scratch;
-    uint32_t first = limited ? 0 : fabric->moving_blocks;
-    bwi_cloth_pose_bones(cloth, around->joints_from, scratch->bones);
-    around->kernels->skin(fabric, scratch->bones, first, fabric->block_count,
-                          scratch->skinned_from);
-    bwi_cloth_pose_bones(cloth, around->joints_to, scratch->bones);
-    around->kernels->skin(fabric, scratch->bones, first, fabric->block_count, scratch->skinned_to);
+    bwi_affine *bones = around->scratch->bones;
+    bwi_cloth_pose_bones(cloth, joints, bones);
+    for (uint32_t bone = 0; bone < fabric->pattern->bone_count; bone++) {
+        if (fabric->holds_pins[bone] && fabsf(affine_determinant(&bones[bone])) < flat_volume) {
+            return false;
+        }
+    }
+    uint32_t first = cloth_is_limited(cloth) ? 0 : fabric->moving_blocks;
+    around->kernels->skin(fabric, bones, first, fabric->block_count, skinned);
+    return true;
 }
 
 // Sets the held particle's velocity, so that its limits and edges still have their say.
@@ -161,24 +190,26 @@ static void refill_spare_lanes(bwi_cloth *cloth) {
     }
 }
 
-void bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_ride *ride,
-                    bool keep_before) {
+bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_ride *ride,
+                         bool keep_before) {
+    if (!skin(cloth, around, around->joints_from, around->scratch->skinned_from) ||
+        !skin(cloth, around, around->joints_to, around->scratch->skinned_to)) {
+        bwi_cloth_restart(cloth, around);
+        return BW_ERROR_DEGENERATE;
+    }
     const bwi_fabric *fabric = cloth->fabric;
     const bwi_cloth_kernels *kernels = around->kernels;
     bwi_schedule schedule = bwi_cloth_schedule(cloth, ride->seconds);
     float share = 1 / (float)schedule.substeps;
     float h = ride->seconds * share;
     bwi_motion motion = motion_of(cloth, around->scratch, ride, h);
-    bwi_stretch stretch = stretch_of(cloth->state.parameters, h);
-    bwi_bend bend = bend_of(cloth->state.parameters, h, schedule.bend_interval);
 
     set_substep_seconds(cloth, h);
-    skin_step(cloth, around, motion.limited);
     stopwatch_lap(around->stopwatch, BW_STAGE_POSE);
     if (motion.normals) {
         kernels->find_normals(fabric, cloth->points, around->scratch->normals);
     }
-    for (uint32_t substep = 0; substep < schedule.substeps; substep++) {
+    for (uint32_t substep = 0, pass = 0; substep < schedule.substeps; substep++) {
         motion.fraction = (float)(substep + 1) / (float)schedule.substeps;
         pull_grabbed(cloth, ride->grab_target, h);
         kernels->integrate(fabric, &motion, cloth->points, cloth->previous);
@@ -186,14 +217,15 @@ void bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
             memcpy(cloth->before, cloth->previous, fabric->moving_blocks * sizeof *cloth->before);
         }
         stopwatch_lap(around->stopwatch, BW_STAGE_INTEGRATE);
-        if (schedule.bend_interval > 0 && substep % schedule.bend_interval == 0) {
-            kernels->bend(fabric, &bend, cloth->points);
+        if (substep == bend_substep(schedule, pass)) {
+            bend(cloth, around, bend_substep(schedule, ++pass) - substep);
             stopwatch_lap(around->stopwatch, BW_STAGE_BEND);
         }
-        kernels->stretch(fabric, &stretch, cloth->points);
+        stretch(cloth, around, substep == 0, substep + 1 == schedule.substeps);
         stopwatch_lap(around->stopwatch, BW_STAGE_STRETCH);
         collide(cloth, around, motion.fraction, share);
         stopwatch_lap(around->stopwatch, BW_STAGE_COLLIDE);
     }
     refill_spare_lanes(cloth);
+    return BW_OK;
 }

@@ -27,16 +27,10 @@ typedef struct bwi_element {
     uint32_t particles[4];
 } bwi_element;
 
-// Elements in batches of eight that share no moving particle.
-typedef struct bwi_batches {
-    uint32_t count;
-    bwi_element *elements; // Eight for each batch.
-    uint32_t *colours;     // One for each batch.
-} bwi_batches;
-
-// The result is in the loom's scratch memory. Elements with no moving particle are dropped.
-bool bwi_weave_batches(bwi_loom *loom, const bwi_element *elements, uint32_t count,
-                       bwi_batches *batches);
+// Returns eight elements for each batch, in the loom's scratch memory, or null. Elements with no
+// moving particle are dropped.
+const bwi_element *bwi_weave_batches(bwi_loom *loom, const bwi_element *elements, uint32_t count,
+                                     bwi_colours *colours);
 
 // The middle one of some numbers, or 0 of none.
 bool bwi_weave_median(bwi_loom *loom, const float *values, uint32_t count, float *median);

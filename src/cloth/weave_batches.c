@@ -62,37 +62,52 @@ static uint32_t batch_end(const bwi_keyed *order, uint32_t count, uint32_t first
     return end;
 }
 
-bool bwi_weave_batches(bwi_loom *loom, const bwi_element *elements, uint32_t count,
-                       bwi_batches *batches) {
+static bool starts_colour(const bwi_keyed *order, uint32_t place) {
+    return place == 0 || order[place].key != order[place - 1].key;
+}
+
+static const bwi_element *fill_batches(bwi_loom *loom, const bwi_element *elements,
+                                       const bwi_keyed *order, uint32_t count,
+                                       bwi_colours *colours) {
+    *colours = (bwi_colours){0};
+    for (uint32_t first = 0; first < count; first = batch_end(order, count, first)) {
+        colours->count += starts_colour(order, first);
+        colours->batch_count++;
+    }
+    bwi_element *batched =
+        bwi_new(&loom->scratch, bwi_element, (size_t)colours->batch_count * BWI_LANES);
+    uint32_t *starts = bwi_new(loom->arena, uint32_t, colours->count + 1);
+    if (!batched || !starts) {
+        return NULL;
+    }
+    colours->starts = starts;
+    for (uint32_t batch = 0, first = 0; batch < colours->batch_count; batch++) {
+        uint32_t end = batch_end(order, count, first);
+        if (starts_colour(order, first)) {
+            *starts++ = batch;
+        }
+        for (uint32_t lane = 0; lane < BWI_LANES; lane++) {
+            batched[batch * BWI_LANES + lane] =
+                elements[order[min_u32(first + lane, end - 1)].item];
+        }
+        first = end;
+    }
+    *starts = colours->batch_count;
+    return batched;
+}
+
+const bwi_element *bwi_weave_batches(bwi_loom *loom, const bwi_element *elements, uint32_t count,
+                                     bwi_colours *colours) {
     const bw_cloth_info *info = &loom->pattern->info;
     bwi_keyed *order = bwi_new(&loom->scratch, bwi_keyed, 2 * (size_t)count);
     palette *palettes = bwi_new(&loom->scratch, palette, info->particle_count);
     if (!order || !palettes) {
-        return false;
+        return NULL;
     }
     count = list_by_slot(loom->fabric, elements, count, order);
     for (uint32_t i = 0; i < count; i++) {
         order[i].key = take_colour(&elements[order[i].item], info->fixed, palettes);
     }
     bwi_sort(order, order + count, count);
-
-    *batches = (bwi_batches){0};
-    for (uint32_t first = 0; first < count; first = batch_end(order, count, first)) {
-        batches->count++;
-    }
-    batches->elements = bwi_new(&loom->scratch, bwi_element, (size_t)batches->count * BWI_LANES);
-    batches->colours = bwi_new(&loom->scratch, uint32_t, batches->count);
-    if (!batches->elements || !batches->colours) {
-        return false;
-    }
-    for (uint32_t batch = 0, first = 0; batch < batches->count; batch++) {
-        uint32_t end = batch_end(order, count, first);
-        batches->colours[batch] = (uint32_t)order[first].key;
-        for (uint32_t lane = 0; lane < BWI_LANES; lane++) {
-            batches->elements[batch * BWI_LANES + lane] =
-                elements[order[min_u32(first + lane, end - 1)].item];
-        }
-        first = end;
-    }
-    return true;
+    return fill_batches(loom, elements, order, count, colours);
 }

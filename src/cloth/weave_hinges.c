@@ -93,12 +93,14 @@ static float fill_lane(const bwi_loom *loom, const bwi_element *element, uint32_
 bool bwi_weave_hinges(bwi_loom *loom) {
     size_t most = 3 * (size_t)loom->topology.triangle_count / 2 + 1;
     bwi_element *elements = bwi_new(&loom->scratch, bwi_element, most);
-    bwi_batches batches;
-    if (!elements || !bwi_weave_batches(loom, elements, list_hinges(loom, elements), &batches)) {
+    bwi_colours *colours = &loom->fabric->hinge_colours;
+    const bwi_element *batched =
+        elements ? bwi_weave_batches(loom, elements, list_hinges(loom, elements), colours) : NULL;
+    if (!batched) {
         return false;
     }
-    uint32_t lane_count = batches.count * BWI_LANES;
-    bwi_hinges *hinges = bwi_new(loom->arena, bwi_hinges, batches.count);
+    uint32_t lane_count = colours->batch_count * BWI_LANES;
+    bwi_hinges *hinges = bwi_new(loom->arena, bwi_hinges, colours->batch_count);
     float *frequencies = bwi_new(&loom->scratch, float, lane_count);
     if (!hinges || !frequencies) {
         return false;
@@ -106,10 +108,9 @@ bool bwi_weave_hinges(bwi_loom *loom) {
     uint32_t stiff_count = 0;
     for (uint32_t i = 0; i < lane_count; i++) {
         frequencies[stiff_count] =
-            fill_lane(loom, &batches.elements[i], i % BWI_LANES, &hinges[i / BWI_LANES]);
+            fill_lane(loom, &batched[i], i % BWI_LANES, &hinges[i / BWI_LANES]);
         stiff_count += frequencies[stiff_count] > 0;
     }
-    loom->fabric->hinge_batch_count = batches.count;
     loom->fabric->hinges = hinges;
     return bwi_weave_median(loom, frequencies, stiff_count,
                             &loom->fabric->typical_hinge_frequency_square);

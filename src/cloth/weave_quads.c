@@ -90,8 +90,8 @@ static void fill_lane(const bwi_loom *loom, const bwi_element *quad, uint32_t la
     bool lone = p[3] == p[0];
     float first_area = triangle_area(positions, p);
     float second_area = triangle_area(positions, (uint32_t[]){p[0], p[2], p[3]});
-    float areas[BWI_QUAD_LINKS] = {first_area, second_area, first_area, second_area,
-                                   first_area + second_area};
+    float areas[BWI_QUAD_LINKS] = {first_area + second_area, first_area, second_area, first_area,
+                                   second_area};
     bool rectangle = !lone && facing_cosines(positions, quad) < rectangle_cosines;
 
     for (int corner = 0; corner < 4; corner++) {
@@ -122,26 +122,22 @@ bool bwi_weave_quads(bwi_loom *loom) {
     uint32_t triangle_count = loom->topology.triangle_count;
     uint32_t *diagonals = bwi_new(&loom->scratch, uint32_t, triangle_count);
     bwi_element *elements = bwi_new(&loom->scratch, bwi_element, triangle_count);
-    bwi_batches batches;
-    if (!diagonals || !elements || !pair_greedily(loom, diagonals) ||
-        !bwi_weave_batches(loom, elements, list_quads(&loom->topology, diagonals, elements),
-                           &batches)) {
+    if (!diagonals || !elements || !pair_greedily(loom, diagonals)) {
         return false;
     }
-    bwi_quads *quads = bwi_new(loom->arena, bwi_quads, batches.count);
-    bwi_quad_softness *softness = bwi_new(loom->arena, bwi_quad_softness, batches.count);
-    uint32_t *colours =
-        bwi_arena_copy(loom->arena, batches.colours, batches.count, sizeof *colours);
-    if (!quads || !softness || !colours) {
+    bwi_colours *colours = &loom->fabric->quad_colours;
+    const bwi_element *batched = bwi_weave_batches(
+        loom, elements, list_quads(&loom->topology, diagonals, elements), colours);
+    bwi_quads *quads = bwi_new(loom->arena, bwi_quads, colours->batch_count);
+    bwi_quad_softness *softness = bwi_new(loom->arena, bwi_quad_softness, colours->batch_count);
+    if (!batched || !quads || !softness) {
         return false;
     }
-    for (uint32_t i = 0; i < batches.count * BWI_LANES; i++) {
+    for (uint32_t i = 0; i < colours->batch_count * BWI_LANES; i++) {
         uint32_t batch = i / BWI_LANES;
-        fill_lane(loom, &batches.elements[i], i % BWI_LANES, &quads[batch], &softness[batch]);
+        fill_lane(loom, &batched[i], i % BWI_LANES, &quads[batch], &softness[batch]);
     }
-    loom->fabric->quad_batch_count = batches.count;
     loom->fabric->quads = quads;
     loom->fabric->quad_softness = softness;
-    loom->fabric->quad_colours = colours;
     return true;
 }

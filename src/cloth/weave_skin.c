@@ -61,10 +61,25 @@ static uint32_t *lay_out_skin(bwi_skin *skin, const bwi_influences *influences,
     return frames;
 }
 
+static uint32_t strongest_source(const bwi_influences *influences, uint32_t point) {
+    size_t first = (size_t)point * influences->count;
+    size_t best = first;
+    for (size_t i = first + 1; i < first + influences->count; i++) {
+        best = influences->weights[i] > influences->weights[best] ? i : best;
+    }
+    return influences->sources[best];
+}
+
 bool bwi_weave_skin(bwi_loom *loom) {
     bwi_fabric *fabric = loom->fabric;
-    return lay_out_skin(&fabric->skin, &loom->pattern->skin, fabric->particle_in,
-                        fabric->block_count, loom->arena) != NULL;
+    const bwi_pattern *pattern = loom->pattern;
+    bool *holds_pins = bwi_new(loom->arena, bool, pattern->bone_count);
+    for (uint32_t particle = 0; holds_pins && particle < pattern->info.particle_count; particle++) {
+        holds_pins[strongest_source(&pattern->skin, particle)] |= pattern->info.fixed[particle];
+    }
+    fabric->holds_pins = holds_pins;
+    return holds_pins && lay_out_skin(&fabric->skin, &pattern->skin, fabric->particle_in,
+                                      fabric->block_count, loom->arena);
 }
 
 // Sources are ranked with particles first, by slot, and bones after them.

@@ -138,8 +138,9 @@ static void step_worn(bwi_worker *worker, const bwi_character *character, bwi_wo
             ride.grab_target =
                 vec3_scale(placement_point(passage->root_to, cloth->state.grab_target), unit);
         }
-        bwi_cloth_step(cloth, &around, &ride, keep_before);
-        cloth->results[!world->shown].status = slowed ? BW_ERROR_AIR_SPEED : BW_OK;
+        bw_status status = bwi_cloth_step(cloth, &around, &ride, keep_before);
+        cloth->results[!world->shown].status =
+            status == BW_OK && slowed ? BW_ERROR_AIR_SPEED : status;
     }
 }
 
@@ -169,13 +170,13 @@ static void take_steps(bwi_worker *worker, bwi_character *character, bool restar
     }
 }
 
-// A frame with no step repeats what the last step had to say of the air.
+// A frame with no step repeats what the last step had to say. Diverging is told once.
 static void carry_statuses(const bw_world *world, const bwi_character *character) {
     for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
         for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
             bwi_cloth_result *results = worn->cloths[i].results;
-            bool slowed = results[world->shown].status == BW_ERROR_AIR_SPEED;
-            results[!world->shown].status = slowed ? BW_ERROR_AIR_SPEED : BW_OK;
+            bw_status status = results[world->shown].status;
+            results[!world->shown].status = status == BW_ERROR_DIVERGED ? BW_OK : status;
         }
     }
 }

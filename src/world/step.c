@@ -8,7 +8,7 @@ static void allocate_scratch(bwi_worker *worker, const bwi_capacity *capacity, b
         .skinned_from = bwi_new(arena, bwi_vectors, capacity->blocks),
         .skinned_to = bwi_new(arena, bwi_vectors, capacity->blocks),
         .normals = bwi_new(arena, bwi_vectors, capacity->blocks),
-        .shown = bwi_new(arena, bwi_point, (size_t)capacity->blocks * BWI_LANES),
+        .points = bwi_new(arena, bwi_point, (size_t)capacity->blocks * BWI_LANES),
         .bones = bwi_new(arena, bwi_affine, 2 * (size_t)capacity->bones),
         .obstacles = bwi_new(arena, bwi_obstacle, capacity->colliders)};
     worker->pose = bwi_new(arena, bw_transform, capacity->joints);

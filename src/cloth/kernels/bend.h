@@ -31,11 +31,10 @@ LANES_INLINE void solve_hinges(const bwi_hinges *hinges, const bwi_bend *bend, b
     v8_scatter_points(points, 1, &hinges->corners[3],
                       v8_sub_scaled(d, fold, f8_read(&hinges->shares[3])));
 }
-
 static void solve_bend(const bwi_fabric *fabric, const bwi_bend *given, bwi_point *points) {
     const bwi_bend bend = *given;
     const bwi_hinges *hinges = fabric->hinges;
-    uint32_t count = fabric->hinge_batch_count;
+    uint32_t count = fabric->hinge_colours.batch_count;
     for (uint32_t i = 0; i < count; i++) {
         solve_hinges(&hinges[i], &bend, points);
     }

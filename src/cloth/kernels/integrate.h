@@ -61,7 +61,7 @@ LANES_INLINE v8 skinned_at(const bwi_motion *motion, uint32_t block) {
 
 static void move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
                         bwi_point *restrict points, bwi_vectors *restrict previous) {
-    for (uint32_t block = 0; block < fabric->moving_blocks; block++) {
+    for (uint32_t block = 0, count = fabric->moving_blocks; block < count; block++) {
         v8 position = v8_load_points(points + block * BWI_LANES);
         v8 velocity = v8_sub(position, v8_read(&previous[block]));
         v8_write(&previous[block], position);

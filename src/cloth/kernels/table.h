@@ -13,9 +13,9 @@
 #define CLOTH_KERNEL_TABLE                                                                         \
     {                                                                                              \
         .skin = skin_particles, .find_normals = find_normals, .integrate = integrate,              \
-        .stretch = solve_stretch, .bend = solve_bend, .collide = collide,                          \
-        .interpolate = interpolate, .publish = publish, .find_axes = find_axes,                    \
-        .find_frames = find_frames, .deform = deform,                                              \
+        .pretension = pretension, .measure_tension = measure_tension, .stretch = solve_stretch,    \
+        .bend = solve_bend, .collide = collide, .interpolate = interpolate, .publish = publish,    \
+        .find_axes = find_axes, .find_frames = find_frames, .deform = deform,                      \
     }
 
 #endif
