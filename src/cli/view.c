@@ -63,6 +63,7 @@ static bw_status reload(viewer *self, const char *path, bw_error *error) {
         return BW_OK;
     }
     cli_line(stderr, "reloaded %s", path);
+    memset(self->stage_seconds, 0, sizeof self->stage_seconds);
     bw_status status = studio_dress(&self->studio, error);
     blow_wind(self);
     return status == BW_OK ? restart(self, time, error) : status;
@@ -77,10 +78,19 @@ static bw_status watch_setup(sitting *run, bw_error *error) {
     return reload(&run->viewer, run->setup_path, error);
 }
 
+static void blend_in(float *mean, float sample) {
+    *mean = *mean > 0 ? lerp_float(*mean, sample, 0.1f) : sample;
+}
+
+// A frame may take several steps or none, so the figures are for one step.
 static void note_timings(viewer *self) {
-    for (int i = 0; i < VIEW_MAX_STAGES && bw_stage_name((bw_stage)i); i++) {
-        float seconds = bw_world_stage_seconds(bw_trial_world(self->studio.trial), (bw_stage)i);
-        self->stage_seconds[i] = lerp_float(self->stage_seconds[i], seconds, 0.1f);
+    bw_world *world = bw_trial_world(self->studio.trial);
+    bw_world_stats stats = bw_world_stats_default();
+    bw_world_read_stats(world, &stats);
+    for (int i = 0; stats.step_count > 0 && i < VIEW_MAX_STAGES && bw_stage_name((bw_stage)i);
+         i++) {
+        blend_in(&self->stage_seconds[i],
+                 bw_world_stage_seconds(world, (bw_stage)i) / (float)stats.step_count);
     }
 }
 
@@ -104,7 +114,6 @@ static bw_status advance(viewer *self, float elapsed, bw_error *error) {
     bw_world *world = bw_trial_world(self->studio.trial);
     float seconds = min_float(elapsed, LONGEST_FRAME);
     self->redraw_wanted = true;
-    self->frame_seconds = lerp_float(self->frame_seconds, elapsed, self->paused ? 0 : 0.1f);
     viewer_pull(self);
     if (self->steps_wanted > 0) {
         seconds = (float)self->steps_wanted / bw_world_get(world, BW_WORLD_STEP_RATE);
@@ -114,6 +123,7 @@ static bw_status advance(viewer *self, float elapsed, bw_error *error) {
     if (self->paused) {
         return bw_world_step(world, seconds) == BW_OK ? BW_OK : bw_world_take_error(world, error);
     }
+    blend_in(&self->frame_seconds, elapsed);
     return play(self, seconds / (float)self->slowness, error);
 }
 
@@ -138,7 +148,6 @@ static bw_status draw(viewer *self, window_size size, bw_error *error) {
     studio *set = &self->studio;
     set->look.width = min_u32(size.width, PICTURE_MAX_SIDE);
     set->look.height = min_u32(size.height, PICTURE_MAX_SIDE);
-    self->redraw_wanted = false;
     bw_status status = studio_pose(set, self->simulated, error);
     if (status != BW_OK) {
         return status;

@@ -11,8 +11,8 @@ typedef enum drag_kind { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_CLOTH } drag_kind
 
 typedef struct drag {
     drag_kind kind;
-    float x, y; // The pointer.
-    bw_cloth cloth;
+    float x, y;     // The pointer.
+    uint32_t cloth; // Of the outfit.
     uint32_t particle;
     screen_point handle; // Where the held particle is wanted.
 } drag;
@@ -34,7 +34,7 @@ typedef struct viewer {
     float wind_speed;
     bw_vec3 wind_direction; // A unit vector in the renderer's space.
 
-    // Running means, in seconds a frame.
+    // Running means, which are 0 until they have a sample.
     float stage_seconds[VIEW_MAX_STAGES];
     float frame_seconds;
 

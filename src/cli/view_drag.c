@@ -63,8 +63,7 @@ static void take_hold(viewer *self, uint32_t cloth_index, bw_vec3 hit) {
             self->drag.handle = project(self, particles[i]);
         }
     }
-    self->drag.cloth =
-        bw_character_cloth(bw_trial_world(set->trial), bw_trial_character(set->trial), cloth_index);
+    self->drag.cloth = cloth_index;
     bwi_arena_free(&scratch);
 }
 
@@ -98,9 +97,14 @@ void viewer_continue_drag(viewer *self, const event *input) {
     held->y = input->y;
 }
 
+static bw_cloth held_cloth(const viewer *self) {
+    bw_trial *trial = self->studio.trial;
+    return bw_character_cloth(bw_trial_world(trial), bw_trial_character(trial), self->drag.cloth);
+}
+
 void viewer_end_drag(viewer *self) {
     if (self->drag.kind == DRAG_CLOTH) {
-        bw_cloth_let_go(bw_trial_world(self->studio.trial), self->drag.cloth);
+        bw_cloth_let_go(bw_trial_world(self->studio.trial), held_cloth(self));
     }
     self->drag.kind = DRAG_NONE;
 }
@@ -108,14 +112,21 @@ void viewer_end_drag(viewer *self) {
 void viewer_pull(viewer *self) {
     if (self->drag.kind == DRAG_CLOTH) {
         bw_cloth_grab(
-            bw_trial_world(self->studio.trial), self->drag.cloth, self->drag.particle,
+            bw_trial_world(self->studio.trial), held_cloth(self), self->drag.particle,
             space_to_world(&self->studio.stage.space, unproject(self, self->drag.handle)));
     }
 }
 
 void viewer_mark_handle(viewer *self) {
-    if (self->drag.kind == DRAG_CLOTH) {
-        marks_add_dot(&self->studio.marks, unproject(self, self->drag.handle), 9,
-                      pixel_from_hex(0xffffff));
+    studio *set = &self->studio;
+    bwi_arena scratch = bwi_arena_sibling(&set->arena);
+    const bw_vec3 *particles =
+        self->drag.kind == DRAG_CLOTH ? studio_particles(set, self->drag.cloth, &scratch) : NULL;
+    if (particles) {
+        const pixel white = pixel_from_hex(0xffffff);
+        bw_vec3 handle = unproject(self, self->drag.handle);
+        marks_add_line(&set->marks, particles[self->drag.particle], handle, white);
+        marks_add_dot(&set->marks, handle, 9, white);
     }
+    bwi_arena_free(&scratch);
 }

@@ -26,10 +26,15 @@ static void write_row(column *rows, const char *key, uint32_t color, const char 
     va_start(arguments, format);
     vsnprintf(meaning, sizeof meaning, format, arguments);
     va_end(arguments);
+    pixel shade = pixel_from_hex(STAGE_BACKDROP); // It keeps the text legible over the model.
+    shade.alpha = 225;
+    float line = rows->text->font->line_height;
+    float length = min_float(rows->indent + lettering_measure(rows->text, meaning), rows->width);
+    lettering_box(rows->text, rows->left - line / 4, rows->top, length + line / 2, line, shade);
     lettering_line(rows->text, rows->left, rows->top, rows->indent, pixel_from_hex(DIM), key);
     lettering_line(rows->text, rows->left + rows->indent, rows->top, rows->width - rows->indent,
                    pixel_from_hex(color), meaning);
-    rows->top += rows->text->font->line_height;
+    rows->top += line;
 }
 
 static void leave_gap(column *rows) {
@@ -88,11 +93,13 @@ static void list_timings(const viewer *self, column *rows) {
                   1000 * self->stage_seconds[i]);
         total += self->stage_seconds[i];
     }
-    write_row(rows, "all stages", LIVE, "%.3f ms", 1000 * total);
+    write_row(rows, "one step", LIVE, "%.3f ms", 1000 * total);
     leave_gap(rows);
     write_row(rows, "particles", PLAIN, "%u", stats.particle_count);
     write_row(rows, "kernels", PLAIN, "%s", bw_kernels_name(stats.kernels));
-    write_row(rows, "frame", PLAIN, "%.1f ms", 1000 * self->frame_seconds);
+    if (self->frame_seconds > 0) {
+        write_row(rows, "frame", PLAIN, "%.1f ms", 1000 * self->frame_seconds);
+    }
 }
 
 static void show_setup_error(viewer *self, float margin) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const float HIDDEN_STROKE_ALPHA = 0.16f;
+static const float HIDDEN_STROKE_ALPHA = 0.1f;
 
 // Where each of a frame's arrays starts in the stream. Surfaces' vertices come first.
 typedef struct stream_layout {

@@ -2,7 +2,6 @@
 
 #include "mesh/bounds.h"
 
-#include <float.h>
 #include <string.h>
 
 static const float FIELD_OF_VIEW = 28 * BWI_PI / 180;
@@ -10,7 +9,7 @@ static const float MARGIN = 1.12f;
 
 // The light stays above the camera's left shoulder, so whichever side is seen is lit.
 static const float LIGHT_YAW = -48 * BWI_PI / 180;
-static const float LIGHT_PITCH = 50 * BWI_PI / 180;
+static const float LIGHT_PITCH = 55 * BWI_PI / 180;
 
 // From the middle of a cube to each of its faces, edges and corners.
 static bw_vec3 direction_at(int index) {
@@ -36,27 +35,46 @@ static void extend(const surface *part, bw_vec3 *extremes, float *reaches) {
     }
 }
 
-// The track starts as the level middle of the vertices, which swinging limbs hardly move.
-static void take_sample(stage *self, uint32_t sample, const figure *subject) {
-    float reaches[STAGE_DIRECTIONS];
-    for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
-        reaches[direction] = -FLT_MAX;
-    }
+// The level middle of the vertices, which swinging limbs hardly move.
+static bw_vec3 find_middle(const figure *subject) {
     bw_vec3 middle = {0};
     float count = 0;
     for (uint32_t mesh = 0; mesh < subject->mesh_count; mesh++) {
         const surface *part = &subject->surfaces[mesh];
-        if (part->triangle_count == 0) {
-            continue;
-        }
-        extend(part, &self->extremes[sample * STAGE_DIRECTIONS], reaches);
-        for (uint32_t i = 0; i < part->vertex_count; i++) {
+        for (uint32_t i = 0; part->triangle_count > 0 && i < part->vertex_count; i++) {
             count++;
             middle =
                 vec3_lerp(middle, affine_point(&part->placement, part->positions[i]), 1 / count);
         }
     }
-    self->track[sample] = vec3(middle.x, 0, middle.z);
+    return vec3(middle.x, 0, middle.z);
+}
+
+// The picture must hold the cloth with physics and without. The track is the animation's alone.
+static bw_status take_sample(stage *self, size_t sample, figure *subject, bw_trial *trial,
+                             bw_error *error) {
+    const bw_placement *root = &bw_trial_describe(trial)->root;
+    self->space.origin = root->position;
+    bwi_affine placement = space_from_placement(&self->space, root);
+    figure_place(subject, &placement);
+    float reaches[STAGE_DIRECTIONS];
+    for (int direction = 0; direction < STAGE_DIRECTIONS; direction++) {
+        reaches[direction] = -INFINITY;
+    }
+    bw_status status = BW_OK;
+    for (int simulated = 1; simulated >= 0 && status == BW_OK; simulated--) {
+        status = figure_pose(subject, trial, simulated, error);
+        for (uint32_t mesh = 0; mesh < subject->mesh_count; mesh++) {
+            bool counts = subject->surfaces[mesh].triangle_count > 0 &&
+                          (!simulated || subject->meshes[mesh].cloth != BW_NONE);
+            if (counts) {
+                extend(&subject->surfaces[mesh], &self->extremes[sample * STAGE_DIRECTIONS],
+                       reaches);
+            }
+        }
+    }
+    self->track[sample] = find_middle(subject);
+    return status;
 }
 
 // A camera that stands still is calmer, so it follows only a figure that leaves its spot.
@@ -109,15 +127,11 @@ bw_status stage_survey(stage *self, bw_vec3 up, figure *subject, bw_trial *trial
     for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
         bw_status status = bw_trial_step(trial, sample ? seconds / (STAGE_SAMPLES - 1) : 0, error);
         if (status == BW_OK) {
-            status = figure_pose(subject, trial, true, error);
+            status = take_sample(self, sample, subject, trial, error);
         }
         if (status != BW_OK) {
             return status;
         }
-        self->space.origin = state->root.position;
-        bwi_affine placement = space_from_placement(&self->space, &state->root);
-        figure_place(subject, &placement);
-        take_sample(self, sample, subject);
     }
     settle_track(self);
     fit_bounds(self);

@@ -1,5 +1,6 @@
 #include "render/desktop.h"
 
+#include "base/clock.h"
 #include "support/program.h"
 
 #include <X11/Xlib.h>
@@ -14,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PAUSE_NANOSECONDS = 10000000, MOST_ATTEMPTS = 6000, MOST_WORDS = 32 };
+enum { PAUSE_NANOSECONDS = 10000000, PATIENCE_SECONDS = 60, MOST_WORDS = 32 };
 enum { SCREEN_WIDTH = 800, SCREEN_HEIGHT = 600 };
 
 static pid_t server;
@@ -89,11 +90,14 @@ const char *desktop_log(void) {
 }
 
 void desktop_wait(int attempt, const char *condition) {
+    static double since;
+    since = attempt == 0 ? bwi_seconds() : since;
     siginfo_t ended = {0};
     bool running = program > 0 &&
                    waitid(P_PID, (id_t)program, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
                    ended.si_pid == 0;
-    if (!running || attempt > MOST_ATTEMPTS) {
+    if (!running || bwi_seconds() - since > PATIENCE_SECONDS) {
+        stop(&program); // The tests that share it then fail at once.
         fail_msg("never saw %s, and the program said: %s", condition, desktop_log());
     }
     nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);

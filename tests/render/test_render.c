@@ -96,6 +96,7 @@ TEST(compare_puts_the_stiff_animation_left_of_the_blown_cloth) {
     patch rod = find_pixels(&left, is_blue);
     assert_int_equal(both.width, 300);
     assert_near(stiff.x, rod.x, 4);
+    assert_below(stiff.bottom, 148);
     assert_above(find_pixels(&right, is_red).x, stiff.x + 10); // -z is to the right from here.
     assert_near(find_pixels(&right, is_blue).x, rod.x, 2);
 }
@@ -112,7 +113,8 @@ TEST(each_overlay_is_drawn_where_its_subject_is) {
         patch marked = find_changes(&plain, &shown, 60);
         assert_near(marked.left, cloth.left, 4);
         assert_near(marked.right, cloth.right, 4);
-        assert_near(marked.bottom, cloth.bottom, 4);
+        assert_near(marked.bottom, cloth.bottom,
+                    0.2 * height_of(cloth)); // Some of a heat map is red.
     }
     picture shown =
         render_png("banner.glb", "--setup", "ball.json", FROM_THE_FRONT, "--show=colliders");

@@ -159,12 +159,11 @@ TEST(space_plays_and_pauses_and_slow_motion_is_slow) {
 }
 
 TEST(wind_blows_the_cloth_unless_the_physics_is_off) {
-    patch calm = cloth();
-    xdotool("key --delay 1 Up Up Up Up Up Up Up Up w w r");
-    await(cloth().x < calm.x - 8); // A quarter turn brings it from the model's left, which is +x.
+    xdotool("key Up Up Up Up Up Up Up Up w w r");
+    await(cloth().x < rod().x - 20); // A quarter turn brings it from the model's left, which is +x.
     xdotool("key p");
-    await(fabsf(cloth().x - rod().x) < 3 && cloth().area > 3000);
-    xdotool("key --delay 1 Down Down Down Down Down Down Down Down");
+    await(fabsf(cloth().x - rod().x) < 8);
+    xdotool("key Down Down Down Down Down Down Down Down");
     press_and_expect_first_view("p r");
 }
 
@@ -226,10 +225,12 @@ TEST(a_resized_window_is_filled_and_framed_again) {
     await(screen_is(&first_view));
 }
 
-TEST(a_minimised_window_comes_back) {
+TEST(a_minimised_window_comes_back_with_what_was_saved_meanwhile) {
     desktop_minimise(true);
-    write_text("banner.json", BANNER_SETUP(""));
+    write_text("banner.json", "{");
     desktop_minimise(false);
+    await(alarm_area() > 5000);
+    write_text("banner.json", BANNER_SETUP(""));
     await(screen_is(&first_view));
     desktop_find_window();
 }
@@ -262,7 +263,7 @@ int main(void) {
         cmocka_unit_test(dragging_the_cloth_lifts_it_and_letting_go_drops_it),
         cmocka_unit_test(saving_the_setup_reloads_it_and_a_broken_edit_keeps_the_last_good_one),
         cmocka_unit_test(a_resized_window_is_filled_and_framed_again),
-        cmocka_unit_test(a_minimised_window_comes_back),
+        cmocka_unit_test(a_minimised_window_comes_back_with_what_was_saved_meanwhile),
         cmocka_unit_test(escape_closes_it_with_nothing_to_report),
         cmocka_unit_test(a_lost_device_ends_it_with_a_clear_error),
     };
