@@ -72,6 +72,10 @@ static bw_status fail_syntax(byte_span text, const json_error_t *fault, bw_error
     switch (json_error_code(fault)) {
     case json_error_out_of_memory:
         return bwi_fail_memory(error);
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return bwi_fail(error, status, "line %d, column %d: the text holds \\u0000; remove it",
+                        fault->line, fault->column);
     case json_error_premature_end_of_input:
         status = BW_ERROR_TRUNCATED;
         break;

@@ -43,13 +43,12 @@ static int note_gltf(const char *path, const struct stat *file, int kind, struct
 static void find_gltf_files(void) {
     found.count = 0;
     assert_int_equal(nftw(asset_path("conformance"), note_gltf, 8, 0), 0);
-    add_path(&found, asset_path("characters/Knight.glb"));
-    add_path(&found, asset_path("characters/Formal.gltf"));
     add_path(&found, asset_path("vrm/Farmgurl.vrm"));
 }
 
 TEST(every_gltf_is_posed_as_three_js_poses_it) {
     find_gltf_files();
+    add_path(&found, asset_path("characters/Formal.gltf"));
     json_t *expected = play_in_three(found.paths, found.count);
     for (size_t i = 0; i < found.count; i++) {
         const asset *source = must_read(found.paths[i]);

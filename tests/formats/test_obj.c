@@ -105,6 +105,15 @@ TEST(materials_are_found_as_exporters_refer_to_them) {
     assert_contains(source->warnings[0], "looks/lost.png\" is missing");
 }
 
+TEST(one_line_may_list_several_libraries) {
+    write_text("first.mtl", "newmtl Red\nKd 1 0 0\n");
+    write_text("second.mtl", "newmtl Red\nTr 0.25\nKd spectral red.rfl\n");
+    const asset *source = read_obj(SQUARE "mtllib first.mtl second.mtl\nusemtl Red\nf 1 2 3\n");
+    assert_vec3_near(vec3_load(source->meshes[0].material.color), vec3(1, 0, 0), 0);
+    assert_near(source->meshes[0].material.color[3], 0.75, 0);
+    assert_contains(source->warnings[0], "second.mtl, line 3");
+}
+
 TEST(materials_survive_a_trip_through_obj_and_through_gltf) {
     const asset *source = read_with_materials();
     assert_ok(asset_write_obj(source, program_path("copy.obj"), NULL));
@@ -222,6 +231,7 @@ int main(void) {
         cmocka_unit_test(each_material_of_each_object_or_group_is_a_mesh),
         cmocka_unit_test(seams_split_vertices_and_colours_become_linear),
         cmocka_unit_test(materials_are_found_as_exporters_refer_to_them),
+        cmocka_unit_test(one_line_may_list_several_libraries),
         cmocka_unit_test(materials_survive_a_trip_through_obj_and_through_gltf),
         cmocka_unit_test(a_written_obj_has_the_rest_pose_exactly),
         cmocka_unit_test(a_written_name_cannot_become_a_statement),

@@ -118,6 +118,7 @@ TEST(a_slip_is_named_with_its_line_and_column) {
         {"{'a':\xc2\xa0"
          "1}",
          BW_ERROR_CORRUPT, "no-break space"},
+        {"{'a': '\\u0000'}", BW_ERROR_CORRUPT, "holds \\u0000; remove it"},
         {"{'a': 1e999}", BW_ERROR_OUT_OF_RANGE, "line 1, column 11"},
         {"{'a': [{'b': null}]}", BW_ERROR_WRONG_TYPE, "a[0].b: a setup has no use for null"},
         {"{'a': [1", BW_ERROR_TRUNCATED, "line 1"},

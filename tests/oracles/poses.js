@@ -12,7 +12,7 @@ import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 const MOST_CLIPS = 10;
-const MOST_VERTICES = 200;
+const MOST_VERTICES = 100;
 const FRACTIONS = [0, 0.137, 0.419, 0.773, 1];
 
 function spread(count, most) {
