@@ -33,10 +33,10 @@ typedef struct cli_option {
     bool required;
     bool repeats;
     bool labelled; // A number may follow a label, as in Run=4.
+    bw_parameter_table table;
+    size_t parameter; // A row of the table.
     double minimum;
     double maximum;
-    bw_parameter_table table;
-    uint32_t parameter;
 } cli_option;
 
 typedef struct cli_arguments cli_arguments;

@@ -38,7 +38,9 @@ typedef struct inspector {
 
 static void make_oldest_newest(bw_vec3 *history[STENCIL]) {
     bw_vec3 *oldest = history[STENCIL - 1];
-    memmove(history + 1, history, (STENCIL - 1) * sizeof *history);
+    for (uint32_t age = STENCIL - 1; age > 0; age--) {
+        history[age] = history[age - 1];
+    }
     history[0] = oldest;
 }
 

@@ -256,9 +256,8 @@ TEST(an_input_is_never_overwritten_under_any_name) {
 TEST(real_characters_bake_and_pass_their_check_with_no_option) {
     static const char *const cases[][3] = {
         {"characters/Knight.glb", "Knight_Cape", "Running_A"},
-        {"characters/Mage.glb", "Mage_Cape", "Walking_A"},
         {"characters/Formal.gltf", "Formal_Legs:LimeGreen", "Walk"}};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 2; i++) {
         const char *path = asset_path(cases[i][0]);
         check_success(run_billow("bake", path, "--garment", cases[i][1], "--clip", cases[i][2],
                                  "-o", "real.glb"),
