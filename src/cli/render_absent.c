@@ -18,18 +18,29 @@ static cli_exit run(const cli_arguments *arguments) {
     return cli_fail(&error);
 }
 
-const cli_command cli_render_command = {.name = "render",
-                                        .summary =
-                                            "Draws a picture or a GIF. It is not in this build.",
-                                        .absent = true,
-                                        .run = run};
+const cli_command cli_render_command = {
+    .name = "render",
+    .summary = "Draws a picture or a GIF. It is not in this build.",
+    .run = run,
+    .absent = true,
+};
 
 const cli_command cli_view_command = {
+    .name = "view",
+    .summary = "Plays in a window. It is not in this build.",
+    .run = run,
+    .absent = true,
+};
 
-    cli_report * cli_report_open(const cli_subject *subject, const char *folder,
-                                 bw_error *error){(void)subject, (void)folder;
-refuse(error);
-return NULL;
+void cli_watch_demo(const char *operand, const char *setup_path, const char *gif_path) {
+    (void)operand, (void)setup_path, (void)gif_path;
+    run(NULL);
+}
+
+cli_report *cli_report_open(const cli_subject *subject, const char *folder, bw_error *error) {
+    (void)subject, (void)folder;
+    refuse(error);
+    return NULL;
 }
 
 const char *cli_report_add(cli_report *report, const bw_trial *checked, uint32_t clip,

@@ -22,8 +22,8 @@ static bool succeeds(const cli_command *command, const char *const *words, uint3
     return outcome == CLI_SUCCESS;
 }
 
-void cli_watch_demo(const char *scene, const char *setup_path, const char *gif_path) {
-    const char *words[] = {scene, "--setup", setup_path, "--compare", "-o", gif_path};
+void cli_watch_demo(const char *operand, const char *setup_path, const char *gif_path) {
+    const char *words[] = {operand, "--setup", setup_path, "--compare", "-o", gif_path};
     if (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) {
         cli_line(stdout, "\nOpening the viewer. Save %s, and it shows the change.", setup_path);
         fflush(stdout);

@@ -6,7 +6,6 @@
 #include "support/testing.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct panel {
     bwi_affine map;
@@ -56,10 +55,6 @@ void banner_write(const char *name, bwi_affine map) {
     assert_ok(gltf_document_write(built->document, program_path(name), NULL));
     asset_destroy(built);
     bw_model_destroy(model);
-}
-
-void write_text(const char *name, const char *text) {
-    program_write(name, text, strlen(text));
 }
 
 int banner_prepare(void **state) {

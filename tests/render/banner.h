@@ -7,6 +7,7 @@
 #define BILLOW_TESTS_RENDER_BANNER_H
 
 #include "base/maths.h"
+#include "support/sample_files.h"
 
 #define BANNER_DASH "../Dash *"
 
@@ -19,9 +20,8 @@
 #define BANNER_COLLIDER                                                                            \
     "\"colliders\": [{\"shape\": \"sphere\", \"center\": [0.65, 1, 0], \"radius\": 0.1}], "
 
-// Both write into the program's folder. The map takes the model to the file's axes and unit.
+// It writes into the program's folder. The map takes the model to the file's axes and unit.
 void banner_write(const char *name, bwi_affine map);
-void write_text(const char *name, const char *text);
 
 // Writes banner.glb and banner.json, and turns validation on in the program.
 int banner_prepare(void **state);
