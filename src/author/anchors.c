@@ -256,7 +256,7 @@ static bool lies_along_limb(const survey *work, uint32_t point) {
 static bool is_borne(const survey *work, const piece *part, uint32_t point) {
     bw_vec3 position = work->garment->points[point];
     bwi_hit below = bwi_cast_ray(&work->body->tree, position, vec3_scale(work->up, -1));
-    return below.distance < part->size / 40 || bwi_body_contains(work->body, position);
+    return below.distance < part->size / 20 || bwi_body_contains(work->body, position);
 }
 
 // Only from what is held already, and in the upper half: a hem that clips a leg must stay free.
