@@ -9,8 +9,8 @@ typedef enum bw_overlay {
     BW_OVERLAY_PARTICLES = 1 << 0,    // Fixed red, moving green, touching a collider yellow.
     BW_OVERLAY_CONSTRAINTS = 1 << 1,  // Edges, in a hue for each colour batch.
     BW_OVERLAY_COLLIDERS = 1 << 2,    // Wire shapes.
-    BW_OVERLAY_TETHERS = 1 << 3,      // From each particle to its anchor; brighter when taut.
-    BW_OVERLAY_MAX_DISTANCE = 1 << 4, // A wire sphere around each particle's skinned position.
+    BW_OVERLAY_TETHERS = 1 << 3,      // Up to 96 a cloth; brighter when taut.
+    BW_OVERLAY_MAX_DISTANCE = 1 << 4, // Up to 10 spheres a cloth, each tied to its particle.
     BW_OVERLAY_MASK = 1 << 5,         // The map of `parameter`, as a heat map up to its highest.
     BW_OVERLAY_STRETCH = 1 << 6,      // Edge stretch, as a heat map from 0 to 10%.
     BW_OVERLAY_NORMALS = 1 << 7,

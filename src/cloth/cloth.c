@@ -53,6 +53,7 @@ void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around) {
         bw_vec3 position = vectors_get(scratch->skinned_to, slot);
         cloth->points[slot] = (bwi_point){position, position.z};
     }
+    cloth->state.speed = 0;
     bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
     around->kernels->collide(fabric, &contact, cloth->points);
     for (uint32_t slot = 0; slot < fabric->moving_blocks * BWI_LANES; slot++) {

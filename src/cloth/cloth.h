@@ -15,6 +15,7 @@ typedef struct bwi_cloth_state {
     bw_position grab_target;
     uint32_t grabbed_slot; // or BW_NONE
     float substep_seconds; // The time between the points and the previous ones.
+    float speed;           // The particles' root mean square, in m/s, relative to the character.
     float reach;           // No particle was further than this from the origin, when last shown.
     float parameters[BWI_CLOTH_PARAMETERS];
 } bwi_cloth_state;

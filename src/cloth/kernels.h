@@ -12,8 +12,9 @@
 // What moves particles through one substep, before any constraint.
 typedef struct bwi_motion {
     bw_vec3 gravity;
-    float damping; // The fraction of the velocity that is lost.
-    bool turning;  // If not, `carry` is the identity and `field` and `air` are the same everywhere.
+    float damping;     // The fraction of the velocity that is lost,
+    float dry_damping; // and the speed that is lost besides.
+    bool turning; // If not, `carry` is the identity and `field` and `air` are the same everywhere.
     bwi_affine carry; // From the last substep's velocity to this one's.
     bwi_affine field; // From a position to the push that the character's own motion gives it.
 
@@ -64,9 +65,10 @@ typedef struct bwi_cloth_kernels {
     void (*skin)(const bwi_fabric *fabric, const bwi_affine *bones, uint32_t first, uint32_t end,
                  bwi_vectors *skinned);
     void (*find_normals)(const bwi_fabric *fabric, const bwi_point *points, bwi_vectors *normals);
-    // Moves the fixed particles along, and the others freely, then within their limits.
-    void (*integrate)(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
-                      bwi_vectors *previous);
+    // Moves the fixed particles along, and the others freely, then within their limits. Returns the
+    // root mean square of the velocities that they had.
+    float (*integrate)(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
+                       bwi_vectors *previous);
     // Moves each point by a share of its tension, and leaves where it was in its place.
     void (*pretension)(const bwi_fabric *fabric, float share, bwi_point *points,
                        bwi_point *tensions);

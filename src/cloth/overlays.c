@@ -11,6 +11,8 @@ enum {
     NORMAL_COLOR = 0x4dabf7,
 };
 
+enum { MOST_TETHERS = 96, MOST_SPHERES = 10 };
+
 static const float hottest_stretch = 0.1f;
 
 typedef struct overlay {
@@ -79,8 +81,15 @@ static void draw_constraints(const overlay *o) {
     }
 }
 
+// Every particle's tether or sphere would hide the cloth. Slots run patch by patch, so an even
+// stride through them is an even sample.
+static uint32_t sample_stride(const overlay *o, uint32_t most) {
+    return ((o->fabric->moving_count + most - 1) / most) | 1;
+}
+
 static void draw_tethers(const overlay *o) {
-    for (uint32_t slot = 0; o->fabric->tethers && slot < o->fabric->moving_count; slot++) {
+    uint32_t stride = sample_stride(o, MOST_TETHERS);
+    for (uint32_t slot = 0; o->fabric->tethers && slot < o->fabric->moving_count; slot += stride) {
         const bwi_tethers *tethers = &o->fabric->tethers[slot / BWI_LANES];
         uint32_t anchor = slot_at(&tethers->anchors, slot % BWI_LANES);
         float length = tethers->lengths.lanes[slot % BWI_LANES] *
@@ -100,7 +109,10 @@ static void draw_limits(const overlay *o) {
     }
     bwi_vectors *skinned = o->around->scratch->skinned_to;
     o->around->kernels->skin(o->fabric, o->drape->bones, 0, o->fabric->moving_blocks, skinned);
-    for (uint32_t slot = 0; slot < o->fabric->moving_count; slot++) {
+    uint32_t stride = sample_stride(o, MOST_SPHERES);
+    for (uint32_t slot = stride / 2; slot < o->fabric->moving_count; slot += stride) {
+        bwi_sketch_line(o->sketch, vectors_get(skinned, slot), o->drape->positions[slot],
+                        TAUT_COLOR);
         bwi_sketch_sphere(o->sketch, vectors_get(skinned, slot),
                           value_at(o, BW_CLOTH_MAX_DISTANCE, slot), LIMIT_COLOR);
     }

@@ -5,9 +5,21 @@
 
 enum { MOST_CHOSEN_SUBSTEPS = 32 };
 
-// Tension changes little from one substep to the next, so each starts by repeating this share of
-// what the edges did in the last. That doubles their stiffness. Past a half it feeds slow waves.
-static const float pretension_share = 0.5f;
+// Damping acts as if the cloth were faster by this, in m/s. Like the friction between real threads,
+// it brings cloth to a stop, where damping alone only ever halves a swing.
+static const float dry_speed = 0.015f;
+
+// Three economies make a step's substeps unlike each other: pretension, the closing share and rare
+// bending. That rhythm can keep resting cloth trembling against a collider, so they fade in between
+// these speeds, in m/s. Slow cloth has little stretch for them to mend.
+static const float calm_speed = 0.05f;
+static const float lively_speed = 0.4f;
+
+// Tension changes little from one substep to the next, so each repeats a share of what the edges
+// did in the last, which nearly doubles their stiffness. The share feeds slow waves from a half up,
+// and sooner in a long run, so a step has a total to spread over its substeps.
+static const float largest_pretension = 0.45f;
+static const float pretension_in_a_step = 2.25f;
 
 // A pass leaves all its error in the edges that went first. In a step's last pass, the later edges
 // correct only down to this share of theirs, which spreads the error evenly for the display.
@@ -21,6 +33,10 @@ static const float largest_explicit_phase = 0.4f;
 
 // In m/s. A grab that is far away pulls steadily, and does not snatch.
 static const float grab_speed = 6;
+
+static float liveliness(const bwi_cloth *cloth) {
+    return clamp_float((cloth->state.speed - calm_speed) / (lively_speed - calm_speed), 0, 1);
+}
 
 static float hinge_frequency_square(const bwi_cloth *cloth) {
     const float *parameters = cloth->state.parameters;
@@ -46,6 +62,9 @@ bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds) {
     float frequency_square = hinge_frequency_square(cloth);
     if (frequency_square == 0) {
         return (bwi_schedule){substeps, 0};
+    }
+    if (liveliness(cloth) == 0) {
+        return (bwi_schedule){substeps, substeps};
     }
     float longest_wait = sqrtf(largest_explicit_phase / frequency_square);
     uint32_t interval =
@@ -83,6 +102,7 @@ static bwi_motion motion_of(const bwi_cloth *cloth, const bwi_cloth_scratch *scr
     float air = ride->air_density / 2 / parameters[BW_CLOTH_DENSITY];
     bwi_motion motion = {.gravity = vec3_scale(ride->gravity, parameters[BW_CLOTH_GRAVITY] * h * h),
                          .damping = damping / (1 + damping / 2),
+                         .dry_damping = damping * dry_speed * h,
                          .field.origin = vec3_scale(ride->acceleration, -h * h),
                          .air.origin = vec3_scale(ride->air, h),
                          .drag = air * parameters[BW_CLOTH_DRAG],
@@ -99,13 +119,17 @@ static bwi_motion motion_of(const bwi_cloth *cloth, const bwi_cloth_scratch *scr
     return motion;
 }
 
-static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, bool first, bool last) {
+static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t substep,
+                    uint32_t substeps) {
     const float *parameters = cloth->state.parameters;
     float h = cloth->state.substep_seconds;
-    float repeated = first ? 0 : pretension_share;
+    bool last = substep + 1 == substeps;
+    float economy = substep > 0 ? liveliness(cloth) : 0;
+    float repeated =
+        economy * min_float(largest_pretension, pretension_in_a_step / (float)substeps);
     // A spring's own correction is only what the repeated one leaves to do.
     float scale = parameters[BW_CLOTH_DENSITY] / (h * h * (1 - repeated));
-    bwi_stretch edges = {1, last && !first ? closing_share : 1,
+    bwi_stretch edges = {1, last ? lerp_float(1, closing_share, economy) : 1,
                          parameters[BW_CLOTH_STRETCH_COMPLIANCE] * scale,
                          parameters[BW_CLOTH_SHEAR_COMPLIANCE] * scale};
     around->kernels->pretension(cloth->fabric, repeated, cloth->points, around->scratch->points);
@@ -212,7 +236,8 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
     for (uint32_t substep = 0, pass = 0; substep < schedule.substeps; substep++) {
         motion.fraction = (float)(substep + 1) / (float)schedule.substeps;
         pull_grabbed(cloth, ride->grab_target, h);
-        kernels->integrate(fabric, &motion, cloth->points, cloth->previous);
+        cloth->state.speed =
+            kernels->integrate(fabric, &motion, cloth->points, cloth->previous) / h;
         if (substep == 0 && keep_before) {
             memcpy(cloth->before, cloth->previous, fabric->moving_blocks * sizeof *cloth->before);
         }
@@ -221,7 +246,7 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
             bend(cloth, around, bend_substep(schedule, ++pass) - substep);
             stopwatch_lap(around->stopwatch, BW_STAGE_BEND);
         }
-        stretch(cloth, around, substep == 0, substep + 1 == schedule.substeps);
+        stretch(cloth, around, substep, schedule.substeps);
         stopwatch_lap(around->stopwatch, BW_STAGE_STRETCH);
         collide(cloth, around, motion.fraction, share);
         stopwatch_lap(around->stopwatch, BW_STAGE_COLLIDE);

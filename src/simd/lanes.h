@@ -23,6 +23,17 @@ LANES_INLINE f8 f8_clamp(f8 value, f8 lowest, f8 highest) {
     return f8_min(f8_max(value, lowest), highest);
 }
 
+// In lane order, so that every instruction set rounds alike.
+LANES_INLINE float f8_sum(f8 values) {
+    bwi_floats floats;
+    f8_store(floats.lanes, values);
+    float sum = 0;
+    for (int lane = 0; lane < BWI_LANES; lane++) {
+        sum += floats.lanes[lane];
+    }
+    return sum;
+}
+
 LANES_INLINE f8 f8_read(const bwi_floats *floats) {
     return f8_load(floats->lanes);
 }

@@ -36,8 +36,9 @@ LANES_INLINE v8 next_velocity(const bwi_fabric *fabric, const bwi_motion *motion
             motion->turning ? v8_map_point(&motion->air, position) : v8_splat(motion->air.origin);
         push = v8_add(push, air_push(fabric, motion, block, v8_sub(air, velocity)));
     }
-    f8 kept =
-        f8_nmadd(f8_splat(motion->damping), map_at(fabric, BW_CLOTH_DAMPING, block), f8_splat(1));
+    f8 lost = f8_madd(f8_splat(motion->dry_damping), f8_rough_rsqrt(v8_square(velocity)),
+                      f8_splat(motion->damping));
+    f8 kept = f8_nmadd(lost, map_at(fabric, BW_CLOTH_DAMPING, block), f8_splat(1));
     velocity = v8_scale(velocity, f8_max(kept, f8_zero()));
     if (motion->turning) {
         return v8_add_mapped(v8_add_mapped(push, &motion->field, position), &motion->carry,
@@ -59,11 +60,13 @@ LANES_INLINE v8 skinned_at(const bwi_motion *motion, uint32_t block) {
                    f8_splat(1 - motion->fraction));
 }
 
-static void move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
-                        bwi_point *restrict points, bwi_vectors *restrict previous) {
+static f8 move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
+                      bwi_point *restrict points, bwi_vectors *restrict previous) {
+    f8 speed_squares = f8_zero();
     for (uint32_t block = 0, count = fabric->moving_blocks; block < count; block++) {
         v8 position = v8_load_points(points + block * BWI_LANES);
         v8 velocity = v8_sub(position, v8_read(&previous[block]));
+        speed_squares = f8_add(speed_squares, v8_square(velocity));
         v8_write(&previous[block], position);
         position = v8_add(position, next_velocity(fabric, motion, block, position, velocity));
         if (fabric->tethers) {
@@ -78,14 +81,16 @@ static void move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
         }
         v8_store_points(points + block * BWI_LANES, position);
     }
+    return speed_squares;
 }
 
-static void integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
-                      bwi_vectors *previous) {
+static float integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
+                       bwi_vectors *previous) {
     for (uint32_t block = fabric->moving_blocks; block < fabric->block_count; block++) {
         v8_store_points(points + block * BWI_LANES, skinned_at(motion, block));
     }
-    move_freely(fabric, motion, points, previous);
+    float sum = f8_sum(move_freely(fabric, motion, points, previous));
+    return sqrtf(sum / (float)max_u32(fabric->moving_blocks * BWI_LANES, 1));
 }
 
 #endif
