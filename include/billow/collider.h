@@ -28,6 +28,7 @@ typedef struct bw_collider_def {
     bw_vec3 half_size; // box
     bw_quat rotation;  // box
     bw_vec3 normal;    // plane
+    bool inside;       // Keeps cloth within the shape, and not out of it.
 } bw_collider_def;
 
 BW_API void bw_collider_def_init(bw_collider_def *def, uint32_t size);

@@ -7,7 +7,15 @@
 
 typedef struct bw_outfit bw_outfit;
 
-// One cloth of an outfit. Its particles are the vertices that are simulated, after welding.
+typedef enum bw_cloth_kind {
+    BW_KIND_MESH_CLOTH,  // A sheet, which gives vertices.
+    BW_KIND_MESH_SPRING, // Vertices that jiggle about their skinned positions.
+    BW_KIND_BONE_CLOTH,  // Chains and trees of joints, which give a pose.
+    BW_KIND_BONE_SPRING, // Joints that jiggle about their animated positions.
+} bw_cloth_kind;
+
+// One cloth of an outfit. Its particles are the vertices that are simulated, after welding, or its
+// joints and the tips beyond them.
 typedef struct bw_cloth_info {
     uint32_t size;
     uint32_t mesh_count; // Render meshes that it drives.
@@ -17,6 +25,10 @@ typedef struct bw_cloth_info {
     const bw_vec3 *rest_positions; // For each particle, in metres.
     const bool *fixed;             // For each particle: it follows the pose.
     const uint32_t *triangles;     // 3 particles each
+    bw_cloth_kind kind;
+    // For each particle of the two bone kinds, and otherwise null.
+    const uint32_t *joints;  // In the outfit's skeleton. A tip has the joint that it is the end of.
+    const uint32_t *parents; // An earlier particle, or BW_NONE for a root.
 } bw_cloth_info;
 
 // One render mesh of a cloth.

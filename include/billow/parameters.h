@@ -33,6 +33,14 @@ typedef enum bw_cloth_parameter {
     BW_CLOTH_THICKNESS,
     BW_CLOTH_COLLIDER_MASK,
     BW_CLOTH_SUBSTEPS,
+    BW_CLOTH_SHAPE_FREQUENCY,
+    BW_CLOTH_HOLD_SHAPE,
+    BW_CLOTH_ANGLE_FREQUENCY,
+    BW_CLOTH_ANGLE_LIMIT,
+    BW_CLOTH_RECOIL,
+    BW_CLOTH_WIND_DRAG,
+    BW_CLOTH_POSE_INERTIA,
+    BW_CLOTH_WEIGHT,
 } bw_cloth_parameter;
 
 typedef enum bw_trial_parameter {

@@ -7,7 +7,8 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
                     bwi_arena *arena) {
     size_t slot_count = (size_t)fabric->block_count * BWI_LANES;
     size_t bone_count = fabric->pattern->bone_count;
-    *cloth = (bwi_cloth){fabric, joints, unit, .state.grabbed_slot = BW_NONE};
+    *cloth = (bwi_cloth){fabric, joints, unit,
+                         .state = {.grabbed_slot = BW_NONE, .substep_seconds = 1.0f / 240}};
     memcpy(cloth->state.parameters, fabric->pattern->parameters, sizeof cloth->state.parameters);
     cloth->points = bwi_new(arena, bwi_point, slot_count);
     cloth->previous = bwi_new(arena, bwi_vectors, 2 * (size_t)fabric->moving_blocks);
@@ -59,5 +60,14 @@ void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around) {
     for (uint32_t slot = 0; slot < fabric->moving_blocks * BWI_LANES; slot++) {
         vectors_set(cloth->previous, slot, cloth->points[slot].at);
         vectors_set(cloth->before, slot, cloth->points[slot].at);
+    }
+}
+
+void bwi_cloth_push(bwi_cloth *cloth, bw_vec3 velocity, bw_vec3 center, float radius) {
+    for (uint32_t slot = 0; slot < cloth->fabric->moving_blocks * BWI_LANES; slot++) {
+        float share = max_float(1 - vec3_distance(cloth->points[slot].at, center) / radius, 0);
+        vectors_set(cloth->previous, slot,
+                    vec3_add_scaled(vectors_get(cloth->previous, slot), velocity,
+                                    -share * cloth->state.substep_seconds));
     }
 }

@@ -68,6 +68,7 @@ typedef struct bwi_ride {
     bw_vec3 air; // Its velocity past the origin.
     float air_density;
     bw_vec3 grab_target;
+    float detail; // Scales the substeps: above 0, and at most 1.
 } bwi_ride;
 
 // How a step is divided.
@@ -86,7 +87,10 @@ void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_
 // Puts the cloth on joints_to, outside the colliders, with no velocity.
 void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);
 
-bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds);
+// Adds a velocity, which fades to nothing at `radius` from `center`. The radius may be infinite.
+void bwi_cloth_push(bwi_cloth *cloth, bw_vec3 velocity, bw_vec3 center, float radius);
+
+bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds, float detail);
 
 // Returns BW_ERROR_DEGENERATE, and keeps the cloth on its pose, while a joint that holds it has no
 // size.
@@ -98,11 +102,20 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
 bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
                               float fraction);
 
-// Writes a result. With null joints it is the last step's end, as it stands. Otherwise it is `lag`
-// of a step before that, carried along to these joints and pushed out of the colliders. A cloth
-// that has diverged restarts.
-void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_affine *joints,
-                    float lag, uint32_t result);
+// The moment that a frame shows.
+typedef struct bwi_showing {
+    // Null shows the last step's end, as it stands. Otherwise the cloth is `lag` of a step before
+    // that, carried along to these joints and pushed out of the colliders.
+    const bwi_affine *joints;
+    float lag;
+    float weight; // Multiplies the weight parameter.
+    uint32_t result;
+    bw_transform
+        *pose; // The animated pose of that moment, in which the bone kinds move their joints.
+} bwi_showing;
+
+// Writes a result. A cloth that has diverged restarts.
+void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_showing *showing);
 
 // A box around the render meshes, in the model's units.
 bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, const bwi_drape *drape);

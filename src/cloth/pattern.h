@@ -36,8 +36,20 @@ typedef struct bwi_binding {
     const bw_vec3 *normals; // Unit.
     const float *tangents;  // 4 floats a vertex, or null.
     bwi_influences influences;
+    // Null, or for each influence the outfit's cloth that its source belongs to. Only particles
+    // come from other cloths, and those cloths share this one's rest space.
+    const uint32_t *cloths;
 } bwi_binding;
 
+// The two bone kinds have no bones, skin or bindings. Their particles are joints of the skeleton:
+// - A particle's joint is below its parent's, or for a tip is its parent's. No joint has two
+// particles but for a tip, and a tip has no children.
+// - Only a root may be fixed. A root that moves is held by shape_frequency, and its joint slides.
+// - A particle has at most one child that is not carried. That child swings, and the particle's
+// joint turns to point at it. Carried children are rigid on that joint.
+// - Triangles link chains into a surface, and there may be none.
+//
+// A mesh spring's triangles only give its frames.
 typedef struct bwi_pattern {
     bw_cloth_info info; // Each triangle has three different particles, and some area.
     uint32_t bone_count;
@@ -47,9 +59,24 @@ typedef struct bwi_pattern {
     float parameters[BWI_CLOTH_PARAMETERS];
     // Null, or a factor from 0 to BWI_MAX_MAP_FACTOR for each particle.
     const float *maps[BWI_CLOTH_PARAMETERS];
+
+    const bw_vec3
+        *tips; // Bone kinds: a tip's offset in its joint's space and units; 0 for a joint.
+    const bool *carried; // Bone kinds.
+
+    // The joint that the cloth hangs from, for pose_inertia and hold_shape, or BW_NONE for the
+    // character's own space.
+    uint32_t anchor;
+    bw_vec3 anchor_up;         // The model's up, in the anchor's space at rest. Unit.
+    bw_vec3 gravity_direction; // Unit, in the character's space, or 0 for the world's.
+    const bool *touches; // Null, or for each of the outfit's colliders whether this cloth meets it.
 } bwi_pattern;
 
 #define BWI_MAX_MAP_FACTOR 1000.0f
+
+static inline bool pattern_has_joints(const bwi_pattern *pattern) {
+    return pattern->info.kind == BW_KIND_BONE_CLOTH || pattern->info.kind == BW_KIND_BONE_SPRING;
+}
 
 static inline float map_factor(const bwi_pattern *pattern, bw_cloth_parameter parameter,
                                uint32_t particle) {

@@ -46,8 +46,10 @@ static void copy_drape(const bwi_fabric *fabric, const bwi_drape *to, const bwi_
     memcpy(to->bones, from->bones, sizeof(bwi_affine) * fabric->pattern->bone_count);
 }
 
-void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_affine *joints,
-                    float lag, uint32_t result) {
+void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_showing *showing) {
+    const bwi_affine *joints = showing->joints;
+    float lag = showing->lag;
+    uint32_t result = showing->result;
     const bwi_drape *drape = &cloth->results[result].drape;
     bwi_surroundings now = *around;
     now.joints_to = joints ? joints : around->joints_to;

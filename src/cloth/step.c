@@ -56,9 +56,10 @@ static uint32_t choose_substeps(const bwi_cloth *cloth, float step_seconds) {
 }
 
 // Soft cloth needs its hinges far less often than its edges.
-bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds) {
+bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds, float detail) {
     uint32_t substeps = (uint32_t)cloth->state.parameters[BW_CLOTH_SUBSTEPS];
     substeps = substeps > 0 ? substeps : choose_substeps(cloth, step_seconds);
+    substeps = max_u32((uint32_t)((float)substeps * detail + 0.5f), 1);
     float frequency_square = hinge_frequency_square(cloth);
     if (frequency_square == 0) {
         return (bwi_schedule){substeps, 0};
@@ -159,8 +160,7 @@ static void bend(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t inte
 static void set_substep_seconds(bwi_cloth *cloth, float seconds) {
     float old = cloth->state.substep_seconds;
     cloth->state.substep_seconds = seconds;
-    for (uint32_t slot = 0; old != seconds && old > 0 && slot < cloth->fabric->moving_count;
-         slot++) {
+    for (uint32_t slot = 0; old != seconds && slot < cloth->fabric->moving_count; slot++) {
         bw_vec3 previous = vectors_get(cloth->previous, slot);
         vectors_set(cloth->previous, slot,
                     vec3_lerp(cloth->points[slot].at, previous, seconds / old));
@@ -223,7 +223,7 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
     }
     const bwi_fabric *fabric = cloth->fabric;
     const bwi_cloth_kernels *kernels = around->kernels;
-    bwi_schedule schedule = bwi_cloth_schedule(cloth, ride->seconds);
+    bwi_schedule schedule = bwi_cloth_schedule(cloth, ride->seconds, ride->detail);
     float share = 1 / (float)schedule.substeps;
     float h = ride->seconds * share;
     bwi_motion motion = motion_of(cloth, around->scratch, ride, h);

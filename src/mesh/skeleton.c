@@ -163,6 +163,13 @@ bw_status bwi_skeleton_copy(bwi_skeleton *copy, const bw_skeleton *skeleton, bwi
     return status;
 }
 
+bool bwi_skeleton_is_within(const bw_skeleton *skeleton, uint32_t joint, uint32_t top) {
+    while (joint != BW_NONE && joint != top) {
+        joint = skeleton->parents[joint];
+    }
+    return joint != BW_NONE;
+}
+
 void bwi_skeleton_pose(const bwi_skeleton *skeleton, const bw_transform *pose, bwi_affine *joints) {
     for (uint32_t i = 0; i < skeleton->view.joint_count; i++) {
         uint32_t joint = skeleton->order[i];

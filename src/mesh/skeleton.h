@@ -19,6 +19,9 @@ bw_status bwi_skeleton_copy(bwi_skeleton *copy, const bw_skeleton *skeleton, bwi
 // As bw_skeleton_find, with an error that suggests the nearest names.
 uint32_t bwi_skeleton_require(const bw_skeleton *skeleton, const char *name, bw_error *error);
 
+// Whether a joint is `top`, or below it. The skeleton has no cycle.
+bool bwi_skeleton_is_within(const bw_skeleton *skeleton, uint32_t joint, uint32_t top);
+
 // Turns a pose into each joint's map to the model's space.
 void bwi_skeleton_pose(const bwi_skeleton *skeleton, const bw_transform *pose, bwi_affine *joints);
 

@@ -16,7 +16,7 @@ void bw_collider_def_init(bw_collider_def *def, uint32_t size) {
 
 bwi_shape bwi_shape_from_def(const bw_collider_def *def) {
     return (bwi_shape){def->shape,      def->groups,    def->center,   def->radius, def->end,
-                       def->end_radius, def->half_size, def->rotation, def->normal};
+                       def->end_radius, def->half_size, def->rotation, def->normal, def->inside};
 }
 
 bw_status bwi_shape_check(const bwi_shape *shape, bw_error *error) {

@@ -17,6 +17,7 @@ typedef struct bwi_shape {
     bw_vec3 half_size;
     bw_quat rotation;
     bw_vec3 normal;
+    uint32_t inside; // 0 or 1
 } bwi_shape;
 
 bwi_shape bwi_shape_from_def(const bw_collider_def *def);

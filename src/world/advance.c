@@ -51,8 +51,9 @@ static void show_worn(bwi_worker *worker, const bwi_character *character, bwi_wo
                       const bwi_affine *joints, float lag, uint32_t result) {
     bwi_passage now = present(character, joints);
     bwi_surroundings around = bwi_surround(worker, character, worn, joints ? &now : NULL);
+    bwi_showing showing = {joints, lag, 1, result, character->shown_poses[result]};
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth_show(&worn->cloths[i], &around, joints, lag, result);
+        bwi_cloth_show(&worn->cloths[i], &around, &showing);
     }
 }
 
@@ -125,6 +126,7 @@ static void step_worn(bwi_worker *worker, const bwi_character *character, bwi_wo
                      .spin_rate = root->spin_rate,
                      .gravity = bwi_placement_direction(&root->middle, world->state.gravity),
                      .air = vec3_add_scaled(wind, root->velocity, -unit),
+                     .detail = 1,
                      .air_density = parameters[BW_WORLD_AIR_DENSITY]};
     float air_speed = vec3_length(ride.air);
     bool slowed = ride.air_density > 0 && air_speed > parameters[BW_WORLD_MAX_AIR_SPEED];

@@ -67,7 +67,7 @@ uint32_t bw_cloth_substeps(bw_world *world, bw_cloth handle) {
     if (!cloth) {
         return 0;
     }
-    return bwi_cloth_schedule(cloth, 1 / world->state.parameters[BW_WORLD_STEP_RATE]).substeps;
+    return bwi_cloth_schedule(cloth, 1 / world->state.parameters[BW_WORLD_STEP_RATE], 1).substeps;
 }
 
 bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth handle, uint32_t mesh,

@@ -14,6 +14,28 @@ static bool match_joint(bwi_worn *worn, const bwi_character *character, uint32_t
     return joint == BW_NONE || worn->joints[joint] != BW_NONE;
 }
 
+// A chain's joints must hang from one another in the character, as they do in the outfit.
+static bw_status match_cloth(bwi_worn *worn, const bwi_character *character,
+                             const bwi_pattern *pattern, bw_error *error) {
+    const bw_skeleton *skeleton = &character->skeleton.view;
+    const bw_cloth_info *info = &pattern->info;
+    bool matched = match_joint(worn, character, pattern->anchor, error);
+    for (uint32_t bone = 0; matched && bone < pattern->bone_count; bone++) {
+        matched = match_joint(worn, character, pattern->bones[bone].joint, error);
+    }
+    for (uint32_t i = 0; matched && info->joints && i < info->particle_count; i++) {
+        matched = match_joint(worn, character, info->joints[i], error);
+        uint32_t joint = worn->joints[info->joints[i]];
+        uint32_t above =
+            info->parents[i] == BW_NONE ? joint : worn->joints[info->joints[info->parents[i]]];
+        if (matched && !bwi_skeleton_is_within(skeleton, joint, above)) {
+            return bwi_fail(error, BW_ERROR_CONFLICT, "joint \"%s\" is not below \"%s\"",
+                            skeleton->names[joint], skeleton->names[above]);
+        }
+    }
+    return matched ? BW_OK : BW_ERROR_UNKNOWN_NAME;
+}
+
 // Only the joints that the outfit uses need be in the character's skeleton.
 static bw_status match_joints(bwi_worn *worn, const bwi_character *character, bw_error *error) {
     const bw_outfit *outfit = worn->outfit;
@@ -22,12 +44,10 @@ static bw_status match_joints(bwi_worn *worn, const bwi_character *character, bw
     }
     for (uint32_t i = 0; i < outfit->cloth_count; i++) {
         const bwi_pattern *pattern = &outfit->patterns[i];
-        for (uint32_t bone = 0; bone < pattern->bone_count; bone++) {
-            if (!match_joint(worn, character, pattern->bones[bone].joint, error)) {
-                bwi_error_prefix(error, "cloth \"%s\" does not fit this character",
-                                 pattern->info.name);
-                return BW_ERROR_UNKNOWN_NAME;
-            }
+        bw_status status = match_cloth(worn, character, pattern, error);
+        if (status != BW_OK) {
+            bwi_error_prefix(error, "cloth \"%s\" does not fit this character", pattern->info.name);
+            return status;
         }
     }
     for (uint32_t i = 0; i < outfit->collider_count; i++) {
