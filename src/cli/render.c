@@ -5,10 +5,8 @@
 #include "formats/file.h"
 #include "render/gif.h"
 
-enum { GIF_RATE = 25 };
-
 static const cli_option options[] = {
-    {"-o", CLI_TEXT, "OUT.png|OUT.gif", "The picture to write.", "--output", .required = true},
+    {"-o", CLI_TEXT, "FILE", "The .png or .gif to write.", "--output", .required = true},
     {"--time", CLI_NUMBER, "SECONDS", "The moment to show, or to start from. Default: 0.",
      .minimum = 0, .maximum = 3600},
     {"--duration", CLI_NUMBER, "SECONDS", "What a sheet or a GIF covers. Default: the clip.",
@@ -18,6 +16,11 @@ static const cli_option options[] = {
     {"--compare", CLI_FLAG, .help = "Puts the animation alone beside the simulation."},
     {0},
 };
+
+static float frame_rate(const cli_arguments *arguments) {
+    return (float)cli_number(arguments, "--fps",
+                             bw_parameter_at(BW_PARAMETERS_TRIAL, BW_TRIAL_FPS)->default_value);
+}
 
 static bw_status check_choices(const cli_arguments *arguments, bool animated, bw_error *error) {
     const char *path = cli_text(arguments, "-o");
@@ -30,7 +33,7 @@ static bw_status check_choices(const cli_arguments *arguments, bool animated, bw
     if (!animated && cli_has(arguments, "--duration") && !cli_has(arguments, "--sheet")) {
         return bwi_fail(error, BW_ERROR_CONFLICT, "--duration needs --sheet, or a .gif");
     }
-    if (animated && cli_number(arguments, "--fps", GIF_RATE) > GIF_MAX_RATE) {
+    if (animated && frame_rate(arguments) > GIF_MAX_RATE) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "--fps is at most %d for a GIF",
                         GIF_MAX_RATE);
     }
@@ -48,7 +51,7 @@ static reel plan_reel(studio *set) {
                   .start = (float)cli_number(arguments, "--time", 0),
                   .duration = (float)cli_number(arguments, "--duration", 0),
                   .tile_count = (uint32_t)cli_number(arguments, "--sheet", 1),
-                  .frame_rate = (float)cli_number(arguments, "--fps", GIF_RATE),
+                  .frame_rate = frame_rate(arguments),
                   .compare = cli_has(arguments, "--compare")};
 }
 

@@ -16,6 +16,11 @@ set_target_properties(failing_vulkan PROPERTIES
 target_compile_definitions(render_support PUBLIC FAILING_VULKAN_FOLDER="${failing_folder}")
 add_dependencies(render_support failing_vulkan billow_program)
 
+if(BILLOW_SANITIZE)
+  target_sources(render_support INTERFACE ${CMAKE_CURRENT_LIST_DIR}/sanitizers.c)
+  target_sources(billow_program PRIVATE ${CMAKE_CURRENT_LIST_DIR}/sanitizers.c)
+endif()
+
 file(GLOB render_tests CONFIGURE_DEPENDS render/test_*.c)
 foreach(source ${render_tests})
   get_filename_component(name ${source} NAME_WE)
