@@ -3,6 +3,20 @@
 
 #include <string.h>
 
+bwi_cloth_scratch bwi_cloth_scratch_create(uint32_t blocks, uint32_t bones, uint32_t colliders,
+                                           bwi_arena *arena) {
+    return (bwi_cloth_scratch){.skinned_from = bwi_new(arena, bwi_vectors, blocks),
+                               .skinned_to = bwi_new(arena, bwi_vectors, blocks),
+                               .skinned_now = bwi_new(arena, bwi_vectors, blocks),
+                               .normals = bwi_new(arena, bwi_vectors, blocks),
+                               .limbs_from = bwi_new(arena, bwi_vectors, blocks),
+                               .limbs_to = bwi_new(arena, bwi_vectors, blocks),
+                               .points = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
+                               .turns = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
+                               .bones = bwi_new(arena, bwi_affine, 2 * (size_t)bones),
+                               .obstacles = bwi_new(arena, bwi_obstacle, colliders)};
+}
+
 bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *joints, float unit,
                     bwi_arena *arena) {
     size_t slot_count = (size_t)fabric->block_count * BWI_LANES;
@@ -10,13 +24,15 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
     *cloth = (bwi_cloth){fabric, joints, unit,
                          .state = {.grabbed_slot = BW_NONE, .substep_seconds = 1.0f / 240}};
     memcpy(cloth->state.parameters, fabric->pattern->parameters, sizeof cloth->state.parameters);
-    cloth->points = bwi_new(arena, bwi_point, slot_count);
+    bool recoils = pattern_has_joints(fabric->pattern);
+    cloth->points = bwi_new(arena, bwi_point, slot_count * (recoils ? 2 : 1));
     cloth->previous = bwi_new(arena, bwi_vectors, 2 * (size_t)fabric->moving_blocks);
     bw_vec3 *positions = bwi_new(arena, bw_vec3, 2 * (slot_count + 1));
     bwi_affine *bones = bwi_new(arena, bwi_affine, 2 * bone_count);
     if (!cloth->points || !cloth->previous || !positions || !bones) {
         return false;
     }
+    cloth->recoils = recoils ? cloth->points + slot_count : NULL;
     cloth->before = cloth->previous + fabric->moving_blocks;
     cloth->results[0].drape = (bwi_drape){positions, bones, 1 / unit};
     cloth->results[1].drape = (bwi_drape){positions + slot_count + 1, bones + bone_count, 1 / unit};
@@ -35,10 +51,13 @@ void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_
 bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
                               float fraction) {
     const float *parameters = cloth->state.parameters;
+    const bool *touches = cloth->fabric->pattern->touches;
     bwi_obstacle *obstacles = around->scratch->obstacles;
     bwi_contact contact = {.obstacles = obstacles, .thickness = parameters[BW_CLOTH_THICKNESS]};
     for (uint32_t i = 0; i < around->sweep_count; i++) {
-        if (around->sweeps[i].groups & (uint32_t)parameters[BW_CLOTH_COLLIDER_MASK]) {
+        uint32_t collider = around->sweeps[i].collider;
+        if (around->sweeps[i].groups & (uint32_t)parameters[BW_CLOTH_COLLIDER_MASK] &&
+            (!touches || collider == BW_NONE || touches[collider])) {
             bwi_sweep_obstacle(&around->sweeps[i], fraction, &obstacles[contact.obstacle_count++]);
         }
     }

@@ -33,7 +33,9 @@ typedef struct bwi_cloth {
     bwi_point *points;
     bwi_vectors *previous; // The moving particles one substep ago,
     bwi_vectors *before;   // and one step ago, if the display lags.
-    // One is read while a frame writes the other.
+    bwi_point
+        *recoils; // Bone kinds: the pull of each moving particle's child, for the next substep.
+                  // One is read while a frame writes the other.
     bwi_cloth_result results[2];
 } bwi_cloth;
 
@@ -41,8 +43,12 @@ typedef struct bwi_cloth {
 typedef struct bwi_cloth_scratch {
     bwi_vectors *skinned_from;
     bwi_vectors *skinned_to;
+    bwi_vectors *skinned_now;
     bwi_vectors *normals;
+    bwi_vectors *limbs_from;
+    bwi_vectors *limbs_to;
     bwi_point *points;
+    bwi_point *turns;
     bwi_affine *bones;
     bwi_obstacle *obstacles;
 } bwi_cloth_scratch;
@@ -77,7 +83,12 @@ typedef struct bwi_schedule {
     uint32_t bend_passes; // Over the hinges, spread evenly among the substeps.
 } bwi_schedule;
 
-// Returns false when memory runs out. The cloth is ready once it has been restarted.
+// A failure shows in the arena.
+bwi_cloth_scratch bwi_cloth_scratch_create(uint32_t blocks, uint32_t bones, uint32_t colliders,
+                                           bwi_arena *arena);
+
+// An outfit's cloths lie side by side in one array, in its order, since a render mesh may follow
+// several. Returns false when memory runs out. The cloth is ready once it has been restarted.
 bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *joints, float unit,
                     bwi_arena *arena);
 
@@ -117,8 +128,11 @@ typedef struct bwi_showing {
 // Writes a result. A cloth that has diverged restarts.
 void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_showing *showing);
 
-// A box around the render meshes, in the model's units.
-bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, const bwi_drape *drape);
+void bwi_cloth_deform(const bwi_cloth *cloth, const bwi_cloth_kernels *kernels, uint32_t result,
+                      uint32_t mesh, const bw_vertex_layout *layout);
+
+// A box around the particles and the render meshes, in the model's units.
+bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, uint32_t result);
 
 void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
                       const bwi_surroundings *around, const bwi_sketch *sketch);

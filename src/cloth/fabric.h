@@ -85,8 +85,8 @@ enum { BWI_PANEL_FRAMES = BWI_LANES * BW_MAX_INFLUENCES * BWI_LANES };
 
 // Eight frames of a block of particles, or one frame of a bone.
 typedef struct bwi_frame_source {
+    uint32_t cloth; // The outfit's cloth that has the block, or BW_NONE for a bone.
     uint32_t index;
-    bool is_bone;
 } bwi_frame_source;
 
 // A run of batches whose frames fit on the stack, in the order of `sources`.
@@ -126,6 +126,7 @@ typedef struct bwi_map {
 
 typedef struct bwi_fabric {
     const bwi_pattern *pattern;
+    uint32_t index; // In its outfit.
     uint32_t moving_count;
     uint32_t moving_blocks;
     uint32_t block_count;
@@ -154,6 +155,10 @@ typedef struct bwi_fabric {
     const bwi_cover *covers;       // For each render mesh.
     const bwi_bounds *bone_bounds; // The render vertices that each bone moves, at rest.
     float cover_margin; // The furthest that a render vertex is from a particle that moves it.
+
+    uint32_t lender_count;
+    const uint32_t
+        *lenders; // The cloths whose particles move the render meshes, this one among them.
 
     // What the choice of substeps goes by.
     float typical_edge;

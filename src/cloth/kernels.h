@@ -92,7 +92,7 @@ typedef struct bwi_cloth_kernels {
     // A block's eight maps from rest, in metres.
     void (*find_frames)(const bwi_fabric *fabric, const bw_vec3 *positions, uint32_t block,
                         bwi_affine *frames);
-    void (*deform)(const bwi_fabric *fabric, const bwi_cover *cover, const bwi_drape *drape,
+    void (*deform)(const bwi_cover *cover, bwi_span batches, const bwi_affine *frames,
                    const bw_vertex_layout *layout);
 } bwi_cloth_kernels;
 

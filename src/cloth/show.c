@@ -65,21 +65,3 @@ void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
         copy_drape(cloth->fabric, drape, &cloth->results[!result].drape);
     }
 }
-
-// A render vertex is a weighted mean of points, each within the margin of a particle or inside a
-// bone's bounds.
-bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, const bwi_drape *drape) {
-    const bwi_fabric *fabric = cloth->fabric;
-    bwi_bounds bounds = bounds_of(drape->positions, fabric->block_count * BWI_LANES);
-    bounds = bounds_grown(bounds, fabric->cover_margin);
-    for (uint32_t bone = 0; bone < fabric->pattern->bone_count; bone++) {
-        bwi_bounds rest = fabric->bone_bounds[bone];
-        for (uint32_t i = 0; i < 8 && rest.lower.x <= rest.upper.x; i++) {
-            bounds = bounds_with(bounds, affine_point(&drape->bones[bone], bounds_corner(rest, i)));
-        }
-    }
-    // Deforming rounds differently.
-    bounds = bounds_grown(bounds, 1e-5f * (vec3_length(bounds.lower) + vec3_length(bounds.upper)));
-    return (bwi_bounds){vec3_scale(bounds.lower, drape->output_scale),
-                        vec3_scale(bounds.upper, drape->output_scale)};
-}

@@ -116,7 +116,7 @@ static bool weave(bwi_fabric *fabric, const bwi_pattern *pattern, bwi_arena *are
                                     info->particle_count, &loom.scratch) &&
                  bwi_weave_slots(&loom) && weave_masses(&loom) && weave_tethers(&loom) &&
                  weave_maps(&loom) && bwi_weave_quads(&loom) && bwi_weave_hinges(&loom) &&
-                 bwi_weave_rings(&loom) && bwi_weave_skin(&loom) && bwi_weave_covers(&loom);
+                 bwi_weave_rings(&loom) && bwi_weave_skin(&loom);
     bwi_arena_free(&loom.scratch);
     return woven;
 }
@@ -124,9 +124,10 @@ static bool weave(bwi_fabric *fabric, const bwi_pattern *pattern, bwi_arena *are
 const bwi_fabric *bwi_fabrics_build(const bwi_pattern *patterns, uint32_t count, bwi_arena *arena) {
     bwi_fabric *fabrics = bwi_new(arena, bwi_fabric, count);
     for (uint32_t i = 0; fabrics && i < count; i++) {
+        fabrics[i].index = i;
         if (!weave(&fabrics[i], &patterns[i], arena)) {
             return NULL;
         }
     }
-    return fabrics;
+    return fabrics && bwi_weave_covers(fabrics, count, arena) ? fabrics : NULL;
 }

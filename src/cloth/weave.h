@@ -20,7 +20,14 @@ bool bwi_weave_quads(bwi_loom *loom);
 bool bwi_weave_hinges(bwi_loom *loom);
 bool bwi_weave_rings(bwi_loom *loom);
 bool bwi_weave_skin(bwi_loom *loom);
-bool bwi_weave_covers(bwi_loom *loom);
+
+// Comes last, once every fabric of the outfit has its slots.
+bool bwi_weave_covers(bwi_fabric *fabrics, uint32_t count, bwi_arena *arena);
+
+// Takes eight points for each batch. Returns the skin's frames, which are still the influences'
+// sources, or null.
+uint32_t *bwi_weave_influences(bwi_skin *skin, const bwi_influences *influences,
+                               const uint32_t *points, uint32_t batch_count, bwi_arena *arena);
 
 // A constraint on four particles.
 typedef struct bwi_element {

@@ -37,7 +37,7 @@ bwi_sweep bwi_sweep_between(const bwi_shape *shape, const bwi_affine *from, cons
     bwi_affine to_shape = bwi_affine_inverse(&middle);
     bwi_affine change = affine_add_scaled(to, from, -1);
     return (bwi_sweep){bwi_solid_place(shape, from), bwi_solid_place(shape, to),
-                       affine_multiply(&change, &to_shape), shape->groups};
+                       affine_multiply(&change, &to_shape), shape->groups, BW_NONE};
 }
 
 static void blend_flat(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {

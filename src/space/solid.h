@@ -21,6 +21,7 @@ typedef struct bwi_sweep {
     bwi_solid from, to;
     bwi_affine drift; // From a point to how far the solid's material there moves.
     uint32_t groups;
+    uint32_t collider; // Its index in its outfit, or BW_NONE for one of the game's.
 } bwi_sweep;
 
 typedef enum bwi_obstacle_kind {

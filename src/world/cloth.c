@@ -91,8 +91,7 @@ bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth handle, uint32_t mesh
                               binding->info.name);
     }
     uint32_t mode = bwi_float_mode_enter(!world->deterministic);
-    world->kernels->deform(cloth->fabric, &cloth->fabric->covers[mesh],
-                           &cloth->results[world->shown].drape, &layout);
+    bwi_cloth_deform(cloth, world->kernels, world->shown, mesh, &layout);
     bwi_float_mode_leave(mode);
     return BW_OK;
 }
@@ -106,7 +105,7 @@ bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth handle, bw_vec3 *lower,
     if (!lower || !upper) {
         return bwi_world_fail(world, BW_ERROR_NULL_ARGUMENT, "a corner of the bounds is null");
     }
-    bwi_bounds bounds = bwi_cloth_bounds(cloth, &cloth->results[world->shown].drape);
+    bwi_bounds bounds = bwi_cloth_bounds(cloth, world->shown);
     *lower = bounds.lower;
     *upper = bounds.upper;
     return BW_OK;

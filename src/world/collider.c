@@ -124,7 +124,8 @@ static uint32_t gather_sweeps(const bw_world *world, const bwi_character *charac
     for (uint32_t i = 0; i < outfit->collider_count; i++) {
         const bwi_outfit_collider *collider = &outfit->colliders[i];
         uint32_t joint = worn_joint(worn, collider->joint);
-        sweeps[count++] = sweep_on_joint(&collider->shape, joint, passage, outfit->unit);
+        sweeps[count] = sweep_on_joint(&collider->shape, joint, passage, outfit->unit);
+        sweeps[count++].collider = i;
     }
     float reach = reach_in_world(worn, passage);
     for (uint32_t i = 0; i < world->colliders.slot_count; i++) {

@@ -70,6 +70,9 @@ static void visit_cloth(walk *w, bwi_cloth *cloth, uint32_t shown) {
     visit(w, cloth->points, slot_count * sizeof *cloth->points);
     visit(w, cloth->previous, fabric->moving_blocks * sizeof *cloth->previous);
     visit(w, cloth->before, fabric->moving_blocks * sizeof *cloth->before);
+    if (cloth->recoils) {
+        visit(w, cloth->recoils, slot_count * sizeof *cloth->recoils);
+    }
     bwi_cloth_result *result = &cloth->results[shown];
     visit(w, result->drape.positions, slot_count * sizeof(bw_vec3));
     visit(w, result->drape.bones, pattern->bone_count * sizeof(bwi_affine));

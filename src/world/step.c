@@ -4,13 +4,8 @@
 #include "space/placement.h"
 
 static void allocate_scratch(bwi_worker *worker, const bwi_capacity *capacity, bwi_arena *arena) {
-    worker->scratch = (bwi_cloth_scratch){
-        .skinned_from = bwi_new(arena, bwi_vectors, capacity->blocks),
-        .skinned_to = bwi_new(arena, bwi_vectors, capacity->blocks),
-        .normals = bwi_new(arena, bwi_vectors, capacity->blocks),
-        .points = bwi_new(arena, bwi_point, (size_t)capacity->blocks * BWI_LANES),
-        .bones = bwi_new(arena, bwi_affine, 2 * (size_t)capacity->bones),
-        .obstacles = bwi_new(arena, bwi_obstacle, capacity->colliders)};
+    worker->scratch =
+        bwi_cloth_scratch_create(capacity->blocks, capacity->bones, capacity->colliders, arena);
     worker->pose = bwi_new(arena, bw_transform, capacity->joints);
     worker->joints = bwi_new(arena, bwi_affine, capacity->joints);
     worker->sweeps = bwi_new(arena, bwi_sweep, capacity->colliders);

@@ -46,22 +46,6 @@ static void skin_particles(const bwi_fabric *fabric, const bwi_affine *bones, ui
     }
 }
 
-static void find_panel_frames(const bwi_fabric *fabric, const bwi_frame_source *sources,
-                              uint32_t count, const bwi_drape *drape, bwi_affine *frames) {
-    bwi_affine *next = frames;
-    for (uint32_t i = 0; i < count; i++) {
-        if (sources[i].is_bone) {
-            *next++ = drape->bones[sources[i].index];
-        } else {
-            find_frames(fabric, drape->positions, sources[i].index, next);
-            next += BWI_LANES;
-        }
-    }
-    for (; drape->output_scale != 1 && frames < next; frames++) {
-        *frames = affine_scale(frames, drape->output_scale);
-    }
-}
-
 LANES_INLINE void write_tangents(const bwi_render_tangents *tangents, const blended_map *map,
                                  const bwi_indices *vertices, bw_output output) {
     v8_scatter_triples(output.data, output.stride, vertices,
@@ -71,8 +55,11 @@ LANES_INLINE void write_tangents(const bwi_render_tangents *tangents, const blen
     }
 }
 
-static void deform_batches(bwi_cover cover, bwi_span batches, const bwi_affine *frames,
-                           bw_vertex_layout layout) {
+static void deform(const bwi_cover *given_cover, bwi_span batches, const bwi_affine *frames,
+                   const bw_vertex_layout *given_layout) {
+    // Copies, which no store to the caller's buffer can alias.
+    const bwi_cover cover = *given_cover;
+    const bw_vertex_layout layout = *given_layout;
     for (uint32_t batch = batches.first; batch < batches.first + batches.count; batch++) {
         const bwi_render_vertices *rest = &cover.vertices[batch];
         blended_map map = blend_frames(&cover.skin, batch, frames);
@@ -87,17 +74,6 @@ static void deform_batches(bwi_cover cover, bwi_span batches, const bwi_affine *
         if (layout.tangents.data) {
             write_tangents(&cover.tangents[batch], &map, &rest->vertices, layout.tangents);
         }
-    }
-}
-
-static void deform(const bwi_fabric *fabric, const bwi_cover *cover, const bwi_drape *drape,
-                   const bw_vertex_layout *layout) {
-    bwi_affine frames[BWI_PANEL_FRAMES];
-    uint32_t count = layout->simulated_only ? cover->simulated_panel_count : cover->panel_count;
-    for (const bwi_panel *panel = cover->panels; panel < cover->panels + count; panel++) {
-        find_panel_frames(fabric, cover->sources + panel->sources.first, panel->sources.count,
-                          drape, frames);
-        deform_batches(*cover, panel->batches, frames, *layout);
     }
 }
 
