@@ -99,6 +99,9 @@ static bw_status fill_sheet(const reel *self, take *shot, picture *sheet, uint32
             status = shoot(self, shot, sheet, tile % columns * picture_width(self),
                            tile / columns * shot->pane.height, shot->seconds / (float)gaps, error);
         }
+        if (status == BW_OK && (tile + 1) % self->tile_count == 0) {
+            cli_subject_report_trouble(self->studio->subject, self->studio->trial);
+        }
     }
     return status;
 }
@@ -189,6 +192,7 @@ bw_status reel_make_gif(const reel *self, byte_buffer *file, bw_error *error) {
         }
         if (status == BW_OK) {
             status = film_take(self, &shot, &frames, arena, error);
+            cli_subject_report_trouble(self->studio->subject, self->studio->trial);
         }
         bw_trial_destroy(shot.earlier);
         shot.earlier = NULL;

@@ -2,6 +2,7 @@
 
 #include "cli/render_studio.h"
 #include "formats/file.h"
+#include "mesh/bounds.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -68,26 +69,38 @@ static bw_quality worst_quality(const bw_trial *checked) {
     return worst;
 }
 
-// Also turns the camera to the side that the offenders are on, or else the cloth.
+// Moves in on the cloth, from the side that the offenders are on, or else from the cloth's own.
+static void aim_camera(studio *set, bwi_bounds cloth, bwi_bounds offenders, bool has_offenders) {
+    bw_vec3 middle = vec3_lerp(cloth.lower, cloth.upper, 0.5f);
+    bw_vec3 focus = has_offenders ? vec3_lerp(offenders.lower, offenders.upper, 0.5f) : middle;
+    bw_vec3 side = vec3_sub(focus, set->stage.center);
+    set->look.angle.yaw = atan2f(side.x, side.z);
+    set->look.angle.pan = vec3_sub(middle, set->stage.center);
+    set->look.angle.zoom = clamp_float(set->stage.radius / bounds_diagonal(cloth), 1, 4);
+}
+
 static void mark_offenders(studio *set, const bw_figure *worst) {
+    const bw_outfit *outfit = set->subject->outfit;
     bwi_arena scratch = bwi_arena_sibling(&set->arena);
-    bw_vec3 side = {0};
-    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(set->subject->outfit); cloth++) {
+    bwi_bounds all = bounds_empty();
+    bwi_bounds marked = bounds_empty();
+    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(outfit); cloth++) {
         const bw_vec3 *particles = studio_particles(set, cloth, &scratch);
+        for (uint32_t i = 0; particles && i < bw_outfit_cloth(outfit, cloth)->particle_count; i++) {
+            all = bounds_with(all, particles[i]);
+        }
         for (uint32_t i = 0; particles && i < worst->offender_count; i++) {
             if (worst->offenders[i].cloth == cloth) {
                 bw_vec3 place = particles[worst->offenders[i].particle];
                 marks_add_dot(&set->marks, place, 10, pixel_from_hex(0xffffff));
                 marks_add_dot(&set->marks, place, 7, pixel_from_hex(OFFENDER_COLOR));
-                side = vec3_add(side, vec3_sub(place, set->stage.center));
+                marked = bounds_with(marked, place);
             }
         }
     }
+    set->arena.failed |= scratch.failed;
     bwi_arena_free(&scratch);
-    set->look.angle = look_default(SIDE, SIDE).angle;
-    if (worst->offender_count > 0) {
-        set->look.angle.yaw = atan2f(side.x, side.z);
-    }
+    aim_camera(set, all, marked, worst->offender_count > 0);
 }
 
 static bw_status draw_worst(cli_report *report, const bw_trial *checked, uint32_t clip,

@@ -20,12 +20,10 @@ static void add_mesh(figure *self, uint32_t index, bwi_arena *arena) {
     const bw_mesh *mesh = bw_model_mesh(self->asset->model, index);
     posed_mesh *posed = &self->meshes[index];
     *posed = (posed_mesh){bwi_new(arena, bw_vec3, mesh->vertex_count),
-                          mesh->normals.data ? bwi_new(arena, bw_vec3, mesh->vertex_count) : NULL,
-                          BW_NONE};
+                          bwi_new(arena, bw_vec3, mesh->vertex_count), BW_NONE};
     self->surfaces[index] = (surface){.vertex_count = mesh->vertex_count,
                                       .triangle_count = mesh->triangle_count,
                                       .positions = posed->positions,
-                                      .normals = posed->normals,
                                       .uvs = mesh->uvs.data,
                                       .colors = mesh->colors.data,
                                       .triangles = mesh->triangles,
@@ -115,12 +113,15 @@ void figure_dress(figure *self, const bw_outfit *outfit) {
     for (uint32_t i = 0; i < self->mesh_count; i++) {
         self->meshes[i].cloth = BW_NONE;
         self->surfaces[i].finish.two_sided = self->asset->meshes[i].material.double_sided;
+        self->surfaces[i].normals =
+            bw_model_mesh(self->asset->model, i)->normals.data ? self->meshes[i].normals : NULL;
     }
     for (uint32_t cloth = 0; outfit && cloth < bw_outfit_cloth_count(outfit); cloth++) {
         for (uint32_t i = 0; i < bw_outfit_cloth(outfit, cloth)->mesh_count; i++) {
             uint32_t mesh = bw_outfit_cloth_mesh(outfit, cloth, i)->model_mesh;
             self->meshes[mesh].cloth = cloth;
             self->surfaces[mesh].finish.two_sided = true;
+            self->surfaces[mesh].normals = self->meshes[mesh].normals;
         }
     }
 }
@@ -178,7 +179,7 @@ bw_status figure_pose(figure *self, bw_trial *trial, bool simulated, bw_error *e
 }
 
 static void blend_vectors(bw_vec3 *vectors, const bw_vec3 *others, uint32_t count, float share) {
-    for (uint32_t i = 0; vectors && i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         vectors[i] = vec3_lerp(vectors[i], others[i], share);
     }
 }

@@ -10,8 +10,8 @@
 
 typedef struct posed_mesh {
     bw_vec3 *positions;
-    bw_vec3 *normals; // Null when the mesh has none.
-    uint32_t cloth;   // Of the outfit, or BW_NONE.
+    bw_vec3 *normals;
+    uint32_t cloth; // Of the outfit, or BW_NONE.
 } posed_mesh;
 
 // Surface i is mesh i of the model. One with no triangles is hidden.
@@ -31,7 +31,8 @@ bw_status figure_create(figure *self, const asset *source, bwi_arena *arena, bw_
 bw_status figure_load_textures(figure *self, renderer *target, figure_warning *warn,
                                bw_error *error);
 
-// Cloth is seen from both sides, whatever its material says. The outfit may be null.
+// Cloth is smooth and two-sided, whatever its file says. Call it before posing, even with no
+// outfit.
 void figure_dress(figure *self, const bw_outfit *outfit);
 
 // Leaves out the meshes of this name. An unknown one fails with the nearest real names.

@@ -11,7 +11,7 @@ layout(location = 2) in vec4 color;
 layout(location = 3) in vec3 normal;
 layout(location = 0) out vec4 result;
 
-const vec3 KEY = vec3(1.05, 0.97, 0.86);
+const vec3 KEY = vec3(1.0, 0.93, 0.83);
 const vec3 SKY = vec3(0.29, 0.33, 0.42);
 const vec3 BOUNCE = vec3(0.13, 0.12, 0.13);
 const vec3 FILL = vec3(0.26, 0.25, 0.27);
@@ -20,7 +20,7 @@ const float SOFTNESS = 0.011;
 
 // Leaves colours under the knee as the artist made them, and rolls brighter ones off toward white.
 vec3 tone_map(vec3 light) {
-    const float knee = 0.6;
+    const float knee = 0.5;
     float peak = max(max(light.r, light.g), max(light.b, knee));
     float mapped = 1 - (1 - knee) * exp((knee - peak) / (1 - knee));
     return mix(light * mapped / peak, vec3(mapped), 0.2 * (peak - mapped) / peak);
