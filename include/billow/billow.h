@@ -14,6 +14,7 @@
 #include <billow/skeleton.h>
 #include <billow/status.h>
 #include <billow/trial.h>
+#include <billow/wind.h>
 #include <billow/world.h>
 
 #endif

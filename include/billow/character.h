@@ -21,6 +21,11 @@ BW_API uint32_t bw_character_cloth_count(bw_world *world, bw_character character
 BW_API bw_cloth bw_character_cloth(bw_world *world, bw_character character, uint32_t index);
 BW_API bw_cloth bw_character_find_cloth(bw_world *world, bw_character character, const char *name);
 
+BW_API bw_status bw_character_set(bw_world *world, bw_character character,
+                                  bw_character_parameter parameter, float value);
+BW_API float bw_character_get(bw_world *world, bw_character character,
+                              bw_character_parameter parameter);
+
 // The animation at the end of the coming frame. Null for the root or the pose keeps the last one.
 BW_API bw_status bw_character_set_pose(bw_world *world, bw_character character,
                                        const bw_placement *root, const bw_transform *pose,
@@ -30,7 +35,22 @@ BW_API bw_status bw_character_set_pose(bw_world *world, bw_character character,
 BW_API bw_status bw_character_read_pose(bw_world *world, bw_character character, bw_transform *pose,
                                         uint32_t joint_count);
 
-// Puts every cloth back on the pose last set, at rest relative to the character.
+// Where the lift or train that the character rides is at the end of the coming frame. The root is
+// still given in the world, but cloth feels only its motion within this reference frame, and the
+// air travels with the frame. Null steps off; do that between one vehicle and the next.
+BW_API bw_status bw_character_set_reference(bw_world *world, bw_character character,
+                                            const bw_placement *reference);
+
+// Puts every cloth back on the pose last set, at rest relative to the character. The next frame
+// starts by letting it settle.
 BW_API bw_status bw_character_reset(bw_world *world, bw_character character);
+
+typedef enum bw_teleport {
+    BW_TELEPORT_KEEP,  // Cloth swings on as if there had been no jump.
+    BW_TELEPORT_RESET, // Cloth starts again from the new pose, and settles.
+} bw_teleport;
+
+// Says that the coming frame's root and pose are a cut, whether they are set before or after this.
+BW_API bw_status bw_character_teleport(bw_world *world, bw_character character, bw_teleport mode);
 
 #endif

@@ -21,7 +21,8 @@ BW_API const bw_cloth_mesh_info *bw_cloth_describe_mesh(bw_world *world, bw_clot
 // BW_ERROR_DEGENERATE while a joint that holds the cloth is scaled to nothing.
 BW_API bw_status bw_cloth_status(bw_world *world, bw_cloth cloth);
 
-// The substeps that each step takes with the present parameters.
+// The substeps that each step takes with the present parameters, at full detail. It is refused
+// during a step.
 BW_API uint32_t bw_cloth_substeps(bw_world *world, bw_cloth cloth);
 
 // Deforms one of the cloth's render meshes, in the mesh's own vertex order.
@@ -39,6 +40,11 @@ BW_API bw_status bw_cloth_read_particles(bw_world *world, bw_cloth cloth, bw_out
 // Each particle as a joint: its position, and how its surroundings have turned from rest.
 BW_API bw_status bw_cloth_read_frames(bw_world *world, bw_cloth cloth, bw_transform *frames,
                                       uint32_t capacity);
+
+// An impulse: adds a velocity, in the world's axes, which fades to nothing at `radius` from a point
+// in the world. A radius of INFINITY pushes the whole cloth alike.
+BW_API bw_status bw_cloth_push(bw_world *world, bw_cloth cloth, bw_vec3 velocity,
+                               bw_position center, float radius);
 
 // Pulls a moving particle to a point in the world, as far as the cloth allows, until it is let go.
 // A cloth is held by one particle at a time.

@@ -5,9 +5,11 @@
 #include <billow/base.h>
 
 typedef enum bw_parameter_table {
-    BW_PARAMETERS_WORLD, // indexed by bw_world_parameter
-    BW_PARAMETERS_CLOTH, // indexed by bw_cloth_parameter
-    BW_PARAMETERS_TRIAL, // indexed by bw_trial_parameter
+    BW_PARAMETERS_WORLD,     // indexed by bw_world_parameter
+    BW_PARAMETERS_CLOTH,     // indexed by bw_cloth_parameter
+    BW_PARAMETERS_TRIAL,     // indexed by bw_trial_parameter
+    BW_PARAMETERS_CHARACTER, // indexed by bw_character_parameter
+    BW_PARAMETERS_WIND,      // indexed by bw_wind_parameter
 } bw_parameter_table;
 
 typedef enum bw_world_parameter {
@@ -16,7 +18,24 @@ typedef enum bw_world_parameter {
     BW_WORLD_AIR_DENSITY,
     BW_WORLD_MAX_AIR_SPEED,
     BW_WORLD_STAGE_TIMINGS,
+    BW_WORLD_TIME_SCALE,
+    BW_WORLD_PREDICTION,
 } bw_world_parameter;
+
+typedef enum bw_character_parameter {
+    BW_CHARACTER_TIME_SCALE,
+    BW_CHARACTER_WEIGHT,
+    BW_CHARACTER_FADE_TIME,
+    BW_CHARACTER_SETTLE_TIME,
+    BW_CHARACTER_TELEPORT_DISTANCE,
+    BW_CHARACTER_TELEPORT_ANGLE,
+    BW_CHARACTER_TELEPORT_RESETS,
+    BW_CHARACTER_CULLED,
+    BW_CHARACTER_DETAIL,
+    BW_CHARACTER_DETAIL_DISTANCE,
+    BW_CHARACTER_MAX_STRIDE,
+    BW_CHARACTER_MIN_SUBSTEP_SHARE,
+} bw_character_parameter;
 
 typedef enum bw_cloth_parameter {
     BW_CLOTH_DENSITY,
@@ -41,7 +60,22 @@ typedef enum bw_cloth_parameter {
     BW_CLOTH_WIND_DRAG,
     BW_CLOTH_POSE_INERTIA,
     BW_CLOTH_WEIGHT,
+    BW_CLOTH_MOVE_INERTIA,
+    BW_CLOTH_TURN_INERTIA,
+    BW_CLOTH_MAX_MOVE_SPEED,
+    BW_CLOTH_MAX_TURN_SPEED,
+    BW_CLOTH_WIND,
+    BW_CLOTH_SLEEP_SPEED,
 } bw_cloth_parameter;
+
+typedef enum bw_wind_parameter {
+    BW_WIND_SPEED,
+    BW_WIND_GUSTS,
+    BW_WIND_TURBULENCE,
+    BW_WIND_GUST_FREQUENCY,
+    BW_WIND_GUST_LENGTH,
+    BW_WIND_FALLOFF,
+} bw_wind_parameter;
 
 typedef enum bw_trial_parameter {
     BW_TRIAL_SPEED,

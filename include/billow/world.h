@@ -10,6 +10,7 @@
 #include <billow/status.h>
 
 #define BW_MAX_THREADS 64
+#define BW_MAX_VIEWPOINTS 8
 
 typedef struct bw_world bw_world;
 
@@ -72,9 +73,12 @@ typedef struct bw_world_stats {
     uint32_t character_count;
     uint32_t cloth_count;
     uint32_t particle_count;
-    size_t memory_bytes; // Everything that the world holds, without the outfits.
-    float frame_seconds; // From the step's begin to its end.
-    bw_kernels kernels;  // The table in use.
+    size_t memory_bytes;     // Everything that the world holds, without the outfits.
+    float frame_seconds;     // From the step's begin to its end.
+    bw_kernels kernels;      // The table in use.
+    uint32_t sleeping_count; // Cloths that are asleep.
+    uint32_t teleport_count; // Characters that teleported, announced or detected.
+    uint64_t work;           // Particles times the substeps that they took.
 } bw_world_stats;
 
 BW_API void bw_jobs_init(bw_jobs *jobs, uint32_t size);
@@ -109,6 +113,13 @@ BW_API bw_status bw_world_set(bw_world *world, bw_world_parameter parameter, flo
 BW_API float bw_world_get(bw_world *world, bw_world_parameter parameter);
 BW_API bw_status bw_world_set_gravity(bw_world *world, bw_vec3 gravity); // (0, -9.81, 0) at first
 BW_API bw_status bw_world_set_wind(bw_world *world, bw_vec3 velocity);
+
+// The cameras that level of detail is measured from. With none, as at first, distance is ignored.
+BW_API bw_status bw_world_set_viewpoints(bw_world *world, const bw_position *viewpoints,
+                                         uint32_t count);
+
+// Forgets the time left over from earlier frames, so that the next frame starts on a step.
+BW_API bw_status bw_world_reset_clock(bw_world *world);
 
 // Advances by one frame of `seconds`, in as many fixed steps as fit. It allocates nothing.
 BW_API bw_status bw_world_step(bw_world *world, float seconds);

@@ -27,6 +27,37 @@ static const bw_parameter world_table[BWI_WORLD_PARAMETERS] = {
         "Air that meets a character faster than this is slowed to it."),
     [BW_WORLD_STAGE_TIMINGS] = BOOLEAN("stage_timings", 0,
         "Times each stage of a step, at the cost of reading the clock between them."),
+    [BW_WORLD_TIME_SCALE] = REAL("time_scale", "", 0, 1, 100,
+        "Multiplies the length of each frame. 0 pauses the world."),
+    [BW_WORLD_PREDICTION] = BOOLEAN("prediction", 0,
+        "Extrapolates results by a frame, for a host that draws them a frame late."),
+};
+
+static const bw_parameter character_table[BWI_CHARACTER_PARAMETERS] = {
+    [BW_CHARACTER_TIME_SCALE] = REAL("time_scale", "", 0, 1, 4,
+        "How fast time passes for this character's cloth. At 0 it keeps its shape."),
+    [BW_CHARACTER_WEIGHT] = REAL("weight", "", 0, 1, 1,
+        "Multiplies the weight of each cloth. A change fades in over fade_time."),
+    [BW_CHARACTER_FADE_TIME] = REAL("fade_time", "s", 0, 0.25f, 60,
+        "How long the weight takes to go all the way between 0 and 1."),
+    [BW_CHARACTER_SETTLE_TIME] = REAL("settle_time", "s", 0, 2, 10,
+        "The longest that cloth hangs unseen, in the frame after it is put on or reset."),
+    [BW_CHARACTER_TELEPORT_DISTANCE] = REAL("teleport_distance", "m", 0.01f, 1, 1e6f,
+        "A root that jumps further in 1/30 s has teleported. The maximum turns this off."),
+    [BW_CHARACTER_TELEPORT_ANGLE] = REAL("teleport_angle", "rad", 0.01f, 1.5f, 3.1415927f,
+        "The same for a sudden turn. The maximum turns this off."),
+    [BW_CHARACTER_TELEPORT_RESETS] = BOOLEAN("teleport_resets", 0,
+        "A teleport that is detected resets the cloth. Otherwise the cloth keeps its motion."),
+    [BW_CHARACTER_CULLED] = BOOLEAN("culled", 0,
+        "Stops all work on a character that is out of sight. Its cloth later goes on as it was."),
+    [BW_CHARACTER_DETAIL] = REAL("detail", "", 0, 1, 1,
+        "Multiplies the level of detail that distance gives. 0 is the lowest allowed."),
+    [BW_CHARACTER_DETAIL_DISTANCE] = REAL("detail_distance", "m", 0.01f, 10, 1e6f,
+        "Detail is full this near a viewpoint, a half at twice the distance, and so on."),
+    [BW_CHARACTER_MAX_STRIDE] = INTEGER("max_stride", "", 1, 3, 4,
+        "The most steps that low detail takes as one. 1 keeps the full rate."),
+    [BW_CHARACTER_MIN_SUBSTEP_SHARE] = REAL("min_substep_share", "", 0.1f, 0.5f, 1,
+        "The share of its substeps that cloth keeps at the lowest detail."),
 };
 
 static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
@@ -74,6 +105,33 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
         "How much the cloth feels its anchor joint's animation. 0 carries it along."),
     [BW_CLOTH_WEIGHT] = MAPPED("weight", "", 0, 1, 1,
         "Blends the result, from the animation alone at 0 to the simulation at 1."),
+    [BW_CLOTH_MOVE_INERTIA] = REAL("move_inertia", "", 0, 1, 1,
+        "How much the cloth feels its root's travel, as inertia and as air. 0 carries it along."),
+    [BW_CLOTH_TURN_INERTIA] = REAL("turn_inertia", "", 0, 1, 1,
+        "The same for its root's turning."),
+    [BW_CLOTH_MAX_MOVE_SPEED] = REAL("max_move_speed", "m/s", 0, 1000, 1000,
+        "Caps the travel that the cloth feels, after move_inertia."),
+    [BW_CLOTH_MAX_TURN_SPEED] = REAL("max_turn_speed", "rad/s", 0, 1000, 1000,
+        "Caps the turning that the cloth feels, after turn_inertia."),
+    [BW_CLOTH_WIND] = REAL("wind", "", 0, 1, 10,
+        "Scales the world's wind and its zones."),
+    [BW_CLOTH_SLEEP_SPEED] = REAL("sleep_speed", "m/s", 0, 0.001f, 1,
+        "Undisturbed cloth that stays slower than this sleeps, and costs nothing. 0 never sleeps."),
+};
+
+static const bw_parameter wind_table[BWI_WIND_PARAMETERS] = {
+    [BW_WIND_SPEED] = REAL("speed", "m/s", -1000, 5, 1000,
+        "The mean speed. Below 0 it blows backwards, or inwards."),
+    [BW_WIND_GUSTS] = REAL("gusts", "", 0, 0.5f, 1,
+        "The most that the speed rises and falls, as a share of its mean."),
+    [BW_WIND_TURBULENCE] = REAL("turbulence", "", 0, 0.2f, 1,
+        "The most that the air swerves along each axis, as a share of the mean speed."),
+    [BW_WIND_GUST_FREQUENCY] = REAL("gust_frequency", "Hz", 0, 0.5f, 20,
+        "About how many gusts pass in a second."),
+    [BW_WIND_GUST_LENGTH] = REAL("gust_length", "m", 0.1f, 10, 1e6f,
+        "About how far apart gusts are, as they travel downwind."),
+    [BW_WIND_FALLOFF] = REAL("falloff", "", 0, 0.25f, 1,
+        "The share of the way from a zone's edge to its centre over which the wind builds up."),
 };
 
 static const bw_parameter trial_table[BWI_TRIAL_PARAMETERS] = {
@@ -107,6 +165,10 @@ static table_view view_of(bw_parameter_table table) {
         return (table_view){cloth_table, BWI_CLOTH_PARAMETERS};
     case BW_PARAMETERS_TRIAL:
         return (table_view){trial_table, BWI_TRIAL_PARAMETERS};
+    case BW_PARAMETERS_CHARACTER:
+        return (table_view){character_table, BWI_CHARACTER_PARAMETERS};
+    case BW_PARAMETERS_WIND:
+        return (table_view){wind_table, BWI_WIND_PARAMETERS};
     }
     return (table_view){NULL, 0};
 }

@@ -46,6 +46,14 @@ static void print_page(FILE *page) {
           "Set these with `bw_world_set`, where `step_rate` is `BW_WORLD_STEP_RATE`.\n\n",
           page);
     print_table(page, BW_PARAMETERS_WORLD);
+    fputs("\n## Character\n\n"
+          "Set these with `bw_character_set`, where `culled` is `BW_CHARACTER_CULLED`.\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_CHARACTER);
+    fputs("\n## Wind\n\n"
+          "Set these with `bw_wind_set`, where `speed` is `BW_WIND_SPEED`.\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_WIND);
     fputs("\n## Trial\n\n"
           "A trial plays a model's clips, to check or bake them. Set these with `bw_trial_set`,\n"
           "where `speed` is `BW_TRIAL_SPEED`, or with the options of [the "
