@@ -18,8 +18,9 @@ typedef struct bw_trial_state {
     float duration;
     bool loops;              // The clip ends in the pose that it starts in, perhaps further on.
     bw_placement root;       // From the character's space to the world, which has the model's axes.
-    const bw_matrix *joints; // In the character's space, where a loop stays on the spot.
+    const bw_matrix *joints; // As animated, in the character's space. A loop stays on the spot.
     bw_status trouble; // What any cloth has had to work around since the start, as bw_cloth_status.
+    const bw_matrix *simulated_joints; // The same joints, with chains and springs at work.
 } bw_trial_state;
 
 // Each figure counts only what the simulation adds to the animation alone.
@@ -45,13 +46,15 @@ typedef struct bw_figure {
     const bw_offender *offenders;
 } bw_figure;
 
-// A moving particle as a joint that can be added to the model's skeleton.
+// A joint that a bake gives keys to: a new one for a moving vertex, or one of the model's own that
+// is in a chain or on a spring.
 typedef struct bw_baked_joint {
     uint32_t size;
     uint32_t cloth;
     uint32_t particle;
-    uint32_t parent;   // The joint of the model that it follows most.
-    bw_transform rest; // Local to the parent. Its scale is 1, in every clip too.
+    uint32_t parent;   // In the model. For a new joint, the one that its vertex follows most.
+    bw_transform rest; // Local to the parent. A new joint's scale is 1, in every clip too.
+    uint32_t joint;    // In the baked skeleton: the model's joints, then the new ones.
 } bw_baked_joint;
 
 // The baked joints' keys for one clip, to be played with linear interpolation.
@@ -61,6 +64,9 @@ typedef struct bw_tracks {
     const float *times;          // From 0 to exactly the clip's duration.
     const bw_vec3 *translations; // key_count for the first joint, then for the next
     const bw_quat *rotations;    // likewise
+    // For each joint, whether those keys are needed. Where not, the clip as it was has them right.
+    const bool *slides;
+    const bool *turns;
 } bw_tracks;
 
 // The model outlives the trial, and the outfit was cooked from it. With a null outfit the trial
@@ -88,7 +94,7 @@ BW_API bw_status bw_trial_start(bw_trial *trial, uint32_t clip, bw_error *error)
 // Plays on. A loop goes round, and any other clip holds its last pose.
 BW_API bw_status bw_trial_step(bw_trial *trial, float seconds, bw_error *error);
 
-// Any mesh of the model as it is now, in the character's space: simulated if it is cloth.
+// Any mesh of the model as it is now, in the character's space, with all that is simulated.
 BW_API bw_status bw_trial_read_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout,
                                     bw_error *error);
 
@@ -97,15 +103,15 @@ BW_API bw_status bw_trial_check(bw_trial *trial, uint32_t clip, bw_error *error)
 BW_API const bw_figure *bw_trial_figure(const bw_trial *trial, bw_quality quality);
 BW_API const char *bw_quality_name(bw_quality quality); // Null past the last quality.
 
-// Makes the baked skeleton, which adds a joint for each moving particle. Until then, and for an
-// index out of range, the three functions after this give 0 or null.
+// Makes the baked skeleton, which adds a joint for each moving vertex. Until then, and for an
+// index out of range, the three functions after this give 0 or null. New joints are listed first.
 BW_API bw_status bw_trial_rig(bw_trial *trial, bw_error *error);
 BW_API uint32_t bw_trial_baked_joint_count(const bw_trial *trial);
 BW_API const bw_baked_joint *bw_trial_baked_joint(const bw_trial *trial, uint32_t index);
 
-// A mesh of the model, skinned to the baked skeleton: the model's joints, then the baked ones. Its
-// skin starts with the model mesh's own, or with the joint that carries it, and its other
-// attributes are unchanged. Null for a mesh that is not cloth.
+// A mesh of the model, skinned to the baked skeleton. Its skin starts with the model mesh's own, or
+// with the joint that carries it, and its other attributes are unchanged. Null for a mesh that
+// needs no new joints.
 BW_API const bw_mesh *bw_trial_baked_mesh(const bw_trial *trial, uint32_t mesh);
 
 // Rigs the trial if need be. The tracks last until the next bake, and those of a loop close on

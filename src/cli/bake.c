@@ -46,9 +46,23 @@ static void report(const cli_subject *subject, const gltf_bake *bake, const char
                  "more fixed vertices, would need fewer",
                  bake->largest_skin, GLTF_BAKE_PORTABLE_JOINTS);
     }
-    uint32_t joints = bw_trial_baked_joint_count(bake->trial);
-    cli_line(stdout, "Wrote %s: %u clip%s baked onto %u new joint%s.", path, subject->clip_count,
-             cli_plural(subject->clip_count), joints, cli_plural(joints));
+    uint32_t own_joints = bw_trial_baked_joint_count(bake->trial) - bake->new_joints;
+    cli_print(stdout, "Wrote %s: %u clip%s baked onto ", path, subject->clip_count,
+              cli_plural(subject->clip_count));
+    if (bake->new_joints > 0) {
+        cli_print(stdout, "%u new joint%s%s", bake->new_joints, cli_plural(bake->new_joints),
+                  own_joints > 0 ? " and " : "");
+    }
+    if (own_joints > 0) {
+        cli_print(stdout, "%u of the model's joints", own_joints);
+    }
+    cli_line(stdout, ".");
+    if (bake->removed_springs > 0) {
+        cli_line(stdout,
+                 "Removed %u VRM spring%s from it, so that nothing swings twice. A player that "
+                 "ignores the file's clips needs the original.",
+                 bake->removed_springs, cli_plural(bake->removed_springs));
+    }
 }
 
 bw_status cli_bake(const cli_subject *subject, const char *path, bw_error *error) {

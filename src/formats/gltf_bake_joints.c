@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-#define BAKED_MARK "billow_cloth" // In the extras of a baked joint.
-
 enum { LONGEST_STEM = 40 }; // Bytes. Blender cuts a bone's name at 63.
 
-// Whether some joint's name starts with the stem.
-static bool stem_is_taken(const bw_skeleton *skeleton, const char *stem) {
-    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
-        if (strncmp(skeleton->names[joint], stem, strlen(stem)) == 0) {
+// Whether some node's name starts with the stem.
+static bool stem_is_taken(const gltf_document *document, const char *stem) {
+    for (uint32_t node = 0; node < gltf_count(document, "nodes"); node++) {
+        const char *name =
+            json_string_value(json_object_get(gltf_item(document, "nodes", node), "name"));
+        if (name && strncmp(name, stem, strlen(stem)) == 0) {
             return true;
         }
     }
@@ -26,10 +26,10 @@ static const char *fresh_stem(gltf_bake *bake, const char *name, const char *rol
     while (length > LONGEST_STEM || ((unsigned char)name[length] & 0xc0U) == 0x80U) {
         length--;
     }
-    const bw_skeleton *skeleton = bw_model_skeleton(bake->source->model);
     byte_buffer stem = {.arena = &bake->arena};
     bytes_print(&stem, "%.*s_%s_", (int)length, name, role);
-    for (int attempt = 2; stem.data && stem_is_taken(skeleton, (char *)stem.data); attempt++) {
+    for (int attempt = 2; stem.data && stem_is_taken(bake->document, (char *)stem.data);
+         attempt++) {
         stem.size = 0;
         bytes_print(&stem, "%.*s_%s%d_", (int)length, name, role, attempt);
     }
@@ -108,38 +108,58 @@ static void add_anchors(gltf_bake *bake) {
 
 static bool was_baked(const gltf_bake *bake, uint32_t joint) {
     const json_t *extras = json_object_get(gltf_item(bake->document, "nodes", joint), "extras");
-    return json_object_get(extras, BAKED_MARK) != NULL;
+    return json_object_get(extras, GLTF_BAKE_MARK) != NULL;
+}
+
+static void place_node(gltf_document *document, json_t *node, const bw_transform *rest) {
+    const float translation[] = {rest->translation.x, rest->translation.y, rest->translation.z};
+    const float rotation[] = {rest->rotation.x, rest->rotation.y, rest->rotation.z,
+                              rest->rotation.w};
+    gltf_set(document, node, "translation", gltf_number_list(translation, 3));
+    gltf_set(document, node, "rotation", gltf_number_list(rotation, 4));
+}
+
+// glTF animates no node that has a matrix.
+static void split_matrices(gltf_bake *bake) {
+    for (uint32_t i = 0; i < bw_trial_baked_joint_count(bake->trial); i++) {
+        const bw_baked_joint *joint = bw_trial_baked_joint(bake->trial, i);
+        json_t *node = gltf_item(bake->document, "nodes", joint->joint);
+        if (gltf_bake_is_own(bake, joint) && json_object_del(node, "matrix") == 0) {
+            const float scale[] = {joint->rest.scale.x, joint->rest.scale.y, joint->rest.scale.z};
+            place_node(bake->document, node, &joint->rest);
+            gltf_set(bake->document, node, "scale", gltf_number_list(scale, 3));
+        }
+    }
 }
 
 static uint32_t add_joint(gltf_bake *bake, const bw_baked_joint *joint, json_t *name) {
     gltf_document *document = bake->document;
-    const bw_transform *rest = &joint->rest;
-    const float translation[] = {rest->translation.x, rest->translation.y, rest->translation.z};
-    const float rotation[] = {rest->rotation.x, rest->rotation.y, rest->rotation.z,
-                              rest->rotation.w};
     uint32_t node = gltf_append(document, document->json, "nodes",
-                                json_pack("{sososos{sb}}", "name", name, "translation",
-                                          gltf_number_list(translation, 3), "rotation",
-                                          gltf_number_list(rotation, 4), "extras", BAKED_MARK, 1));
+                                json_pack("{sos{sb}}", "name", name, "extras", GLTF_BAKE_MARK, 1));
+    place_node(document, gltf_item(document, "nodes", node), &joint->rest);
     gltf_append(document, gltf_item(document, "nodes", bake->nodes[joint->parent]), "children",
                 json_integer(node));
     return node;
 }
 
-// The name of the first mesh that the cloth drives.
+// The name of the first mesh that the cloth drives, or its own if it only lends its particles.
 static const char *garment_name(const gltf_bake *bake, uint32_t index) {
     bw_world *world = bw_trial_world(bake->trial);
     bw_cloth cloth = bw_character_cloth(world, bw_trial_character(bake->trial), index);
-    return bw_cloth_describe_mesh(world, cloth, 0)->name;
+    const bw_cloth_mesh_info *mesh = bw_cloth_describe_mesh(world, cloth, 0);
+    return mesh ? mesh->name : bw_cloth_describe(world, cloth)->name;
 }
 
 bw_status gltf_bake_add_joints(gltf_bake *bake, bw_error *error) {
+    split_matrices(bake);
     add_anchors(bake);
-    uint32_t *nodes = bake->nodes + bw_model_skeleton(bake->source->model)->joint_count;
     const char *stem = "";
     uint32_t cloth = BW_NONE;
     for (uint32_t i = 0; i < bw_trial_baked_joint_count(bake->trial); i++) {
         const bw_baked_joint *joint = bw_trial_baked_joint(bake->trial, i);
+        if (gltf_bake_is_own(bake, joint)) {
+            break;
+        }
         if (was_baked(bake, joint->parent)) {
             return bwi_fail(error, BW_ERROR_CONFLICT,
                             "\"%.100s\" is baked already, and would swing twice over; bake it "
@@ -150,7 +170,8 @@ bw_status gltf_bake_add_joints(gltf_bake *bake, bw_error *error) {
             cloth = joint->cloth;
             stem = fresh_stem(bake, garment_name(bake, cloth), "cloth");
         }
-        nodes[i] = add_joint(bake, joint, json_sprintf("%s%03u", stem, i));
+        bake->nodes[joint->joint] = add_joint(bake, joint, json_sprintf("%s%03u", stem, i));
+        bake->new_joints++;
     }
     return bake->arena.failed || bake->document->arena.failed ? bwi_fail_memory(error) : BW_OK;
 }

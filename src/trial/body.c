@@ -4,25 +4,61 @@
 
 #define STRAIGHT_BEHIND 0.7f // A cosine. A point further to the side is past a border.
 
+#define STRAY_WEIGHT 0.1f // Automatic skinning leaves this much of a tail on the hips.
+
 #define SAME_POINT 1e-5f // metres
 
 enum { ENCLOSING_SIDES = 3 }; // Of the five besides the nearest.
 
-static bool is_simulated(const bw_trial *trial, uint32_t mesh, uint32_t vertex) {
-    uint32_t cloth;
-    uint32_t binding;
-    if (!bwi_trial_find_cloth(trial, mesh, &cloth, &binding)) {
+static bool is_sheet(const bw_trial *trial, uint32_t cloth) {
+    return trial->patterns[cloth].info.kind == BW_KIND_MESH_CLOTH;
+}
+
+static bool follows_sheet(const bw_trial *trial, uint32_t mesh, uint32_t vertex) {
+    uint32_t owner;
+    uint32_t index;
+    if (!bwi_trial_find_cloth(trial, mesh, &owner, &index)) {
         return false;
     }
-    const bwi_pattern *pattern = &trial->patterns[cloth];
-    const bwi_influences *influences = &pattern->bindings[binding].influences;
+    const bwi_binding *binding = &trial->patterns[owner].bindings[index];
+    const bwi_influences *influences = &binding->influences;
     for (uint32_t i = vertex * influences->count; i < (vertex + 1) * influences->count; i++) {
-        uint32_t source = influences->sources[i];
-        if (source < pattern->info.particle_count && influences->weights[i] > 0) {
+        uint32_t cloth = binding->cloths ? binding->cloths[i] : owner;
+        if (influences->weights[i] > 0 && is_sheet(trial, cloth) &&
+            influences->sources[i] < trial->patterns[cloth].info.particle_count) {
             return true;
         }
     }
     return false;
+}
+
+static bool follows_chain(const bwi_body *body, const bw_mesh *mesh, uint32_t vertex) {
+    if (mesh->skin_joint_count == 0) {
+        return body->swings[mesh->joint];
+    }
+    float share = 0;
+    for (uint32_t i = vertex * mesh->influence_count; i < (vertex + 1) * mesh->influence_count;
+         i++) {
+        share += body->swings[mesh->skin_joints[mesh->influences[i]]] ? mesh->weights[i] : 0;
+    }
+    return share > STRAY_WEIGHT;
+}
+
+static void mark_chains(bwi_body *body, const bw_trial *trial) {
+    if (!trial->outfit) {
+        return;
+    }
+    for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
+        const bw_cloth_info *info = &trial->patterns[cloth].info;
+        for (uint32_t i = 0; info->kind == BW_KIND_BONE_CLOTH && i < info->particle_count; i++) {
+            body->swings[info->joints[i]] = true;
+        }
+    }
+    const bwi_skeleton *skeleton = &trial->outfit->skeleton;
+    for (uint32_t i = 0; i < trial->joint_count; i++) {
+        uint32_t parent = skeleton->view.parents[skeleton->order[i]];
+        body->swings[skeleton->order[i]] |= parent != BW_NONE && body->swings[parent];
+    }
 }
 
 static bool is_mirrored(const bw_trial *trial, const bw_mesh *mesh) {
@@ -43,7 +79,7 @@ static bool is_mirrored(const bw_trial *trial, const bw_mesh *mesh) {
 }
 
 // Returns how many of the mesh's triangles it wrote, all facing outward.
-static uint32_t add_triangles(const bw_trial *trial, uint32_t index, uint32_t first_vertex,
+static uint32_t add_triangles(const bwi_body *body, const bw_trial *trial, uint32_t index,
                               uint32_t *triangles) {
     const bw_mesh *mesh = bw_model_mesh(trial->model, index);
     bool mirrored = is_mirrored(trial, mesh);
@@ -52,8 +88,9 @@ static uint32_t add_triangles(const bw_trial *trial, uint32_t index, uint32_t fi
         bool simulated = false;
         for (uint32_t i = 0; i < 3; i++) {
             uint32_t vertex = mesh->triangles[3 * triangle + i];
-            simulated = simulated || is_simulated(trial, index, vertex);
-            triangles[3 * count + i] = first_vertex + vertex;
+            simulated = simulated || follows_sheet(trial, index, vertex) ||
+                        follows_chain(body, mesh, vertex);
+            triangles[3 * count + i] = body->first_vertex[index] + vertex;
         }
         if (mirrored) {
             triangle_flip(&triangles[3 * count]);
@@ -66,7 +103,7 @@ static uint32_t add_triangles(const bw_trial *trial, uint32_t index, uint32_t fi
 static bool is_cloth(const bw_trial *trial, uint32_t mesh) {
     uint32_t cloth;
     uint32_t binding;
-    return bwi_trial_find_cloth(trial, mesh, &cloth, &binding);
+    return bwi_trial_find_cloth(trial, mesh, &cloth, &binding) && is_sheet(trial, cloth);
 }
 
 static bool has_skinned_body(const bw_trial *trial) {
@@ -83,11 +120,14 @@ static bool is_proxy(const bwi_body *body, const bw_trial *trial, uint32_t mesh)
     enum { SAMPLES = 32 };
     const bw_vec3 *positions = &body->positions[body->first_vertex[mesh]];
     uint32_t vertex_count = bw_model_mesh(trial->model, mesh)->vertex_count;
-    for (uint32_t cloth = 0; cloth < trial->cloth_count && !is_cloth(trial, mesh); cloth++) {
+    uint32_t owner;
+    uint32_t binding;
+    bool is_driven = bwi_trial_find_cloth(trial, mesh, &owner, &binding);
+    for (uint32_t cloth = 0; cloth < trial->cloth_count && !is_driven; cloth++) {
         const bw_cloth_info *info = &trial->patterns[cloth].info;
-        for (uint32_t i = 0; i < info->particle_count; i += 1 + info->particle_count / SAMPLES) {
-            bwi_affine skin = bwi_trial_skin(trial, &trial->patterns[cloth], i);
-            bw_vec3 particle = affine_point(&skin, info->rest_positions[i]);
+        for (uint32_t i = 0; !info->joints && i < info->particle_count;
+             i += 1 + info->particle_count / SAMPLES) {
+            bw_vec3 particle = bwi_trial_animate_particle(trial, &trial->patterns[cloth], i);
             for (uint32_t vertex = 0; !info->fixed[i] && vertex < vertex_count; vertex++) {
                 if (vec3_distance(positions[vertex], particle) * trial->unit < SAME_POINT) {
                     return true;
@@ -104,7 +144,7 @@ static void pose_meshes(bwi_body *body, bw_trial *trial) {
             bw_vertex_layout layout = bw_vertex_layout_default();
             layout.capacity = bw_model_mesh(trial->model, mesh)->vertex_count;
             layout.positions.data = &body->positions[body->first_vertex[mesh]].x;
-            bwi_trial_animate_mesh(trial, mesh, &layout);
+            bwi_trial_skin_mesh(trial, mesh, &layout);
         }
     }
 }
@@ -124,14 +164,16 @@ bool bwi_body_build(bwi_body *body, bw_trial *trial, bwi_arena *arena) {
     }
     body->positions = bwi_new(arena, bw_vec3, vertex_count);
     uint32_t *triangles = bwi_new(arena, uint32_t, 3 * most_triangles);
-    if (!body->first_vertex || !body->positions || !triangles) {
+    body->swings = bwi_new(arena, bool, trial->joint_count);
+    if (!body->swings || !body->first_vertex || !body->positions || !triangles) {
         return false;
     }
+    mark_chains(body, trial);
     pose_meshes(body, trial);
     uint32_t count = 0;
     for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {
         if (body->first_vertex[mesh] != BW_NONE && !is_proxy(body, trial, mesh)) {
-            count += add_triangles(trial, mesh, body->first_vertex[mesh], &triangles[3 * count]);
+            count += add_triangles(body, trial, mesh, &triangles[3 * count]);
         }
     }
     return bwi_triangle_tree_build(&body->tree, body->positions, triangles, count, arena);

@@ -1,4 +1,5 @@
-// The body that cloth should stay out of: the model's skinned triangles that are not simulated.
+// The body that cloth should stay out of: the model's skinned triangles that are neither cloth
+// nor on a chain.
 // Rigid meshes count only in a model that has no others, because a character's rigid meshes are
 // props, and files often hold every alternative weapon at once.
 #ifndef BILLOW_TRIAL_BODY_H
@@ -9,6 +10,7 @@
 
 typedef struct bwi_body {
     uint32_t *first_vertex; // For each mesh of the model, or BW_NONE if it is no part of the body.
+    bool *swings;           // For each joint: it is in a chain, or below one.
     bw_vec3 *positions;
     bwi_triangle_tree tree;
 } bwi_body;

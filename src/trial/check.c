@@ -1,6 +1,7 @@
 // The quality of a clip. Each measure gives every particle a score for the present moment, less
 // what the animation alone scores there: a collar modelled inside the neck, or a skirt that its
-// own skinning stretches, is not the simulation's fault.
+// own skinning stretches, is not the simulation's fault. Springs are flesh, which is meant to
+// stretch and is itself the body, so only their jitter counts.
 #include "trial/body.h"
 
 #include "base/error.h"
@@ -8,7 +9,6 @@
 #include "mesh/topology.h"
 #include "mesh/triangle.h"
 
-#include <billow/character.h>
 #include <billow/cloth.h>
 
 #include <string.h>
@@ -28,10 +28,12 @@ typedef struct inspector {
     uint32_t step;
     bw_vec3 *simulated[STENCIL]; // Newest first.
     bw_vec3 *animated[STENCIL];
-    float *scales;  // From rest lengths to the model's units.
+    float *scales; // From rest lengths to the model's units. 0 in chains, which keep their animated
+                   // lengths.
     float *shaking; // LASTING amplitudes for each particle.
     float *scores;
-    bwi_keyed *strains; // Room to sort three for each triangle.
+    bwi_keyed *strains; // Room to sort three for each triangle, and one for each particle.
+    uint32_t strain_count;
     bwi_body body;
     bw_offender *offenders[BWI_QUALITIES];
 } inspector;
@@ -51,16 +53,18 @@ static bw_status read_particles(inspector *inspect, bw_error *error) {
     bw_status status = BW_OK;
     uint32_t first = 0;
     for (uint32_t cloth = 0; status == BW_OK && cloth < trial->cloth_count; cloth++) {
-        const bw_cloth_info *info = &trial->patterns[cloth].info;
+        const bwi_pattern *pattern = &trial->patterns[cloth];
+        const bw_cloth_info *info = &pattern->info;
         for (uint32_t i = 0; i < info->particle_count; i++) {
-            bwi_affine skin = bwi_trial_skin(trial, &trial->patterns[cloth], i);
-            inspect->animated[0][first + i] = affine_point(&skin, info->rest_positions[i]);
-            inspect->scales[first + i] = affine_mean_scale(&skin);
+            inspect->animated[0][first + i] = bwi_trial_animate_particle(trial, pattern, i);
+            if (info->kind == BW_KIND_MESH_CLOTH) {
+                bwi_affine skin = bwi_trial_skin(trial, pattern, i);
+                inspect->scales[first + i] = affine_mean_scale(&skin);
+            }
         }
         bw_output output = {.data = &inspect->simulated[0][first].x};
-        status = bw_cloth_read_particles(trial->world,
-                                         bw_character_cloth(trial->world, trial->character, cloth),
-                                         output, info->particle_count);
+        status = bw_cloth_read_particles(trial->world, trial_cloth(trial, cloth), output,
+                                         info->particle_count);
         first += info->particle_count;
     }
     return bwi_trial_world_status(trial, status, error);
@@ -90,26 +94,48 @@ static float edge_strain(const inspector *inspect, const bw_cloth_info *info, ui
     return allowed > 0 ? max_float(0, vec3_distance(simulated[a], simulated[b]) / allowed - 1) : 0;
 }
 
-static float measure_stretch(inspector *inspect) {
-    uint32_t count = 0;
+static void note_edge(inspector *inspect, const bw_cloth_info *info, uint32_t first, uint32_t a,
+                      uint32_t b) {
+    if (info->fixed[a] && info->fixed[b]) {
+        return;
+    }
+    float strain = edge_strain(inspect, info, first, a, b);
+    raise_score(inspect, first + a, strain);
+    raise_score(inspect, first + b, strain);
+    bwi_keyed *entry = &inspect->strains[inspect->strain_count++];
+    entry->key = bwi_float_key(strain);
+    memcpy(&entry->item, &strain, sizeof strain);
+}
+
+static void note_edges(inspector *inspect, const bw_cloth_info *info, uint32_t first) {
+    for (uint32_t corner = 0; corner < 3 * info->triangle_count; corner++) {
+        note_edge(inspect, info, first, info->triangles[corner],
+                  info->triangles[corner_next(corner)]);
+    }
+    for (uint32_t i = 0; info->parents && i < info->particle_count; i++) {
+        if (info->parents[i] != BW_NONE) {
+            note_edge(inspect, info, first, info->parents[i], i);
+        }
+    }
+}
+
+// Calls `visit` for each cloth that is not a spring.
+static void visit_cloths(inspector *inspect,
+                         void (*visit)(inspector *, const bw_cloth_info *, uint32_t first)) {
     uint32_t first = 0;
     for (uint32_t cloth = 0; cloth < inspect->trial->cloth_count; cloth++) {
         const bw_cloth_info *info = &inspect->trial->patterns[cloth].info;
-        for (uint32_t corner = 0; corner < 3 * info->triangle_count; corner++) {
-            uint32_t a = info->triangles[corner];
-            uint32_t b = info->triangles[corner_next(corner)];
-            if (info->fixed[a] && info->fixed[b]) {
-                continue;
-            }
-            float strain = edge_strain(inspect, info, first, a, b);
-            raise_score(inspect, first + a, strain);
-            raise_score(inspect, first + b, strain);
-            bwi_keyed *entry = &inspect->strains[count++];
-            entry->key = bwi_float_key(strain);
-            memcpy(&entry->item, &strain, sizeof strain);
+        if (info->kind == BW_KIND_MESH_CLOTH || info->kind == BW_KIND_BONE_CLOTH) {
+            visit(inspect, info, first);
         }
         first += info->particle_count;
     }
+}
+
+static float measure_stretch(inspector *inspect) {
+    inspect->strain_count = 0;
+    visit_cloths(inspect, note_edges);
+    uint32_t count = inspect->strain_count;
     float ranked = 0;
     if (count > 0) {
         bwi_sort(inspect->strains, inspect->strains + count, count);
@@ -126,28 +152,33 @@ static float added_depth(const inspector *inspect, bw_vec3 simulated, bw_vec3 an
     return min_float(depth, vec3_distance(simulated, animated)) * inspect->trial->unit;
 }
 
-// A knee can come through the middle of a triangle whose corners are all outside.
-static float measure_penetration(inspector *inspect) {
+// A knee can come through the middle of a triangle or a link whose ends are all outside.
+static void note_depths(inspector *inspect, const bw_cloth_info *info, uint32_t first) {
     static const float middle[3] = {1.0f / 3, 1.0f / 3, 1.0f / 3};
-    bwi_body_pose(&inspect->body, inspect->trial);
-    uint32_t first = 0;
-    for (uint32_t cloth = 0; cloth < inspect->trial->cloth_count; cloth++) {
-        const bw_cloth_info *info = &inspect->trial->patterns[cloth].info;
-        const bw_vec3 *simulated = inspect->simulated[0] + first;
-        const bw_vec3 *animated = inspect->animated[0] + first;
-        for (uint32_t i = 0; i < info->particle_count; i++) {
-            raise_score(inspect, first + i, added_depth(inspect, simulated[i], animated[i]));
+    const bw_vec3 *simulated = inspect->simulated[0] + first;
+    const bw_vec3 *animated = inspect->animated[0] + first;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        raise_score(inspect, first + i, added_depth(inspect, simulated[i], animated[i]));
+        uint32_t parent = info->parents ? info->parents[i] : BW_NONE;
+        if (parent != BW_NONE) {
+            raise_score(inspect, first + i,
+                        added_depth(inspect, vec3_lerp(simulated[parent], simulated[i], 0.5f),
+                                    vec3_lerp(animated[parent], animated[i], 0.5f)));
         }
-        for (uint32_t triangle = 0; triangle < info->triangle_count; triangle++) {
-            const uint32_t *corners = &info->triangles[3 * triangle];
-            float depth = added_depth(inspect, triangle_point(simulated, corners, middle),
-                                      triangle_point(animated, corners, middle));
-            for (uint32_t i = 0; i < 3; i++) {
-                raise_score(inspect, first + corners[i], depth);
-            }
-        }
-        first += info->particle_count;
     }
+    for (uint32_t triangle = 0; triangle < info->triangle_count; triangle++) {
+        const uint32_t *corners = &info->triangles[3 * triangle];
+        float depth = added_depth(inspect, triangle_point(simulated, corners, middle),
+                                  triangle_point(animated, corners, middle));
+        for (uint32_t i = 0; i < 3; i++) {
+            raise_score(inspect, first + corners[i], depth);
+        }
+    }
+}
+
+static float measure_penetration(inspector *inspect) {
+    bwi_body_pose(&inspect->body, inspect->trial);
+    visit_cloths(inspect, note_depths);
     return highest_score(inspect);
 }
 
@@ -244,7 +275,7 @@ static bw_status start_inspector(inspector *inspect, bw_error *error) {
     inspect->scales = bwi_new(arena, float, inspect->count);
     inspect->shaking = bwi_new(arena, float, (size_t)LASTING * inspect->count);
     inspect->scores = bwi_new(arena, float, inspect->count);
-    inspect->strains = bwi_new(arena, bwi_keyed, 6 * triangle_count);
+    inspect->strains = bwi_new(arena, bwi_keyed, 2 * (3 * triangle_count + inspect->count));
     bool built = bwi_body_build(&inspect->body, trial, arena);
     return built && !arena->failed ? BW_OK : bwi_fail_memory(error);
 }

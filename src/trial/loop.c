@@ -16,17 +16,26 @@ typedef struct loop_search {
     float size; // In the model's units.
 } loop_search;
 
+static void watch_pattern(loop_search *search, const bwi_pattern *pattern) {
+    if (pattern_has_joints(pattern)) {
+        for (uint32_t i = 0; i < pattern->info.particle_count; i++) {
+            search->watched[pattern->info.joints[i]] = true;
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < pattern->info.particle_count * pattern->skin.count; i++) {
+        search->watched[pattern->bones[pattern->skin.sources[i]].joint] |=
+            pattern->skin.weights[i] > 0;
+    }
+}
+
 static void watch_joints(loop_search *search) {
     const bw_trial *trial = search->trial;
     for (uint32_t joint = 0; joint < trial->joint_count; joint++) {
         search->watched[joint] = !trial->outfit;
     }
     for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
-        const bwi_pattern *pattern = &trial->patterns[cloth];
-        for (uint32_t i = 0; i < pattern->info.particle_count * pattern->skin.count; i++) {
-            search->watched[pattern->bones[pattern->skin.sources[i]].joint] |=
-                pattern->skin.weights[i] > 0;
-        }
+        watch_pattern(search, &trial->patterns[cloth]);
     }
     for (uint32_t i = 0; trial->outfit && i < trial->outfit->collider_count; i++) {
         if (trial->outfit->colliders[i].joint != BW_NONE) {
@@ -59,8 +68,7 @@ static float character_size(const loop_search *search) {
     for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
         const bwi_pattern *pattern = &trial->patterns[cloth];
         for (uint32_t particle = 0; particle < pattern->info.particle_count; particle++) {
-            bwi_affine skin = bwi_trial_skin(trial, pattern, particle);
-            bw_vec3 point = affine_point(&skin, pattern->info.rest_positions[particle]);
+            bw_vec3 point = bwi_trial_animate_particle(trial, pattern, particle);
             lower = vec3_min(lower, point);
             upper = vec3_max(upper, point);
         }

@@ -60,10 +60,20 @@ static bw_status send_pose(bw_trial *trial) {
                                  trial->joint_count);
 }
 
+static bw_status fetch_pose(bw_trial *trial) {
+    if (trial->simulated_pose == trial->pose) {
+        return BW_OK;
+    }
+    bw_status status = bw_character_read_pose(trial->world, trial->character, trial->simulated_pose,
+                                              trial->joint_count);
+    bw_model_pose_joints(trial->model, trial->simulated_pose, trial->simulated_joints,
+                         trial->joint_count);
+    return status;
+}
+
 static void note_step(bw_trial *trial, float seconds) {
     for (uint32_t i = 0; i < trial->cloth_count && trial->state.trouble != BW_ERROR_DIVERGED; i++) {
-        bw_cloth cloth = bw_character_cloth(trial->world, trial->character, i);
-        bw_status trouble = bw_cloth_status(trial->world, cloth);
+        bw_status trouble = bw_cloth_status(trial->world, trial_cloth(trial, i));
         trial->state.trouble = trouble != BW_OK ? trouble : trial->state.trouble;
     }
     trial->seconds_done += seconds;
@@ -83,6 +93,9 @@ static bw_status simulate(bw_trial *trial, float seconds, bw_error *error) {
     bw_status status = send_pose(trial);
     if (status == BW_OK) {
         status = bw_world_step(trial->world, seconds);
+    }
+    if (status == BW_OK) {
+        status = fetch_pose(trial);
     }
     note_step(trial, seconds);
     return bwi_trial_world_status(trial, status, error);
@@ -120,6 +133,9 @@ static bw_status restart(bw_trial *trial, uint32_t steps, bw_error *error) {
     }
     if (status == BW_OK) {
         status = bw_character_reset(trial->world, trial->character);
+    }
+    if (status == BW_OK) {
+        status = fetch_pose(trial);
     }
     return bwi_trial_world_status(trial, status, error);
 }

@@ -1,6 +1,6 @@
 // The baked skeleton, and the cloth's meshes skinned to it.
 //
-// A baked joint sits on its particle with its parent's axes, so that it needs no rotation or scale
+// A new joint sits on its particle with its parent's axes, so that it needs no rotation or scale
 // to follow the parent, however the armature is scaled or mirrored. Its inverse bind is then the
 // parent's, moved to the particle.
 #include "trial/trial.h"
@@ -12,12 +12,13 @@
 // One mesh's skin, while it is built.
 typedef struct skin_builder {
     const bw_trial *trial;
+    const bwi_rig *rig;
+    uint32_t cloth;
     const bwi_pattern *pattern;
     const bwi_binding *binding;
     const bw_mesh *source;
-    bwi_affine to_rest;           // From the mesh's space to the cloth's rest space.
-    const uint32_t *baked_joints; // For each particle, or BW_NONE for a fixed one.
-    uint32_t *slots;              // For each of the binding's sources: its place in the skin.
+    bwi_affine to_rest; // From the mesh's space to the cloth's rest space.
+    uint32_t *slots;    // For each new joint, its place in the skin.
     uint32_t count;
     uint32_t *joints;
     bw_matrix *inverse_binds;
@@ -43,12 +44,12 @@ static uint32_t strongest_bone(const bwi_pattern *pattern, uint32_t particle) {
 }
 
 // The trial is in its rest pose.
-static void add_joints(const bw_trial *trial, bwi_rig *rig, uint32_t cloth,
-                       uint32_t *baked_joints) {
+static void add_new_joints(const bw_trial *trial, bwi_rig *rig, uint32_t cloth) {
     const bwi_pattern *pattern = &trial->patterns[cloth];
     for (uint32_t particle = 0; particle < pattern->info.particle_count; particle++) {
-        baked_joints[particle] = pattern->info.fixed[particle] ? BW_NONE : rig->joint_count;
-        if (pattern->info.fixed[particle]) {
+        bool moves = !pattern_has_joints(pattern) && !pattern->info.fixed[particle];
+        rig->of_particle[cloth][particle] = moves ? rig->joint_count : BW_NONE;
+        if (!moves) {
             continue;
         }
         uint32_t index = rig->joint_count++;
@@ -57,14 +58,33 @@ static void add_joints(const bw_trial *trial, bwi_rig *rig, uint32_t cloth,
         *joint = (bw_baked_joint){.size = sizeof *joint,
                                   .cloth = cloth,
                                   .particle = particle,
-                                  .parent = pattern->bones[rig->bones[index]].joint};
+                                  .parent = pattern->bones[rig->bones[index]].joint,
+                                  .joint = trial->joint_count + index};
         joint->rest = bwi_rig_follow(trial, joint, rig->bones[index]);
     }
 }
 
-bw_transform bwi_rig_localise(const bw_trial *trial, const bwi_bone *bone,
+// A fixed root counts too, since it turns. `listed` keeps out a joint that two cloths share.
+static void add_own_joints(const bw_trial *trial, bwi_rig *rig, uint32_t cloth, bool *listed) {
+    const bw_skeleton *skeleton = bw_model_skeleton(trial->model);
+    const bw_cloth_info *info = &trial->patterns[cloth].info;
+    for (uint32_t particle = 0; info->joints && particle < info->particle_count; particle++) {
+        uint32_t joint = info->joints[particle];
+        if (!listed[joint]) {
+            listed[joint] = true;
+            rig->joints[rig->joint_count++] = (bw_baked_joint){.size = sizeof(bw_baked_joint),
+                                                               .cloth = cloth,
+                                                               .particle = particle,
+                                                               .parent = skeleton->parents[joint],
+                                                               .rest = skeleton->rest[joint],
+                                                               .joint = joint};
+        }
+    }
+}
+
+bw_transform bwi_rig_localise(const bw_matrix *joints, const bwi_bone *bone,
                               const bwi_affine *frame) {
-    bwi_affine parent = bwi_affine_from_matrix(&trial->joints[bone->joint]);
+    bwi_affine parent = bwi_affine_from_matrix(&joints[bone->joint]);
     bwi_affine to_parent = bwi_affine_inverse(&parent);
     bwi_affine to_rest = bwi_affine_inverse(&bone->inverse_bind);
     to_rest.origin = vec3(0, 0, 0);
@@ -83,7 +103,7 @@ bw_transform bwi_rig_follow(const bw_trial *trial, const bw_baked_joint *joint, 
         if (skin->weights[i] > 0 && skin->sources[i] != bone) {
             bwi_affine frame = bwi_trial_skin(trial, pattern, joint->particle);
             frame.origin = affine_point(&frame, rest);
-            return bwi_rig_localise(trial, &pattern->bones[bone], &frame);
+            return bwi_rig_localise(trial->joints, &pattern->bones[bone], &frame);
         }
     }
     bw_transform local = bw_transform_identity();
@@ -144,30 +164,39 @@ static uint32_t add_slot(skin_builder *skin, uint32_t joint, const bwi_affine *f
     return skin->count++;
 }
 
-// Every baked joint of the cloth has a slot, so that its meshes can share one skin.
-static void add_particle_slots(skin_builder *skin, const bwi_rig *rig) {
-    const bwi_pattern *pattern = skin->pattern;
+static uint32_t source_cloth(const skin_builder *skin, uint32_t influence) {
+    return skin->binding->cloths ? skin->binding->cloths[influence] : skin->cloth;
+}
+
+// Every new joint of a cloth has a slot, so that its meshes can share one skin.
+static void add_particle_slots(skin_builder *skin, uint32_t cloth) {
+    const bwi_pattern *pattern = &skin->trial->patterns[cloth];
     for (uint32_t particle = 0; particle < pattern->info.particle_count; particle++) {
-        uint32_t index = skin->baked_joints[particle];
+        uint32_t index = skin->rig->of_particle[cloth][particle];
         if (index != BW_NONE) {
-            bwi_affine from_rest = pattern->bones[rig->bones[index]].inverse_bind;
+            bwi_affine from_rest = pattern->bones[skin->rig->bones[index]].inverse_bind;
             bw_vec3 rest = pattern->info.rest_positions[particle];
             from_rest.origin = vec3_scale(affine_vector(&from_rest, rest), -1);
-            skin->slots[particle] = add_slot(skin, skin->trial->joint_count + index, &from_rest);
+            skin->slots[index] = add_slot(skin, skin->rig->joints[index].joint, &from_rest);
         }
     }
 }
 
-static uint32_t bone_slot(skin_builder *skin, uint32_t index) {
-    const bwi_bone *bone = &skin->pattern->bones[index];
-    uint32_t *slot = &skin->slots[skin->pattern->info.particle_count + index];
-    for (uint32_t i = 0; *slot == BW_NONE && i < skin->count; i++) {
-        *slot = skin->joints[i] == bone->joint ? i : BW_NONE;
-    }
+static uint32_t particle_slot(skin_builder *skin, uint32_t cloth, uint32_t particle) {
+    const uint32_t *slot = &skin->slots[skin->rig->of_particle[cloth][particle]];
     if (*slot == BW_NONE) {
-        *slot = add_slot(skin, bone->joint, &bone->inverse_bind);
+        add_particle_slots(skin, cloth);
     }
     return *slot;
+}
+
+static uint32_t bone_slot(skin_builder *skin, const bwi_bone *bone) {
+    for (uint32_t slot = 0; slot < skin->count; slot++) {
+        if (skin->joints[slot] == bone->joint) {
+            return slot;
+        }
+    }
+    return add_slot(skin, bone->joint, &bone->inverse_bind);
 }
 
 // Keeps the list in falling order of weight, with each slot once.
@@ -190,20 +219,23 @@ static void add_influence(influence_list *list, uint32_t slot, float weight) {
 }
 
 // A fixed particle has no joint, and stands for the bones that skin it.
-static void add_source(skin_builder *skin, influence_list *list, uint32_t source, float weight) {
-    const bwi_pattern *pattern = skin->pattern;
+static void add_source(skin_builder *skin, influence_list *list, uint32_t cloth, uint32_t source,
+                       float weight) {
+    const bwi_pattern *pattern = &skin->trial->patterns[cloth];
     if (source >= pattern->info.particle_count) {
-        add_influence(list, bone_slot(skin, source - pattern->info.particle_count), weight);
+        const bwi_bone *bone = &pattern->bones[source - pattern->info.particle_count];
+        add_influence(list, bone_slot(skin, bone), weight);
         return;
     }
     if (!pattern->info.fixed[source]) {
-        add_influence(list, skin->slots[source], weight);
+        add_influence(list, particle_slot(skin, cloth, source), weight);
         return;
     }
     const bwi_influences *bones = &pattern->skin;
     for (uint32_t i = source * bones->count; i < (source + 1) * bones->count; i++) {
         if (bones->weights[i] > 0) {
-            add_influence(list, bone_slot(skin, bones->sources[i]), weight * bones->weights[i]);
+            add_influence(list, bone_slot(skin, &pattern->bones[bones->sources[i]]),
+                          weight * bones->weights[i]);
         }
     }
 }
@@ -213,7 +245,8 @@ static void weigh_vertex(skin_builder *skin, uint32_t vertex, uint16_t *slots, f
     influence_list list = {.count = 0};
     for (uint32_t i = vertex * sources->count; i < (vertex + 1) * sources->count; i++) {
         if (sources->weights[i] > 0) {
-            add_source(skin, &list, sources->sources[i], sources->weights[i]);
+            add_source(skin, &list, source_cloth(skin, i), sources->sources[i],
+                       sources->weights[i]);
         }
     }
     uint32_t kept = min_u32(list.count, BW_MAX_INFLUENCES);
@@ -229,9 +262,8 @@ static void weigh_vertex(skin_builder *skin, uint32_t vertex, uint16_t *slots, f
 
 static bw_status skin_mesh(skin_builder *skin, bwi_rig *rig, bwi_arena *arena, bw_error *error) {
     const bw_mesh *source = skin->source;
-    uint32_t source_count = skin->pattern->info.particle_count + skin->pattern->bone_count;
-    uint32_t most_joints = source->skin_joint_count + 1 + source_count;
-    skin->slots = bwi_new(arena, uint32_t, source_count);
+    uint32_t most_joints = source->skin_joint_count + skin->trial->joint_count + rig->new_count;
+    skin->slots = bwi_new(arena, uint32_t, rig->new_count);
     skin->joints = bwi_new(arena, uint32_t, most_joints);
     skin->inverse_binds = bwi_new(arena, bw_matrix, most_joints);
     uint16_t *slots = bwi_new(arena, uint16_t, source->vertex_count * BW_MAX_INFLUENCES);
@@ -240,13 +272,13 @@ static bw_status skin_mesh(skin_builder *skin, bwi_rig *rig, bwi_arena *arena, b
     if (arena->failed) {
         return bwi_fail_memory(error);
     }
-    memset(skin->slots, 0xff, source_count * sizeof *skin->slots);
+    memset(skin->slots, 0xff, rig->new_count * sizeof *skin->slots);
     copy_own_skin(skin);
     if (!find_rest_space(skin)) {
         return bwi_fail(error, BW_ERROR_UNSUPPORTED, "mesh \"%s\" shares no joint with its cloth",
                         source->name);
     }
-    add_particle_slots(skin, rig);
+    add_particle_slots(skin, skin->cloth);
     for (uint32_t vertex = 0; vertex < source->vertex_count; vertex++) {
         weigh_vertex(skin, vertex, &slots[vertex * BW_MAX_INFLUENCES],
                      &weights[vertex * BW_MAX_INFLUENCES]);
@@ -261,51 +293,70 @@ static bw_status skin_mesh(skin_builder *skin, bwi_rig *rig, bwi_arena *arena, b
     return BW_OK;
 }
 
-static bw_status rig_cloth(bw_trial *trial, bwi_rig *rig, uint32_t cloth, bw_error *error) {
+static bw_status skin_cloth(bw_trial *trial, bwi_rig *rig, uint32_t cloth, bw_error *error) {
     const bwi_pattern *pattern = &trial->patterns[cloth];
-    uint32_t *baked_joints = bwi_new(&trial->rig_arena, uint32_t, pattern->info.particle_count);
-    if (!baked_joints) {
-        return bwi_fail_memory(error);
-    }
-    add_joints(trial, rig, cloth, baked_joints);
     bw_status status = BW_OK;
     for (uint32_t i = 0; status == BW_OK && i < pattern->info.mesh_count; i++) {
         const bwi_binding *binding = &pattern->bindings[i];
         skin_builder skin = {.trial = trial,
+                             .rig = rig,
+                             .cloth = cloth,
                              .pattern = pattern,
                              .binding = binding,
-                             .source = bw_model_mesh(trial->model, binding->info.model_mesh),
-                             .baked_joints = baked_joints};
+                             .source = bw_model_mesh(trial->model, binding->info.model_mesh)};
         status = skin_mesh(&skin, rig, &trial->rig_arena, error);
     }
     return status;
 }
 
-static bw_status build_rig(bw_trial *trial, bwi_rig *rig, bw_error *error) {
-    size_t moving = 0;
+static size_t count_moving_vertices(const bw_trial *trial) {
+    size_t count = 0;
     for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
-        const bw_cloth_info *info = &trial->patterns[cloth].info;
-        for (uint32_t particle = 0; particle < info->particle_count; particle++) {
-            moving += !info->fixed[particle];
+        const bwi_pattern *pattern = &trial->patterns[cloth];
+        for (uint32_t particle = 0; particle < pattern->info.particle_count; particle++) {
+            count += !pattern_has_joints(pattern) && !pattern->info.fixed[particle];
         }
     }
+    return count;
+}
+
+static bw_status add_joints(bw_trial *trial, bwi_rig *rig, bw_error *error) {
+    size_t moving = count_moving_vertices(trial);
     if (trial->joint_count + moving > BW_MAX_JOINTS) {
         return bwi_fail(error, BW_ERROR_LIMIT,
                         "%zu moving vertices would take the skeleton past %d joints; simulate a "
                         "coarser proxy",
                         moving, BW_MAX_JOINTS);
     }
-    rig->joints = bwi_new(&trial->rig_arena, bw_baked_joint, moving);
-    rig->bones = bwi_new(&trial->rig_arena, uint32_t, moving);
-    rig->meshes = bwi_new(&trial->rig_arena, bw_mesh *, bw_model_mesh_count(trial->model));
-    if (trial->rig_arena.failed) {
+    bwi_arena *arena = &trial->rig_arena;
+    rig->new_count = (uint32_t)moving;
+    rig->joints = bwi_new(arena, bw_baked_joint, moving + trial->joint_count);
+    rig->bones = bwi_new(arena, uint32_t, moving);
+    rig->of_particle = bwi_new(arena, uint32_t *, trial->cloth_count);
+    rig->meshes = bwi_new(arena, bw_mesh *, bw_model_mesh_count(trial->model));
+    bool *listed = bwi_new(arena, bool, trial->joint_count);
+    for (uint32_t cloth = 0; rig->of_particle && cloth < trial->cloth_count; cloth++) {
+        rig->of_particle[cloth] =
+            bwi_new(arena, uint32_t, trial->patterns[cloth].info.particle_count);
+    }
+    if (arena->failed) {
         return bwi_fail_memory(error);
     }
+    for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
+        add_new_joints(trial, rig, cloth);
+    }
+    for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
+        add_own_joints(trial, rig, cloth, listed);
+    }
+    return BW_OK;
+}
+
+static bw_status build_rig(bw_trial *trial, bwi_rig *rig, bw_error *error) {
     bw_model_pose_joints(trial->model, bw_model_skeleton(trial->model)->rest, trial->joints,
                          trial->joint_count);
-    bw_status status = BW_OK;
+    bw_status status = add_joints(trial, rig, error);
     for (uint32_t cloth = 0; status == BW_OK && cloth < trial->cloth_count; cloth++) {
-        status = rig_cloth(trial, rig, cloth, error);
+        status = skin_cloth(trial, rig, cloth, error);
     }
     bwi_trial_pose(trial, trial->steps);
     return status;

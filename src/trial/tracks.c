@@ -7,10 +7,10 @@
 
 #include "base/error.h"
 
-#include <billow/character.h>
 #include <billow/cloth.h>
 
 #define FADE_SECONDS 1.0f
+#define SAME_KEY 1e-5f // Of a translation's length, or of a quaternion's.
 
 enum { MOST_KEYS = 1 << 25 }; // For all the joints of one clip: about a gigabyte.
 
@@ -20,14 +20,16 @@ typedef struct recorder {
     uint32_t key_count;
     bw_vec3 *translations;
     bw_quat *rotations;
+    bool *slides;
+    bool *turns;
     bw_transform *frames; // Room for any cloth's particles.
     bw_transform *locals; // The baked joints now.
 } recorder;
 
-static bw_status read_locals(recorder *record, bw_error *error) {
+static bw_status read_new_joints(recorder *record, bw_error *error) {
     bw_trial *trial = record->trial;
     const bwi_rig *rig = &trial->rig;
-    for (uint32_t i = 0; i < rig->joint_count; i++) {
+    for (uint32_t i = 0; i < rig->new_count; i++) {
         const bw_baked_joint *joint = &rig->joints[i];
         if (!record->simulated) {
             record->locals[i] = bwi_rig_follow(trial, joint, rig->bones[i]);
@@ -35,17 +37,41 @@ static bw_status read_locals(recorder *record, bw_error *error) {
         }
         const bwi_pattern *pattern = &trial->patterns[joint->cloth];
         if (i == 0 || joint->cloth != joint[-1].cloth) {
-            bw_cloth cloth = bw_character_cloth(trial->world, trial->character, joint->cloth);
-            bw_status status = bw_cloth_read_frames(trial->world, cloth, record->frames,
-                                                    pattern->info.particle_count);
+            bw_status status = bw_cloth_read_frames(trial->world, trial_cloth(trial, joint->cloth),
+                                                    record->frames, pattern->info.particle_count);
             if (status != BW_OK) {
                 return bwi_trial_world_status(trial, status, error);
             }
         }
         bwi_affine frame = bwi_affine_from_transform(&record->frames[joint->particle]);
-        record->locals[i] = bwi_rig_localise(trial, &pattern->bones[rig->bones[i]], &frame);
+        record->locals[i] =
+            bwi_rig_localise(trial->simulated_joints, &pattern->bones[rig->bones[i]], &frame);
     }
     return BW_OK;
+}
+
+// Notes where a joint differs from what the clip would give it with no keys of ours.
+static void compare_local(recorder *record, uint32_t joint, const bw_transform *plain) {
+    const bw_transform *local = &record->locals[joint];
+    bw_quat turn = quat_multiply(local->rotation, quat_conjugate(plain->rotation));
+    record->turns[joint] |= vec3_length(vec3(turn.x, turn.y, turn.z)) > SAME_KEY;
+    record->slides[joint] |= vec3_distance(local->translation, plain->translation) >
+                             SAME_KEY * vec3_length(plain->translation);
+}
+
+static bw_status read_locals(recorder *record, bw_error *error) {
+    const bw_trial *trial = record->trial;
+    const bwi_rig *rig = &trial->rig;
+    bw_status status = read_new_joints(record, error);
+    for (uint32_t i = 0; i < rig->new_count; i++) {
+        compare_local(record, i, &rig->joints[i].rest);
+    }
+    for (uint32_t i = rig->new_count; i < rig->joint_count; i++) {
+        uint32_t joint = rig->joints[i].joint;
+        record->locals[i] = (record->simulated ? trial->simulated_pose : trial->pose)[joint];
+        compare_local(record, i, &trial->pose[joint]);
+    }
+    return status;
 }
 
 // Moves a key this far toward the present pose.
@@ -100,6 +126,19 @@ static bw_status close_loop(recorder *record, bw_error *error) {
     return status;
 }
 
+// The trial took a loop's travel out of the skeleton's roots.
+static void restore_travel(recorder *record) {
+    const bw_trial *trial = record->trial;
+    for (uint32_t joint = 0; joint < trial->rig.joint_count; joint++) {
+        bw_vec3 *keys = &record->translations[(size_t)joint * record->key_count];
+        for (uint32_t key = 1;
+             trial->rig.joints[joint].parent == BW_NONE && key < record->key_count; key++) {
+            float phase = (float)key / (float)trial->timing.frame_count;
+            keys[key] = vec3_add_scaled(keys[key], trial->travel, phase);
+        }
+    }
+}
+
 // Some engines interpolate components, which needs neighbouring keys on the same side.
 static void align_rotations(recorder *record) {
     for (uint32_t joint = 0; joint < record->trial->rig.joint_count; joint++) {
@@ -130,6 +169,8 @@ static bw_status start_recorder(recorder *record, bw_error *error) {
     bwi_arena_free(arena);
     record->translations = bwi_new(arena, bw_vec3, (size_t)keys);
     record->rotations = bwi_new(arena, bw_quat, (size_t)keys);
+    record->slides = bwi_new(arena, bool, trial->rig.joint_count);
+    record->turns = bwi_new(arena, bool, trial->rig.joint_count);
     record->frames = bwi_new(arena, bw_transform, most_particles);
     record->locals = bwi_new(arena, bw_transform, trial->rig.joint_count);
     float *times = bwi_new(arena, float, record->key_count);
@@ -139,8 +180,9 @@ static bw_status start_recorder(recorder *record, bw_error *error) {
     for (uint32_t key = 1; key <= frame_count; key++) {
         times[key] = (float)((double)key / frame_count * trial->state.duration);
     }
-    trial->tracks = (bw_tracks){sizeof trial->tracks, record->key_count, times,
-                                record->translations, record->rotations};
+    trial->tracks =
+        (bw_tracks){sizeof trial->tracks, record->key_count, times,        record->translations,
+                    record->rotations,    record->slides,    record->turns};
     return BW_OK;
 }
 
@@ -163,6 +205,7 @@ const bw_tracks *bw_trial_bake(bw_trial *trial, uint32_t clip, bool simulated, b
     if (status != BW_OK) {
         return NULL;
     }
+    restore_travel(&record);
     align_rotations(&record);
     return &trial->tracks;
 }

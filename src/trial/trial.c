@@ -5,7 +5,6 @@
 #include "base/sized.h"
 #include "base/vertex_layout.h"
 
-#include <billow/character.h>
 #include <billow/cloth.h>
 
 #include <string.h>
@@ -30,6 +29,15 @@ static bw_status check_fit(const bw_model *model, const bw_outfit *outfit, bw_er
                 : bwi_fail(error, BW_ERROR_CONFLICT, "the outfit was cooked from another model");
 }
 
+static bool simulates_joints(const bw_trial *trial) {
+    for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
+        if (pattern_has_joints(&trial->patterns[cloth])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bw_status allocate_pose(bw_trial *trial, bw_error *error) {
     uint32_t morph_count = 0;
     for (uint32_t mesh = 0; mesh < bw_model_mesh_count(trial->model); mesh++) {
@@ -39,7 +47,14 @@ static bw_status allocate_pose(bw_trial *trial, bw_error *error) {
     trial->dampings = bwi_new(&trial->arena, float, trial->cloth_count);
     trial->pose = bwi_new(&trial->arena, bw_transform, trial->joint_count);
     trial->joints = bwi_new(&trial->arena, bw_matrix, trial->joint_count);
+    trial->simulated_pose = trial->pose;
+    trial->simulated_joints = trial->joints;
+    if (simulates_joints(trial)) {
+        trial->simulated_pose = bwi_new(&trial->arena, bw_transform, trial->joint_count);
+        trial->simulated_joints = bwi_new(&trial->arena, bw_matrix, trial->joint_count);
+    }
     trial->state.joints = trial->joints;
+    trial->state.simulated_joints = trial->simulated_joints;
     return trial->arena.failed ? bwi_fail_memory(error) : BW_OK;
 }
 
@@ -191,6 +206,16 @@ bwi_affine bwi_trial_skin(const bw_trial *trial, const bwi_pattern *pattern, uin
     return blend;
 }
 
+bw_vec3 bwi_trial_animate_particle(const bw_trial *trial, const bwi_pattern *pattern,
+                                   uint32_t particle) {
+    if (pattern_has_joints(pattern)) {
+        bwi_affine joint = bwi_affine_from_matrix(&trial->joints[pattern->info.joints[particle]]);
+        return affine_point(&joint, pattern->tips[particle]);
+    }
+    bwi_affine skin = bwi_trial_skin(trial, pattern, particle);
+    return affine_point(&skin, pattern->info.rest_positions[particle]);
+}
+
 bool bwi_trial_find_cloth(const bw_trial *trial, uint32_t mesh, uint32_t *cloth,
                           uint32_t *binding) {
     for (*cloth = 0; *cloth < trial->cloth_count; ++*cloth) {
@@ -204,11 +229,11 @@ bool bwi_trial_find_cloth(const bw_trial *trial, uint32_t mesh, uint32_t *cloth,
     return false;
 }
 
-bw_status bwi_trial_animate_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout) {
+bw_status bwi_trial_skin_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout) {
     uint32_t morph_count = bw_model_mesh(trial->model, mesh)->morph_count;
     bw_model_sample_morphs(trial->model, trial->state.clip, trial->state.time, mesh,
                            trial->morph_weights, morph_count);
-    return bw_model_pose_mesh(trial->model, mesh, trial->joints,
+    return bw_model_pose_mesh(trial->model, mesh, trial->simulated_joints,
                               morph_count > 0 ? trial->morph_weights : NULL, layout);
 }
 
@@ -227,7 +252,7 @@ bw_status bw_trial_read_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_lay
         return status;
     }
     // What only follows joints comes from the model, which has the morph targets.
-    status = checked.simulated_only ? BW_OK : bwi_trial_animate_mesh(trial, mesh, &checked);
+    status = checked.simulated_only ? BW_OK : bwi_trial_skin_mesh(trial, mesh, &checked);
     if (status != BW_OK) {
         return bwi_fail(error, status, "mesh %u: %s", mesh, bw_status_meaning(status));
     }
@@ -235,8 +260,7 @@ bw_status bw_trial_read_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_lay
     uint32_t binding;
     if (bwi_trial_find_cloth(trial, mesh, &cloth, &binding)) {
         checked.simulated_only = true;
-        bw_cloth handle = bw_character_cloth(trial->world, trial->character, cloth);
-        status = bw_cloth_read_vertices(trial->world, handle, binding, &checked);
+        status = bw_cloth_read_vertices(trial->world, trial_cloth(trial, cloth), binding, &checked);
     }
     return bwi_trial_world_status(trial, status, error);
 }

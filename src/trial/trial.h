@@ -4,6 +4,7 @@
 
 #include "cloth/outfit.h"
 
+#include <billow/character.h>
 #include <billow/trial.h>
 
 enum { BWI_QUALITIES = BW_QUALITY_JITTER + 1 };
@@ -19,7 +20,9 @@ typedef struct bwi_timing {
 typedef struct bwi_rig {
     uint32_t joint_count;
     bw_baked_joint *joints;
-    uint32_t *bones;  // For each baked joint, its parent as a bone of its pattern.
+    uint32_t new_count;     // The first of them, which stand for vertices.
+    uint32_t *bones;        // For each new joint, its parent as a bone of its pattern.
+    uint32_t **of_particle; // For each cloth and particle, its new joint or BW_NONE.
     bw_mesh **meshes; // For each mesh of the model. The list is null until the trial is rigged.
 } bwi_rig;
 
@@ -42,6 +45,8 @@ struct bw_trial {
     bw_vec3 travel; // How far one round of a loop goes, in the model's units.
     bw_transform *pose;
     bw_matrix *joints;
+    bw_transform *simulated_pose; // These two are the two above, in an outfit with no bone kinds.
+    bw_matrix *simulated_joints;
     float *morph_weights; // Room for any mesh's.
     float *dampings;      // Each cloth's own, while it settles.
 
@@ -80,15 +85,24 @@ bw_status bwi_trial_world_status(bw_trial *trial, bw_status status, bw_error *er
 bwi_affine bwi_trial_bone(const bw_trial *trial, const bwi_bone *bone);
 bwi_affine bwi_trial_skin(const bw_trial *trial, const bwi_pattern *pattern, uint32_t particle);
 
+// Where the animation alone has a particle of any kind.
+bw_vec3 bwi_trial_animate_particle(const bw_trial *trial, const bwi_pattern *pattern,
+                                   uint32_t particle);
+
+static inline bw_cloth trial_cloth(const bw_trial *trial, uint32_t index) {
+    return bw_character_cloth(trial->world, trial->character, index);
+}
+
 // The cloth that drives a mesh of the model, and the mesh's number in it. False if none does.
 bool bwi_trial_find_cloth(const bw_trial *trial, uint32_t mesh, uint32_t *cloth, uint32_t *binding);
 
-// A mesh of the model as the animation alone has it now.
-bw_status bwi_trial_animate_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout);
+// A mesh of the model, morphed and skinned to the simulated joints.
+bw_status bwi_trial_skin_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout);
 
-// A baked joint under `bone`, in the present pose. `frame` has its origin on the particle, and its
+// A new joint under `bone`, among these joints. `frame` has its origin on the particle, and its
 // axes are those of the cloth's rest space.
-bw_transform bwi_rig_localise(const bw_trial *trial, const bwi_bone *bone, const bwi_affine *frame);
+bw_transform bwi_rig_localise(const bw_matrix *joints, const bwi_bone *bone,
+                              const bwi_affine *frame);
 
 // The same for where the animation alone has the joint's particle.
 bw_transform bwi_rig_follow(const bw_trial *trial, const bw_baked_joint *joint, uint32_t bone);
