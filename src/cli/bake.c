@@ -91,9 +91,18 @@ bw_status cli_bake(const cli_subject *subject, const char *path, bw_error *error
     return status;
 }
 
+static bool is_avatar(const asset *source) {
+    const json_t *extensions = json_object_get(source->document->json, "extensions");
+    return json_object_get(extensions, "VRM") || json_object_get(extensions, "VRMC_vrm");
+}
+
 static bw_status bake_subject(cli_subject *subject, const char *path, bw_error *error) {
     bw_status status = cli_subject_check_output(subject, path, error);
     bool one_moment = file_has_extension(path, ".obj");
+    if (status == BW_OK && file_has_extension(path, ".vrm") && !is_avatar(subject->asset)) {
+        status = bwi_fail(error, BW_ERROR_CONFLICT, "%s is no VRM avatar, so write a .glb",
+                          subject->name);
+    }
     if (status == BW_OK && subject->clip_count == 0 && !one_moment) {
         status = bwi_fail(error, BW_ERROR_MISSING,
                           "%s has no clips to bake; export it with its animations, or write "

@@ -1,6 +1,6 @@
 // billow cook: saves an outfit for a game to load.
 #include "cli/commands.h"
-#include "cli/subject.h"
+#include "cli/output.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
 
@@ -36,7 +36,7 @@ static cli_exit run(const cli_arguments *arguments) {
     bw_error error;
     bw_status status = cli_subject_open(&subject, arguments, &error);
     if (status == BW_OK) {
-        status = cli_subject_check_output(&subject, path, &error);
+        status = cli_check_data_output(&subject, path, &error);
     }
     if (status == BW_OK) {
         status = cli_subject_dress(&subject, &error);

@@ -1,8 +1,7 @@
 // billow setup: writes the automatic choices as a file to edit.
 #include "cli/commands.h"
-#include "cli/subject.h"
+#include "cli/output.h"
 #include "cli/terminal.h"
-#include "formats/setup_file.h"
 
 static const cli_option options[] = {
     {.name = "-o",
@@ -15,16 +14,13 @@ static const cli_option options[] = {
 };
 
 static bw_status write_setup(cli_subject *subject, const char *path, bw_error *error) {
-    bw_status status = cli_subject_check_output(subject, path, error);
+    bw_status status = cli_check_data_output(subject, path, error);
     // Cooking first means that only a setup that works is ever written.
     if (status == BW_OK) {
         status = cli_subject_dress(subject, error);
     }
     if (status == BW_OK) {
-        status = bw_setup_complete(subject->setup, subject->model, error);
-    }
-    if (status == BW_OK) {
-        status = setup_file_write(subject->setup, path, error);
+        status = cli_write_setup(subject, subject->setup, path, error);
     }
     if (status == BW_OK) {
         const bw_setup *setup = subject->setup;

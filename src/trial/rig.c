@@ -164,8 +164,8 @@ static uint32_t add_slot(skin_builder *skin, uint32_t joint, const bwi_affine *f
     return skin->count++;
 }
 
-static uint32_t source_cloth(const skin_builder *skin, uint32_t influence) {
-    return skin->binding->cloths ? skin->binding->cloths[influence] : skin->cloth;
+static uint32_t source_cloth(const skin_builder *skin, uint32_t place) {
+    return skin->binding->cloths ? skin->binding->cloths[place] : skin->cloth;
 }
 
 // Every new joint of a cloth has a slot, so that its meshes can share one skin.

@@ -164,12 +164,13 @@ static void check_refused(const char *model, const char *option, const char *val
                           const char *part) {
     static const char *const commands[] = {"bake", "cook", "setup"};
     for (int i = 0; i < 3; i++) {
-        program_write("earlier.glb", "earlier", 7);
-        program_run run = run_billow(commands[i], model, "-o", "earlier.glb", option, value);
+        const char *output = i == 0 ? "earlier.glb" : "earlier.data";
+        program_write(output, "earlier", 7);
+        program_run run = run_billow(commands[i], model, "-o", output, option, value);
         assert_contains(run.err, part);
         assert_int_equal(run.exit_code, 1);
         assert_string_equal(run.out, "");
-        assert_string_equal(program_read("earlier.glb", NULL), "earlier");
+        assert_string_equal(program_read(output, NULL), "earlier");
     }
 }
 
@@ -177,6 +178,21 @@ static void check_document_refused(gltf_document *document, const char *part) {
     assert_ok(gltf_document_write(document, program_path("bad.glb"), NULL));
     gltf_document_destroy(document);
     check_refused("bad.glb", "--garment", "Cape", part);
+}
+
+TEST(an_output_is_never_named_as_what_it_is_not) {
+    figurine_write(plain, program_path("hero.glb"));
+    static const char *const cases[][3] = {{"cook", "other.glb", "named as a model"},
+                                           {"setup", "other.GLB", "named as a model"},
+                                           {"bake", "other.vrm", "no VRM avatar"}};
+    for (int i = 0; i < 3; i++) {
+        program_write(cases[i][1], "earlier", 7);
+        program_run run =
+            run_billow(cases[i][0], "hero.glb", "--garment", "Cape", "-o", cases[i][1]);
+        assert_contains(run.err, cases[i][2]);
+        assert_int_equal(run.exit_code, 1);
+        assert_string_equal(program_read(cases[i][1], NULL), "earlier");
+    }
 }
 
 TEST(a_broken_model_is_named_and_leaves_earlier_output) {
@@ -276,6 +292,7 @@ int main(void) {
         cmocka_unit_test(check_exits_with_1_past_a_limit_and_names_the_worst_frame),
         cmocka_unit_test(the_demo_needs_no_files_and_keeps_an_edited_setup),
         cmocka_unit_test(a_skin_past_256_joints_is_pointed_out),
+        cmocka_unit_test(an_output_is_never_named_as_what_it_is_not),
         cmocka_unit_test(a_broken_model_is_named_and_leaves_earlier_output),
         cmocka_unit_test(a_misspelt_choice_is_named_and_leaves_earlier_output),
         cmocka_unit_test(a_model_with_no_clips_can_be_checked_but_not_baked),

@@ -206,6 +206,25 @@ static void add_clips(gltf_document *document) {
     add_channel(document, add_clip(document, "Tremble"), LEG, "translation", &tremor);
 }
 
+static void add_tail(gltf_document *document) {
+    bwi_affine below = affine_identity();
+    below.origin.y = -0.2f;
+    json_t *tail =
+        json_pack("[{sss[i]s[fff]} {sss[i]so} {sssis[fff]}]", "name", "Tail1", "children",
+                  FIGURINE_TAIL + 1, "translation", 0.0, 0.0, -0.2, "name", "Tail2", "children",
+                  FIGURINE_TAIL + 2, "matrix", gltf_number_list(bwi_affine_to_matrix(&below).m, 16),
+                  "name", "Tail3", "mesh", 0, "translation", 0.0, -0.2, 0.0);
+    assert_int_equal(json_array_extend(json_object_get(document->json, "nodes"), tail), 0);
+    json_decref(tail);
+    gltf_append(document, gltf_item(document, "nodes", HIPS), "children",
+                json_integer(FIGURINE_TAIL));
+    json_t *bow = gltf_item(document, "animations", FIGURINE_BOW);
+    if (bow) {
+        add_channel(document, bow, FIGURINE_TAIL, "rotation",
+                    &(keys){2, {0, 1}, {0, 0, 0, 1, 0, 0, sinf(0.5f), cosf(0.5f)}});
+    }
+}
+
 gltf_document *figurine_document(figurine_options options) {
     gltf_document *document = gltf_document_create();
     assert_non_null(document);
@@ -213,6 +232,9 @@ gltf_document *figurine_document(figurine_options options) {
     add_nodes(document, options);
     if (!options.no_clips) {
         add_clips(document);
+    }
+    if (options.tail) {
+        add_tail(document);
     }
     return document;
 }

@@ -3,10 +3,12 @@
 //   Armature > Hips (y 1) > Chest (y 1.5) > Cape (z -0.2) > Brooch
 //                         > Leg (y 0.9)
 //   Body:  a box 0.6 wide, 1.5 tall and 0.2 deep, skinned to Hips.
-//   Cape:  rigid. A sheet 0.4 by 0.6 that hangs from its origin, and a line. Brooch shares the
-//   mesh. Skirt: shares Body's skin. "Apron" is such a sheet at z 0.2, blending from Hips to Leg,
-//   and
+//   Cape:  rigid. A sheet 0.4 by 0.6 that hangs from its origin, and a line. Brooch shares it.
+//   Skirt: shares Body's skin. "Apron" is such a sheet at z 0.2, blending from Hips to Leg, and
 //          "Belt" is another. Both have a morph target.
+//
+// With `tail`, Hips > Tail1 (z -0.2) > Tail2 > Tail3 hang 0.2 apart. Tail2 is placed by a matrix,
+// Tail3 carries Cape's mesh, and Bow turns Tail1.
 #ifndef BILLOW_TESTS_FIGURINE_H
 #define BILLOW_TESTS_FIGURINE_H
 
@@ -17,7 +19,16 @@
 enum { FIGURINE_COLUMNS = 5, FIGURINE_ROWS = 7, FIGURINE_SHEET = FIGURINE_COLUMNS * FIGURINE_ROWS };
 
 // The model's meshes.
-enum { FIGURINE_CAPE, FIGURINE_BODY, FIGURINE_APRON, FIGURINE_BELT, FIGURINE_BROOCH };
+enum {
+    FIGURINE_CAPE,
+    FIGURINE_BODY,
+    FIGURINE_APRON,
+    FIGURINE_BELT,
+    FIGURINE_BROOCH,
+    FIGURINE_TASSEL
+};
+
+enum { FIGURINE_TAIL = 8 }; // The joint Tail1.
 
 // The model's clips.
 enum {
@@ -41,6 +52,7 @@ typedef struct figurine_options {
     bool z_up;
     bool quantised; // The cape's positions are shorts, which its node scales.
     bool no_clips;
+    bool tail;
 } figurine_options;
 
 gltf_document *figurine_document(figurine_options options);

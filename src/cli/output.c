@@ -1,0 +1,24 @@
+#include "cli/output.h"
+
+#include "formats/file.h"
+#include "formats/setup_file.h"
+
+bw_status cli_check_data_output(const cli_subject *subject, const char *path, bw_error *error) {
+    static const char *const endings[] = {".glb", ".gltf", ".vrm", ".vrma", ".obj", ".fbx", ".bvh"};
+    bw_status status = cli_subject_check_output(subject, path, error);
+    for (size_t i = 0; status == BW_OK && i < sizeof endings / sizeof *endings; i++) {
+        if (file_has_extension(path, endings[i])) {
+            status = bwi_fail(error, BW_ERROR_CONFLICT,
+                              "%s is named as a model, which \"billow bake\" writes and \"billow "
+                              "%s\" does not",
+                              path, subject->arguments->command->name);
+        }
+    }
+    return status;
+}
+
+bw_status cli_write_setup(const cli_subject *subject, bw_setup *setup, const char *path,
+                          bw_error *error) {
+    bw_status status = bw_setup_complete(setup, subject->model, error);
+    return status == BW_OK ? setup_file_write(setup, path, error) : status;
+}
