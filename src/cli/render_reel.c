@@ -77,7 +77,8 @@ static bw_status shoot(const reel *self, take *shot, picture *target, uint32_t l
 
 // Rows as even as they can be, about a screen wide until the sheet must grow both ways.
 static uint32_t count_columns(const reel *self, uint32_t total) {
-    float square = sqrtf((float)(total * self->studio->look.height) / (float)picture_width(self));
+    float square =
+        sqrtf((float)total * (float)self->studio->look.height / (float)picture_width(self));
     uint32_t most = max_u32(max_u32(SHEET_WIDTH / picture_width(self), 1), (uint32_t)square);
     uint32_t run = self->tile_count > 1 ? self->tile_count : total;
     uint32_t rows = (run + most - 1) / most;
@@ -111,10 +112,11 @@ bw_status reel_make_png(const reel *self, byte_buffer *file, bw_error *error) {
     uint32_t total = self->clip_count * self->tile_count;
     uint32_t columns = count_columns(self, total);
     uint32_t rows = (total + columns - 1) / columns;
+    uint32_t height = (uint32_t)fmin((double)rows * choices->height, UINT32_MAX);
     take shot = {.captioned = total > 1};
     picture sheet;
-    bw_status status = picture_create(&sheet, columns * picture_width(self), rows * choices->height,
-                                      file->arena, error);
+    bw_status status =
+        picture_create(&sheet, columns * picture_width(self), height, file->arena, error);
     if (status == BW_OK) {
         picture_fill(&sheet, pixel_from_hex(STAGE_BACKDROP));
         status = picture_create(&shot.pane, choices->width, choices->height, file->arena, error);

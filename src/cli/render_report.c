@@ -92,8 +92,7 @@ static void mark_offenders(studio *set, const bw_figure *worst) {
         for (uint32_t i = 0; particles && i < worst->offender_count; i++) {
             if (worst->offenders[i].cloth == cloth) {
                 bw_vec3 place = particles[worst->offenders[i].particle];
-                marks_add_dot(&set->marks, place, 10, pixel_from_hex(0xffffff));
-                marks_add_dot(&set->marks, place, 7, pixel_from_hex(OFFENDER_COLOR));
+                marks_add_pin(&set->marks, place, pixel_from_hex(OFFENDER_COLOR));
                 marked = bounds_with(marked, place);
             }
         }

@@ -136,12 +136,20 @@ frame studio_frame(studio *self, const viewpoint *framed_from) {
     return contents;
 }
 
-bw_status studio_shoot(studio *self, const char *caption, picture *image, bw_error *error) {
-    float line = self->lettering.font->line_height;
+static void write_caption(lettering *text, float picture_width, const char *caption) {
+    float line = text->font->line_height;
+    float left = 0.7f * line;
     for (int row = 0; *caption; row++) {
-        caption = lettering_line(&self->lettering, 0.7f * line, line * (0.5f + (float)row),
-                                 (float)self->look.width - line, pixel_from_hex(0xc8cedb), caption);
+        float top = line * (0.5f + (float)row);
+        float width = picture_width - line;
+        lettering_veil(text, left, top, min_float(lettering_measure(text, caption), width),
+                       pixel_from_hex(STAGE_BACKDROP));
+        caption = lettering_line(text, left, top, width, pixel_from_hex(0xc8cedb), caption);
     }
+}
+
+bw_status studio_shoot(studio *self, const char *caption, picture *image, bw_error *error) {
+    write_caption(&self->lettering, (float)self->look.width, caption);
     frame contents = studio_frame(self, &self->look.angle);
     return self->arena.failed ? bwi_fail_memory(error)
                               : renderer_draw_picture(self->renderer, &contents, image, error);

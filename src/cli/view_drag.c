@@ -126,7 +126,7 @@ void viewer_mark_handle(viewer *self) {
         const pixel white = pixel_from_hex(0xffffff);
         bw_vec3 handle = unproject(self, self->drag.handle);
         marks_add_line(&set->marks, particles[self->drag.particle], handle, white);
-        marks_add_dot(&set->marks, handle, 9, white);
+        marks_add_pin(&set->marks, handle, white);
     }
     bwi_arena_free(&scratch);
 }

@@ -62,7 +62,7 @@ static void control_playing(viewer *self, uint32_t key) {
 
 static void control_looking(viewer *self, uint32_t key) {
     look *choices = &self->studio.look;
-    if (key >= '1' && overlay_name(key - '1')) {
+    if (key >= '1' && key <= '9' && overlay_name(key - '1')) {
         choices->overlays.shown ^= 1u << (key - '1');
     } else if (key == 'm') {
         show_next_mask(&choices->overlays);

@@ -26,15 +26,12 @@ static void write_row(column *rows, const char *key, uint32_t color, const char 
     va_start(arguments, format);
     vsnprintf(meaning, sizeof meaning, format, arguments);
     va_end(arguments);
-    pixel shade = pixel_from_hex(STAGE_BACKDROP); // It keeps the text legible over the model.
-    shade.alpha = 225;
-    float line = rows->text->font->line_height;
     float length = min_float(rows->indent + lettering_measure(rows->text, meaning), rows->width);
-    lettering_box(rows->text, rows->left - line / 4, rows->top, length + line / 2, line, shade);
+    lettering_veil(rows->text, rows->left, rows->top, length, pixel_from_hex(STAGE_BACKDROP));
     lettering_line(rows->text, rows->left, rows->top, rows->indent, pixel_from_hex(DIM), key);
     lettering_line(rows->text, rows->left + rows->indent, rows->top, rows->width - rows->indent,
                    pixel_from_hex(color), meaning);
-    rows->top += line;
+    rows->top += rows->text->font->line_height;
 }
 
 static void leave_gap(column *rows) {

@@ -36,11 +36,12 @@ typedef struct surface {
     finish finish;
 } surface;
 
-// A line with round ends, or a dot when they coincide. Where a surface hides it, it is faint.
+// A line with round ends, or a dot when they coincide.
 typedef struct stroke {
     bw_vec3 start, end;
     pixel color;
     float width; // pixels
+    float x_ray; // How much of it shows through a surface that hides it.
 } stroke;
 
 // A corner of an unlit triangle that is laid over the surfaces.

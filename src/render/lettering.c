@@ -19,10 +19,17 @@ static void add(lettering *self, sprite added) {
     }
 }
 
-void lettering_box(lettering *self, float left, float top, float width, float height, pixel color) {
+static void add_box(lettering *self, float left, float top, float width, float height,
+                    pixel color) {
     add(self,
         (sprite){.box = {roundf(left), roundf(top), roundf(left + width), roundf(top + height)},
                  .color = color});
+}
+
+void lettering_veil(lettering *self, float left, float top, float width, pixel color) {
+    float line = self->font->line_height;
+    color.alpha = 235;
+    add_box(self, left - line / 4, top, width + line / 2, line, color);
 }
 
 // Glyphs sit on whole pixels, where they are sharpest.
@@ -94,7 +101,7 @@ void lettering_notice(lettering *self, float left, float bottom, float width, pi
     for (const char *rest = text; *rest; rest = find_line_end(self, rest, width - 2 * margin)) {
         top -= line;
     }
-    lettering_box(self, left, top - margin, width, bottom - top + margin, paper);
+    add_box(self, left, top - margin, width, bottom - top + margin, paper);
     while (*text) {
         text = lettering_line(self, left + margin, top, width - 2 * margin,
                               pixel_from_hex(0xffffff), text);

@@ -16,7 +16,8 @@ typedef struct lettering {
 bw_status lettering_create(lettering *self, renderer *target, const font *face, bwi_arena *arena,
                            bw_error *error);
 
-void lettering_box(lettering *self, float left, float top, float width, float height, pixel color);
+// A veil behind a line of text, which keeps it legible over the model.
+void lettering_veil(lettering *self, float left, float top, float width, pixel color);
 
 // Text is UTF-8.
 float lettering_measure(const lettering *self, const char *text);

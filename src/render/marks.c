@@ -1,6 +1,7 @@
 #include "render/marks.h"
 
 static const float PARTICLE_SIZE = 4;
+static const float FAINT = 0.1f;
 
 const char *overlay_name(uint32_t index) {
     static const char *const names[] = {"particles",    "constraints", "colliders", "tethers",
@@ -22,17 +23,24 @@ static void append(marks *self, stroke **strokes, uint32_t *count, stroke added)
 }
 
 void marks_add_line(marks *self, bw_vec3 start, bw_vec3 end, pixel color) {
-    append(self, &self->lines, &self->line_count, (stroke){start, end, color, self->line_width});
+    append(self, &self->lines, &self->line_count,
+           (stroke){start, end, color, self->line_width, FAINT});
 }
 
-void marks_add_dot(marks *self, bw_vec3 position, float size, pixel color) {
+static void add_dot(marks *self, bw_vec3 position, float size, pixel color, float x_ray) {
     append(self, &self->dots, &self->dot_count,
-           (stroke){position, position, color, size * self->line_width});
+           (stroke){position, position, color, size * self->line_width, x_ray});
+}
+
+void marks_add_pin(marks *self, bw_vec3 position, pixel color) {
+    add_dot(self, position, 10, pixel_from_hex(0xffffff), FAINT);
+    add_dot(self, position, 7, color, 1);
 }
 
 static void on_point(void *user, bw_vec3 position, uint32_t color) {
     marks *self = user;
-    marks_add_dot(self, quat_rotate(self->upright, position), PARTICLE_SIZE, pixel_from_hex(color));
+    add_dot(self, quat_rotate(self->upright, position), PARTICLE_SIZE, pixel_from_hex(color),
+            FAINT);
 }
 
 static void on_line(void *user, bw_vec3 start, bw_vec3 end, uint32_t color) {

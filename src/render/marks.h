@@ -31,9 +31,9 @@ void marks_clear(marks *self, float line_width);
 bw_status marks_add_overlays(marks *self, bw_world *world, overlays choice, const space *view,
                              bw_error *error);
 
-// In the renderer's space. A dot's size is in line widths.
+// In the renderer's space. A pin is a dot that nothing hides, ringed where it is in the open.
 void marks_add_line(marks *self, bw_vec3 start, bw_vec3 end, pixel color);
-void marks_add_dot(marks *self, bw_vec3 position, float size, pixel color);
+void marks_add_pin(marks *self, bw_vec3 position, pixel color);
 
 // Call it once, after adding. Dots go over lines.
 void marks_attach(marks *self, frame *contents);

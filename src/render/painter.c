@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-static const float HIDDEN_STROKE_ALPHA = 0.1f;
-
 // Where each of a frame's arrays starts in the stream. Surfaces' vertices come first.
 typedef struct stream_layout {
     VkDeviceSize indices, tints, strokes, sprites, end;
@@ -178,8 +176,8 @@ static void draw_surfaces(painter *self, const frame *contents, surface_phase *p
 }
 
 static void draw_quads(painter *self, pipeline_kind kind, VkDeviceSize offset, uint32_t count,
-                       const texture *image, float alpha) {
-    const draw_constants constants = {.color = {1, 1, 1, alpha}};
+                       const texture *image) {
+    const draw_constants constants = {.blended = kind == PIPELINE_HIDDEN_STROKE};
     if (count > 0 && bind(self, kind, offset, image, &constants)) {
         vkCmdDraw(self->gpu->commands, 4, count, 0, 0);
     }
@@ -187,17 +185,15 @@ static void draw_quads(painter *self, pipeline_kind kind, VkDeviceSize offset, u
 
 static void draw_scene(painter *self, const frame *contents, const stream_layout *at) {
     draw_surfaces(self, contents, opaque_phase);
-    draw_quads(self, PIPELINE_GROUND, 0, contents->ground.shown, NULL, 1);
+    draw_quads(self, PIPELINE_GROUND, 0, contents->ground.shown, NULL);
     draw_surfaces(self, contents, blended_phase);
     if (contents->tint_count > 0 &&
         bind(self, PIPELINE_TINT, at->tints, NULL, &(draw_constants){.unlit = true})) {
         vkCmdDraw(self->gpu->commands, contents->tint_count, 1, 0, 0);
     }
-    draw_quads(self, PIPELINE_HIDDEN_STROKE, at->strokes, contents->stroke_count, NULL,
-               HIDDEN_STROKE_ALPHA);
-    draw_quads(self, PIPELINE_STROKE, at->strokes, contents->stroke_count, NULL, 1);
-    draw_quads(self, PIPELINE_SPRITE, at->sprites, contents->sprite_count, contents->sprite_sheet,
-               1);
+    draw_quads(self, PIPELINE_HIDDEN_STROKE, at->strokes, contents->stroke_count, NULL);
+    draw_quads(self, PIPELINE_STROKE, at->strokes, contents->stroke_count, NULL);
+    draw_quads(self, PIPELINE_SPRITE, at->sprites, contents->sprite_count, contents->sprite_sheet);
 }
 
 bool painter_record(painter *self, const frame *contents) {

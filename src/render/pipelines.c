@@ -62,7 +62,7 @@ static const vertex_format STROKES = {{0, sizeof(stroke), VK_VERTEX_INPUT_RATE_I
                                       {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(stroke, start)},
                                        {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(stroke, end)},
                                        {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(stroke, color)},
-                                       {3, 0, VK_FORMAT_R32_SFLOAT, offsetof(stroke, width)}}};
+                                       {3, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(stroke, width)}}};
 
 static const vertex_format SPRITES = {{0, sizeof(sprite), VK_VERTEX_INPUT_RATE_INSTANCE},
                                       3,

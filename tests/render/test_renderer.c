@@ -124,7 +124,7 @@ TEST(projecting_a_point_gives_the_pixel_that_it_is_drawn_at_from_any_angle) {
                                    random_between(&seed, -1.5f, 1.5f),
                                    5,
                                    0.8f};
-        contents.strokes = &(stroke){point, point, pixel_from_hex(RED), 8};
+        contents.strokes = &(stroke){point, point, pixel_from_hex(RED), 8, 0};
         contents.stroke_count = 1;
         picture image = draw(&contents);
         screen_point place = camera_project(&contents.camera, SIDE, SIDE, point);
@@ -329,8 +329,8 @@ TEST(what_sinks_below_the_ground_stays_in_sight) {
 }
 
 TEST(a_line_keeps_its_width_and_is_faint_where_it_is_hidden) {
-    const stroke lines[] = {{{-0.8f, 0, 0}, {0.8f, 0, 0}, pixel_from_hex(RED), 4},
-                            {{-1.6f, 0.8f, -1}, {1.6f, 0.8f, -1}, pixel_from_hex(GREEN), 4}};
+    const stroke lines[] = {{{-0.8f, 0, 0}, {0.8f, 0, 0}, pixel_from_hex(RED), 4, 0},
+                            {{-1.6f, 0.8f, -1}, {1.6f, 0.8f, -1}, pixel_from_hex(GREEN), 4, 0.5f}};
     surface cover = square(vec3(0.5f, 0, 0), 0.5f, BLACK);
     frame contents = frame_of(&cover, 1);
     contents.strokes = lines;
@@ -338,12 +338,12 @@ TEST(a_line_keeps_its_width_and_is_faint_where_it_is_hidden) {
     picture image = draw(&contents);
     assert_box(find_color(&image, RED), 9, 48, 91, 52);
     assert_box(find_color(&image, GREEN), 9, 28, 50, 32);
-    assert_between(picture_at(&image, 70, 30)->green, 60, 140);
+    assert_color(&image, 70, 30, HALF * 0x000100);
 }
 
 TEST(a_line_that_passes_the_camera_is_cut_rather_than_folded_back) {
     frame contents = frame_of(NULL, 0);
-    contents.strokes = &(stroke){{0.2f, 0, 0}, {0.2f, 0, 3}, pixel_from_hex(RED), 4};
+    contents.strokes = &(stroke){{0.2f, 0, 0}, {0.2f, 0, 3}, pixel_from_hex(RED), 4, 0};
     contents.stroke_count = 1;
     picture image = draw(&contents);
     assert_box(find_color(&image, RED), 59, 48, SIDE, 52);

@@ -22,6 +22,6 @@ float grid(vec2 cells) {
 void main() {
     float line = grid((position.xz + frame.ground_scroll) / frame.ground_cell);
     float pool = 1 - smoothstep(0, 1, length(from_center));
-    vec3 color = mix(SHADED, LIT, lit_share(position, 0.028, 20));
+    vec3 color = mix(SHADED, LIT, lit_share(position, 0.026, 28));
     result = vec4(color * (1 + 0.3 * line), pool * pool);
 }
