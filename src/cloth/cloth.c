@@ -3,17 +3,20 @@
 
 #include <string.h>
 
+static bwi_skinned allocate_skinned(uint32_t blocks, bwi_arena *arena) {
+    bwi_vectors *positions = bwi_new(arena, bwi_vectors, blocks);
+    return (bwi_skinned){positions, bwi_new(arena, bwi_vectors, blocks)};
+}
+
 bwi_cloth_scratch bwi_cloth_scratch_create(uint32_t blocks, uint32_t bones, uint32_t colliders,
                                            bwi_arena *arena) {
-    return (bwi_cloth_scratch){.skinned_from = bwi_new(arena, bwi_vectors, blocks),
-                               .skinned_to = bwi_new(arena, bwi_vectors, blocks),
-                               .skinned_now = bwi_new(arena, bwi_vectors, blocks),
+    return (bwi_cloth_scratch){.from = allocate_skinned(blocks, arena),
+                               .to = allocate_skinned(blocks, arena),
+                               .now = allocate_skinned(blocks, arena),
                                .normals = bwi_new(arena, bwi_vectors, blocks),
-                               .limbs_from = bwi_new(arena, bwi_vectors, blocks),
-                               .limbs_to = bwi_new(arena, bwi_vectors, blocks),
                                .points = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
-                               .turns = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
-                               .bones = bwi_new(arena, bwi_affine, 2 * (size_t)bones),
+                               .turns = bwi_new(arena, bw_quat, (size_t)blocks * BWI_LANES + 1),
+                               .bones = bwi_new(arena, bwi_affine, bones),
                                .obstacles = bwi_new(arena, bwi_obstacle, colliders)};
 }
 
@@ -39,15 +42,6 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
     return true;
 }
 
-void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_affine *bones) {
-    const bwi_pattern *pattern = cloth->fabric->pattern;
-    for (uint32_t i = 0; i < pattern->bone_count; i++) {
-        const bwi_bone *bone = &pattern->bones[i];
-        bwi_affine map = affine_multiply(&joints[cloth->joints[bone->joint]], &bone->inverse_bind);
-        bones[i] = affine_scale(&map, cloth->unit);
-    }
-}
-
 bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
                               float fraction) {
     const float *parameters = cloth->state.parameters;
@@ -64,22 +58,32 @@ bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *ar
     return contact;
 }
 
+void bwi_cloth_resolve(const bwi_cloth *cloth, const bwi_surroundings *around,
+                       const bwi_skinned *skinned, const bwi_contact *contact, bwi_point *points) {
+    around->kernels->collide(cloth->fabric, contact, points);
+    if (cloth->fabric->limbs) {
+        bwi_swing swing = {skinned->limbs, skinned->limbs,        {.fraction = 1},
+                           *contact,       .angle_limit = BWI_PI, .turns = around->scratch->turns};
+        around->kernels->swing(cloth->fabric, &swing, points);
+    }
+}
+
 void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around) {
     const bwi_fabric *fabric = cloth->fabric;
-    const bwi_cloth_scratch *scratch = around->scratch;
-    bwi_cloth_pose_bones(cloth, around->joints_to, scratch->bones);
-    around->kernels->skin(fabric, scratch->bones, 0, fabric->block_count, scratch->skinned_to);
+    const bwi_skinned *skinned = &around->scratch->to;
+    bwi_cloth_skin(cloth, around, around->joints_to, true, skinned);
     for (uint32_t slot = 0; slot < fabric->block_count * BWI_LANES; slot++) {
-        bw_vec3 position = vectors_get(scratch->skinned_to, slot);
+        bw_vec3 position = vectors_get(skinned->positions, slot);
         cloth->points[slot] = (bwi_point){position, position.z};
     }
-    cloth->state.speed = 0;
     bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
-    around->kernels->collide(fabric, &contact, cloth->points);
-    for (uint32_t slot = 0; slot < fabric->moving_blocks * BWI_LANES; slot++) {
-        vectors_set(cloth->previous, slot, cloth->points[slot].at);
-        vectors_set(cloth->before, slot, cloth->points[slot].at);
+    bwi_cloth_resolve(cloth, around, skinned, &contact, cloth->points);
+    around->kernels->to_vectors(cloth->points, 0, fabric->moving_blocks, cloth->previous);
+    memcpy(cloth->before, cloth->previous, fabric->moving_blocks * sizeof *cloth->before);
+    if (cloth->recoils) {
+        memset(cloth->recoils, 0, sizeof *cloth->recoils * fabric->block_count * BWI_LANES);
     }
+    cloth->state.speed = 0;
 }
 
 void bwi_cloth_push(bwi_cloth *cloth, bw_vec3 velocity, bw_vec3 center, float radius) {

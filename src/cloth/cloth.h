@@ -33,22 +33,23 @@ typedef struct bwi_cloth {
     bwi_point *points;
     bwi_vectors *previous; // The moving particles one substep ago,
     bwi_vectors *before;   // and one step ago, if the display lags.
-    bwi_point
-        *recoils; // Bone kinds: the pull of each moving particle's child, for the next substep.
-                  // One is read while a frame writes the other.
+    bwi_point *recoils;    // Bone kinds: the pull of each moving particle's child, for the next
+                        // substep. One is read while a frame writes the other.
     bwi_cloth_result results[2];
 } bwi_cloth;
 
+// Where a pose has a cloth's particles.
+typedef struct bwi_skinned {
+    bwi_vectors *positions;
+    bwi_vectors *limbs; // Bone kinds.
+} bwi_skinned;
+
 // One thread's working memory, with room for any cloth in its world.
 typedef struct bwi_cloth_scratch {
-    bwi_vectors *skinned_from;
-    bwi_vectors *skinned_to;
-    bwi_vectors *skinned_now;
+    bwi_skinned from, to, now;
     bwi_vectors *normals;
-    bwi_vectors *limbs_from;
-    bwi_vectors *limbs_to;
     bwi_point *points;
-    bwi_point *turns;
+    bw_quat *turns;
     bwi_affine *bones;
     bwi_obstacle *obstacles;
 } bwi_cloth_scratch;
@@ -77,6 +78,11 @@ typedef struct bwi_ride {
     float detail; // Scales the substeps: above 0, and at most 1.
 } bwi_ride;
 
+// A hinge's phase is the square of its frequency times the time between its passes. Solved less
+// often than every substep it acts as an explicit force, and its overlapping neighbours make that
+// unstable from about 0.5.
+#define BWI_LARGEST_EXPLICIT_PHASE 0.4f
+
 // How a step is divided.
 typedef struct bwi_schedule {
     uint32_t substeps;
@@ -94,6 +100,21 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
 
 // Takes each bone from rest to the cloth's space.
 void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_affine *bones);
+
+// Finds where a pose has the fixed particles and the limbs, and the moving particles if asked. It
+// overwrites the scratch points. Returns false if a joint that holds a mesh is squashed flat, as
+// animators do to hide things.
+bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,
+                    const bwi_affine *joints, bool moving_too, const bwi_skinned *skinned);
+
+// Moves the pose's joints to the points, by the turns that the last swing left in the scratch.
+void bwi_cloth_move_joints(const bwi_cloth *cloth, const bwi_surroundings *around,
+                           const bwi_affine *joints, const bwi_point *points, bw_transform *pose);
+
+// Pushes points out of the obstacles, and gives limbs the lengths that they have in `skinned`. No
+// force and no limit acts.
+void bwi_cloth_resolve(const bwi_cloth *cloth, const bwi_surroundings *around,
+                       const bwi_skinned *skinned, const bwi_contact *contact, bwi_point *points);
 
 // Puts the cloth on joints_to, outside the colliders, with no velocity.
 void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);
@@ -136,6 +157,18 @@ bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, uint32_t result);
 
 void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
                       const bwi_surroundings *around, const bwi_sketch *sketch);
+
+// What a substep of this length does to the particles, from the scratch's skinned positions.
+bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *around,
+                            const bwi_ride *ride, uint32_t substeps);
+
+// From 0 for calm cloth to 1 for lively cloth, which gets the economies that schedule.c describes.
+float bwi_cloth_liveliness(const bwi_cloth *cloth);
+
+// Whether a parameter is other than 1 at any vertex.
+static inline bool cloth_departs_from_one(const bwi_cloth *cloth, bw_cloth_parameter parameter) {
+    return cloth->state.parameters[parameter] != 1 || cloth->fabric->pattern->maps[parameter];
+}
 
 static inline bool cloth_is_limited(const bwi_cloth *cloth) {
     return cloth->state.parameters[BW_CLOTH_MAX_DISTANCE] <

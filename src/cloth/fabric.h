@@ -60,6 +60,21 @@ typedef struct bwi_tethers {
     bwi_floats lengths;
 } bwi_tethers;
 
+// Eight particles of chains, each with the limb from its parent. All swing, or all are carried.
+typedef struct bwi_limbs {
+    bwi_indices parents; // These three are byte offsets.
+    bwi_indices turns;   // The turn that each starts from.
+    bwi_indices recoils; // Where each one's pull goes.
+    bwi_indices joints;  // The outfit's joint that each one aims.
+    bool carried;
+} bwi_limbs;
+
+// Where the animation has a particle of a chain.
+typedef struct bwi_knot {
+    uint32_t joint;
+    const bw_vec3 *tip; // Null at the joint itself.
+} bwi_knot;
+
 // One neighbour of each particle of a block. Summed over a ring, the offsets to the neighbours
 // times `u` and `v` are the surface's two tangents.
 typedef struct bwi_spokes {
@@ -126,12 +141,16 @@ typedef struct bwi_map {
 
 typedef struct bwi_fabric {
     const bwi_pattern *pattern;
-    uint32_t index; // In its outfit.
-    uint32_t moving_count;
+    uint32_t index;        // In its outfit.
+    uint32_t moving_count; // The slots up to the last moving particle.
     uint32_t moving_blocks;
+    uint32_t
+        loose_blocks; // Those that are no limbs: all of a mesh's, and the moving roots of chains.
     uint32_t block_count;
     const uint32_t *slot_of;     // For each particle.
     const uint32_t *particle_in; // For each slot.
+    uint32_t spare_count;
+    const uint32_t *spare_slots; // The moving slots that repeat another.
 
     // For each block.
     const bwi_vectors *rest_positions;
@@ -144,6 +163,7 @@ typedef struct bwi_fabric {
 
     // For each block of moving slots.
     const bwi_tethers *tethers; // Null when nothing is fixed.
+    const bwi_limbs *limbs;     // Null for a mesh. Loose blocks have none.
     bwi_map maps[BWI_CLOTH_PARAMETERS];
 
     bwi_colours quad_colours;
@@ -151,6 +171,8 @@ typedef struct bwi_fabric {
     const bwi_quad_softness *quad_softness;
     bwi_colours hinge_colours;
     const bwi_hinges *hinges;
+
+    const bwi_knot *knots; // For each slot of the bone kinds.
 
     const bwi_cover *covers;       // For each render mesh.
     const bwi_bounds *bone_bounds; // The render vertices that each bone moves, at rest.

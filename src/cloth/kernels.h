@@ -9,24 +9,35 @@
 
 #include <billow/world.h>
 
-// What moves particles through one substep, before any constraint.
+// Where the animation has the particles, through a step.
+typedef struct bwi_target {
+    const bwi_vectors *from;
+    const bwi_vectors *to;
+    float fraction; // of the step, at the end of this substep
+    bool limited;
+    float max_distance;
+} bwi_target;
+
+// What moves particles through one substep, before any constraint. Rates are times the substep.
 typedef struct bwi_motion {
+    float share; // of the step that a substep is
     bw_vec3 gravity;
-    float damping;     // The fraction of the velocity that is lost,
-    float dry_damping; // and the speed that is lost besides.
+    float damping;
+    float dry_damping; // A speed that is lost, whatever the velocity.
     bool turning; // If not, `carry` is the identity and `field` and `air` are the same everywhere.
     bwi_affine carry; // From the last substep's velocity to this one's.
     bwi_affine field; // From a position to the push that the character's own motion gives it.
 
-    const bwi_vectors *normals; // Null when there is no air.
     bwi_affine air;             // From a position to the air's velocity there.
+    const bwi_vectors *normals; // Null when there is no drag and no lift.
     float drag, lift;           // The coefficients, times half the air's density over the cloth's.
+    float wind_drag;
 
-    const bwi_vectors *skinned_from; // The skinned positions at the start of the step,
-    const bwi_vectors *skinned_to;   // and at its end.
-    float fraction;                  // of the step, at the end of this substep
-    bool limited;                    // If not, only fixed blocks have skinned positions.
-    float max_distance;
+    bool shaped;       // If not, the next two are 0.
+    float shape_phase; // The radians that the spring to the animated shape turns through.
+    bw_vec3 support;   // What cancels gravity, for hold_shape.
+
+    bwi_target target;
     float tether_slack;
 } bwi_motion;
 
@@ -53,6 +64,26 @@ typedef struct bwi_contact {
     const bwi_vectors *previous; // Read only when there is friction.
 } bwi_contact;
 
+typedef struct bwi_swing {
+    const bwi_vectors *limbs_from;
+    const bwi_vectors *limbs_to;
+    bwi_target target;
+    bwi_contact contact;
+    float angle_phase; // The radians that the spring to the animated angle turns through.
+    float angle_limit;
+    float recoil;
+    bwi_point *recoils;
+    bw_quat *turns; // Written for each slot, and one more.
+} bwi_swing;
+
+// The moment between two steps that a frame shows, and the pose that it is shown on.
+typedef struct bwi_blend {
+    bwi_target step;
+    const bwi_vectors *before;
+    const bwi_vectors *now;
+    float lag;
+} bwi_blend;
+
 // A cloth as it is shown: what render meshes are deformed from.
 typedef struct bwi_drape {
     bw_vec3 *positions; // For each slot, and one spare, because lanes read four floats.
@@ -65,8 +96,13 @@ typedef struct bwi_cloth_kernels {
     void (*skin)(const bwi_fabric *fabric, const bwi_affine *bones, uint32_t first, uint32_t end,
                  bwi_vectors *skinned);
     void (*find_normals)(const bwi_fabric *fabric, const bwi_point *points, bwi_vectors *normals);
-    // Moves the fixed particles along, and the others freely, then within their limits. Returns the
-    // root mean square of the velocities that they had.
+    // From each particle's parent to it.
+    void (*find_limbs)(const bwi_fabric *fabric, const bwi_point *animated, bwi_vectors *limbs);
+    // Moves particles by the part of a map's shift that their inertia does not resist.
+    void (*carry_along)(const bwi_fabric *fabric, const bwi_affine *shift, float inertia,
+                        bwi_point *points, bwi_vectors *previous);
+    // Moves the fixed particles along, and the others freely as far as their tethers go. Returns
+    // the root mean square of the velocities that they had.
     float (*integrate)(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
                        bwi_vectors *previous);
     // Moves each point by a share of its tension, and leaves where it was in its place.
@@ -76,15 +112,25 @@ typedef struct bwi_cloth_kernels {
     void (*measure_tension)(const bwi_fabric *fabric, const bwi_point *points, bwi_point *tensions);
     void (*stretch)(const bwi_fabric *fabric, const bwi_stretch *stretch, bwi_point *points);
     void (*bend)(const bwi_fabric *fabric, const bwi_bend *bend, bwi_point *points);
+    // These two act on the loose blocks,
+    void (*limit)(const bwi_fabric *fabric, const bwi_target *target, bwi_point *points);
     void (*collide)(const bwi_fabric *fabric, const bwi_contact *contact, bwi_point *points);
+    // and this does the same for limbs, with their lengths and angles. It returns false if one has
+    // no length.
+    bool (*swing)(const bwi_fabric *fabric, const bwi_swing *swing, bwi_point *points);
 
-    // Sets each moving block to its points, taken `lag` of the way back to `before`, plus its
-    // offsets. Fixed blocks are set to their offsets alone.
-    void (*interpolate)(const bwi_fabric *fabric, const bwi_point *points,
-                        const bwi_vectors *before, float lag, const bwi_vectors *offsets,
+    void (*to_vectors)(const bwi_point *points, uint32_t first, uint32_t end, bwi_vectors *vectors);
+    void (*interpolate)(const bwi_fabric *fabric, const bwi_blend *blend, const bwi_point *points,
                         bwi_point *shown);
+    void (*weigh)(const bwi_fabric *fabric, const bwi_vectors *animated, float weight,
+                  bwi_point *shown);
     // Packs the points. Returns the size of the largest coordinate, or NaN if any is not finite.
     float (*publish)(const bwi_fabric *fabric, const bwi_point *points, bw_vec3 *positions);
+
+    // Adds the limbs' turns to the pose that `joints` are of. `joint_of` leads from the outfit's
+    // joints to the pose's.
+    void (*turn_joints)(const bwi_fabric *fabric, const bw_quat *turns, const bwi_affine *joints,
+                        const uint32_t *joint_of, bw_transform *pose);
 
     // A block's two tangents and its normal.
     void (*find_axes)(const bwi_fabric *fabric, const bw_vec3 *positions, uint32_t block,

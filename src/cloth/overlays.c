@@ -28,6 +28,10 @@ static float value_at(const overlay *o, bw_cloth_parameter parameter, uint32_t s
            map_factor(o->fabric->pattern, parameter, o->fabric->particle_in[slot]);
 }
 
+static bw_vec3 particle_position(const overlay *o, uint32_t particle) {
+    return o->drape->positions[o->fabric->slot_of[particle]];
+}
+
 static uint32_t slot_at(const bwi_indices *offsets, uint32_t lane) {
     return offsets->lanes[lane] / sizeof(bwi_point);
 }
@@ -40,7 +44,9 @@ static void draw_particles(const overlay *o) {
     }
     bwi_contact contact = bwi_cloth_contact(o->cloth, o->around, 1);
     contact.margin = 1e-3f;
-    o->around->kernels->collide(o->fabric, &contact, pushed);
+    bwi_fabric all_loose = *o->fabric;
+    all_loose.loose_blocks = all_loose.moving_blocks;
+    o->around->kernels->collide(&all_loose, &contact, pushed);
     for (uint32_t particle = 0; particle < o->fabric->pattern->info.particle_count; particle++) {
         uint32_t slot = o->fabric->slot_of[particle];
         bw_vec3 position = o->drape->positions[slot];
@@ -72,6 +78,13 @@ static void draw_constraints(const overlay *o) {
     static const uint32_t hues[] = {0xff5252, 0x40c4ff, 0xffd740, 0x69f0ae, 0xe040fb,
                                     0xff9100, 0x7c4dff, 0xb2ff59, 0x18ffff, 0xff80ab};
     const bwi_colours *colours = &o->fabric->quad_colours;
+    const bw_cloth_info *info = &o->fabric->pattern->info;
+    for (uint32_t particle = 0; info->parents && particle < info->particle_count; particle++) {
+        if (info->parents[particle] != BW_NONE) {
+            bwi_sketch_line(o->sketch, particle_position(o, info->parents[particle]),
+                            particle_position(o, particle), TAUT_COLOR);
+        }
+    }
     for (uint32_t colour = 0; colour < colours->count; colour++) {
         for (uint32_t i = colours->starts[colour] * BWI_LANES;
              i < colours->starts[colour + 1] * BWI_LANES; i++) {
@@ -107,8 +120,8 @@ static void draw_limits(const overlay *o) {
     if (!cloth_is_limited(o->cloth)) {
         return;
     }
-    bwi_vectors *skinned = o->around->scratch->skinned_to;
-    o->around->kernels->skin(o->fabric, o->drape->bones, 0, o->fabric->moving_blocks, skinned);
+    const bwi_vectors *skinned = o->around->scratch->now.positions;
+    bwi_cloth_skin(o->cloth, o->around, o->around->joints_to, true, &o->around->scratch->now);
     uint32_t stride = sample_stride(o, MOST_SPHERES);
     for (uint32_t slot = stride / 2; slot < o->fabric->moving_count; slot += stride) {
         bwi_sketch_line(o->sketch, vectors_get(skinned, slot), o->drape->positions[slot],
@@ -132,10 +145,6 @@ static void draw_normals(const overlay *o) {
                             NORMAL_COLOR);
         }
     }
-}
-
-static bw_vec3 particle_position(const overlay *o, uint32_t particle) {
-    return o->drape->positions[o->fabric->slot_of[particle]];
 }
 
 static float edge_stretch(const overlay *o, uint32_t a, uint32_t b) {

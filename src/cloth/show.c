@@ -6,28 +6,42 @@
 // In metres from the character's origin. Floats are a millimetre apart here.
 static const float diverged_beyond = 1e4f;
 
-// Skinning is linear, so one pass over the difference between two poses gives the offsets that
-// carry the cloth from one to the other. Fixed particles are skinned outright, and never trail.
-static const bwi_point *carry(const bwi_cloth *cloth, const bwi_surroundings *around,
-                              const bwi_affine *bones, float lag) {
+static void interpolate(const bwi_cloth *cloth, const bwi_surroundings *around,
+                        const bwi_showing *showing) {
+    const bwi_cloth_scratch *scratch = around->scratch;
+    bwi_cloth_skin(cloth, around, around->joints_from, true, &scratch->from);
+    bwi_cloth_skin(cloth, around, around->joints_to, true, &scratch->to);
+    bwi_blend blend = {{.from = scratch->from.positions, .to = scratch->to.positions},
+                       cloth->before,
+                       scratch->now.positions,
+                       showing->lag};
+    around->kernels->interpolate(cloth->fabric, &blend, cloth->points, scratch->points);
+}
+
+// The points to show. For the bone kinds, their turns are left in the scratch.
+static const bwi_point *prepare(const bwi_cloth *cloth, const bwi_surroundings *around,
+                                const bwi_showing *showing, const bwi_affine *joints,
+                                float weight) {
     const bwi_fabric *fabric = cloth->fabric;
     const bwi_cloth_scratch *scratch = around->scratch;
-    uint32_t bone_count = fabric->pattern->bone_count;
-    bwi_affine *change = scratch->bones;
-    bwi_affine *from = scratch->bones + bone_count;
-    bwi_cloth_pose_bones(cloth, around->joints_to, change);
-    bwi_cloth_pose_bones(cloth, around->joints_from, from);
-    for (uint32_t i = 0; i < bone_count; i++) {
-        bwi_affine then = affine_lerp(&change[i], &from[i], lag);
-        change[i] = affine_add_scaled(&bones[i], &then, -1);
+    bool weighted = showing->weight != 1 || cloth_departs_from_one(cloth, BW_CLOTH_WEIGHT);
+    if (!showing->joints && !weighted && !fabric->limbs) {
+        return cloth->points;
     }
-    bwi_vectors *offsets = scratch->skinned_to;
-    around->kernels->skin(fabric, change, 0, fabric->moving_blocks, offsets);
-    around->kernels->skin(fabric, bones, fabric->moving_blocks, fabric->block_count, offsets);
-    around->kernels->interpolate(fabric, cloth->points, cloth->before, lag, offsets,
-                                 scratch->points);
-    bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
-    around->kernels->collide(fabric, &contact, scratch->points);
+    bwi_cloth_skin(cloth, around, joints, showing->joints || weighted, &scratch->now);
+    if (showing->joints) {
+        interpolate(cloth, around, showing);
+        bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
+        bwi_cloth_resolve(cloth, around, &scratch->now, &contact, scratch->points);
+    } else {
+        memcpy(scratch->points, cloth->points, sizeof(bwi_point) * fabric->block_count * BWI_LANES);
+    }
+    if (weighted) {
+        around->kernels->weigh(fabric, scratch->now.positions, weight, scratch->points);
+    }
+    if (weighted || !showing->joints) {
+        bwi_cloth_resolve(cloth, around, &scratch->now, &(bwi_contact){0}, scratch->points);
+    }
     return scratch->points;
 }
 
@@ -47,21 +61,23 @@ static void copy_drape(const bwi_fabric *fabric, const bwi_drape *to, const bwi_
 }
 
 void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_showing *showing) {
-    const bwi_affine *joints = showing->joints;
-    float lag = showing->lag;
-    uint32_t result = showing->result;
-    const bwi_drape *drape = &cloth->results[result].drape;
-    bwi_surroundings now = *around;
-    now.joints_to = joints ? joints : around->joints_to;
-    bwi_cloth_pose_bones(cloth, now.joints_to, drape->bones);
-    if (publish(cloth, around, joints ? carry(cloth, around, drape->bones, lag) : cloth->points,
-                drape)) {
+    bwi_cloth_result *result = &cloth->results[showing->result];
+    const bwi_affine *joints = showing->joints ? showing->joints : around->joints_to;
+    float weight = showing->weight * cloth->state.parameters[BW_CLOTH_WEIGHT];
+    bwi_cloth_pose_bones(cloth, joints, result->drape.bones);
+    const bwi_point *points = prepare(cloth, around, showing, joints, weight);
+    if (publish(cloth, around, points, &result->drape)) {
+        if (cloth->fabric->limbs && weight > 0) {
+            bwi_cloth_move_joints(cloth, around, joints, points, showing->pose);
+        }
         return;
     }
-    cloth->results[result].status = BW_ERROR_DIVERGED;
+    result->status = BW_ERROR_DIVERGED;
+    bwi_surroundings now = *around;
+    now.joints_to = joints;
     bwi_cloth_restart(cloth, &now);
     // If the pose itself is out of range, the last good result stands.
-    if (!publish(cloth, around, cloth->points, drape)) {
-        copy_drape(cloth->fabric, drape, &cloth->results[!result].drape);
+    if (!publish(cloth, around, cloth->points, &result->drape)) {
+        copy_drape(cloth->fabric, &result->drape, &cloth->results[!showing->result].drape);
     }
 }

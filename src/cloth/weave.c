@@ -54,7 +54,7 @@ static bool weave_masses(bwi_loom *loom) {
 static bool weave_tethers(bwi_loom *loom) {
     bwi_fabric *fabric = loom->fabric;
     const bw_cloth_info *info = &loom->pattern->info;
-    if (fabric->moving_count == info->particle_count) {
+    if (fabric->moving_blocks == fabric->block_count) {
         return true;
     }
     bwi_geodesic *paths =
@@ -108,15 +108,29 @@ static bool weave_maps(bwi_loom *loom) {
     return true;
 }
 
+static bool weave_kind(bwi_loom *loom) {
+    switch (loom->pattern->info.kind) {
+    case BW_KIND_MESH_CLOTH:
+        return weave_tethers(loom) && bwi_weave_quads(loom) && bwi_weave_hinges(loom) &&
+               bwi_weave_skin(loom);
+    case BW_KIND_MESH_SPRING:
+        return bwi_weave_skin(loom);
+    case BW_KIND_BONE_CLOTH:
+    case BW_KIND_BONE_SPRING:
+        break;
+    }
+    // A chain's joints have angles of their own, so the triangles between chains have no hinges.
+    return bwi_weave_quads(loom) && bwi_weave_limbs(loom);
+}
+
 static bool weave(bwi_fabric *fabric, const bwi_pattern *pattern, bwi_arena *arena) {
     const bw_cloth_info *info = &pattern->info;
     bwi_loom loom = {fabric, pattern, arena, .scratch = bwi_arena_sibling(arena)};
     fabric->pattern = pattern;
     bool woven = bwi_topology_build(&loom.topology, info->triangles, info->triangle_count,
                                     info->particle_count, &loom.scratch) &&
-                 bwi_weave_slots(&loom) && weave_masses(&loom) && weave_tethers(&loom) &&
-                 weave_maps(&loom) && bwi_weave_quads(&loom) && bwi_weave_hinges(&loom) &&
-                 bwi_weave_rings(&loom) && bwi_weave_skin(&loom);
+                 bwi_weave_slots(&loom) && weave_masses(&loom) && weave_maps(&loom) &&
+                 bwi_weave_rings(&loom) && weave_kind(&loom);
     bwi_arena_free(&loom.scratch);
     return woven;
 }

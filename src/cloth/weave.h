@@ -20,6 +20,10 @@ bool bwi_weave_quads(bwi_loom *loom);
 bool bwi_weave_hinges(bwi_loom *loom);
 bool bwi_weave_rings(bwi_loom *loom);
 bool bwi_weave_skin(bwi_loom *loom);
+bool bwi_weave_limbs(bwi_loom *loom);
+
+// Counts the moving slots of chains. Returns the particle in each, in scratch memory, or null.
+uint32_t *bwi_weave_levels(bwi_loom *loom);
 
 // Comes last, once every fabric of the outfit has its slots.
 bool bwi_weave_covers(bwi_fabric *fabrics, uint32_t count, bwi_arena *arena);

@@ -49,19 +49,37 @@ LANES_INLINE uint32_t m8_bits(m8 truths) {
     return (uint32_t)_mm256_movemask_ps(truths);
 }
 
-// Whole points and a transpose are several times faster than the gather instruction.
-LANES_INLINE v8 v8_from_points(const float *const points[BWI_LANES]) {
+// Whole points and a transpose are several times faster than the gather instruction. This is the
+// transpose's first half: x and y of two pairs of points, or else their z and w.
+LANES_INLINE f8 read_pairs(const float *const *points, bool second_half) {
     f8 first = _mm256_loadu2_m128(points[4], points[0]);
     f8 second = _mm256_loadu2_m128(points[5], points[1]);
-    f8 third = _mm256_loadu2_m128(points[6], points[2]);
-    f8 fourth = _mm256_loadu2_m128(points[7], points[3]);
-    f8 front = _mm256_shuffle_ps(first, second, _MM_SHUFFLE(1, 0, 1, 0));
-    f8 back = _mm256_shuffle_ps(third, fourth, _MM_SHUFFLE(1, 0, 1, 0));
-    f8 front_z = _mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 2, 3, 2));
-    f8 back_z = _mm256_shuffle_ps(third, fourth, _MM_SHUFFLE(3, 2, 3, 2));
+    return second_half ? _mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 2, 3, 2))
+                       : _mm256_shuffle_ps(first, second, _MM_SHUFFLE(1, 0, 1, 0));
+}
+
+LANES_INLINE v8 v8_from_points(const float *const points[BWI_LANES]) {
+    f8 front = read_pairs(points, false);
+    f8 back = read_pairs(points + 2, false);
     return (v8){_mm256_shuffle_ps(front, back, _MM_SHUFFLE(2, 0, 2, 0)),
                 _mm256_shuffle_ps(front, back, _MM_SHUFFLE(3, 1, 3, 1)),
-                _mm256_shuffle_ps(front_z, back_z, _MM_SHUFFLE(2, 0, 2, 0))};
+                _mm256_shuffle_ps(read_pairs(points, true), read_pairs(points + 2, true),
+                                  _MM_SHUFFLE(2, 0, 2, 0))};
+}
+
+LANES_INLINE f8 f8_from_fourths(const float *const points[BWI_LANES]) {
+    return _mm256_shuffle_ps(read_pairs(points, true), read_pairs(points + 2, true),
+                             _MM_SHUFFLE(3, 1, 3, 1));
+}
+
+LANES_INLINE void write_pairs(float *const *points, f8 xy, f8 zw) {
+    _mm256_storeu2_m128(points[4], points[0], _mm256_shuffle_ps(xy, zw, _MM_SHUFFLE(1, 0, 1, 0)));
+    _mm256_storeu2_m128(points[5], points[1], _mm256_shuffle_ps(xy, zw, _MM_SHUFFLE(3, 2, 3, 2)));
+}
+
+LANES_INLINE void v8_to_fours(float *const points[BWI_LANES], v8 v, f8 fourths) {
+    write_pairs(points, _mm256_unpacklo_ps(v.x, v.y), _mm256_unpacklo_ps(v.z, fourths));
+    write_pairs(points + 2, _mm256_unpackhi_ps(v.x, v.y), _mm256_unpackhi_ps(v.z, fourths));
 }
 
 LANES_INLINE void v8_to_points(float *const points[BWI_LANES], v8 v) {

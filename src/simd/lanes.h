@@ -8,6 +8,8 @@
 //   f8_madd, f8_nmadd      c + a b and c - a b, fused unless the set is exact
 //   f8_rough_reciprocal, f8_rough_rsqrt   to 11 bits, or correctly rounded if the set is exact
 //   v8_from_points         reads 4 floats at each of 8 addresses, and keeps the first 3
+//   f8_from_fourths        keeps the fourth instead
+//   v8_to_fours            writes 4 floats at each address
 //   v8_to_points           writes 4 floats at each address; the fourth is a copy of the third
 //   v8_to_triples          writes exactly 3 floats at each address
 // Lanes may share an address only if they write the same value. Exact sets give the same bits as
@@ -21,6 +23,11 @@ LANES_INLINE f8 f8_zero(void) {
 
 LANES_INLINE f8 f8_clamp(f8 value, f8 lowest, f8 highest) {
     return f8_min(f8_max(value, lowest), highest);
+}
+
+// 1 or -1, and never 0.
+LANES_INLINE f8 f8_sign(f8 value) {
+    return f8_select(f8_less(value, f8_zero()), f8_splat(-1), f8_splat(1));
 }
 
 // In lane order, so that every instruction set rounds alike.

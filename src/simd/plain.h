@@ -75,11 +75,23 @@ LANES_INLINE void v8_to_triples(float *const triples[BWI_LANES], v8 v) {
     }
 }
 
-LANES_INLINE void v8_to_points(float *const points[BWI_LANES], v8 v) {
+LANES_INLINE f8 f8_from_fourths(const float *const points[BWI_LANES]) {
+    f8 fourths;
+    for (int i = 0; i < BWI_LANES; i++) {
+        fourths.lanes[i] = points[i][3];
+    }
+    return fourths;
+}
+
+LANES_INLINE void v8_to_fours(float *const points[BWI_LANES], v8 v, f8 fourths) {
     v8_to_triples(points, v);
     for (int i = 0; i < BWI_LANES; i++) {
-        points[i][3] = v.z.lanes[i];
+        points[i][3] = fourths.lanes[i];
     }
+}
+
+LANES_INLINE void v8_to_points(float *const points[BWI_LANES], v8 v) {
+    v8_to_fours(points, v, v.z);
 }
 
 #include "simd/exact.h"

@@ -80,6 +80,24 @@ LANES_INLINE v8 v8_from_points(const float *const points[BWI_LANES]) {
     return v;
 }
 
+LANES_INLINE f8 f8_from_fourths(const float *const points[BWI_LANES]) {
+    return (f8){_mm_setr_ps(points[0][3], points[1][3], points[2][3], points[3][3]),
+                _mm_setr_ps(points[4][3], points[5][3], points[6][3], points[7][3])};
+}
+
+LANES_INLINE void write_fours(float *const *points, __m128 x, __m128 y, __m128 z, __m128 w) {
+    _MM_TRANSPOSE4_PS(x, y, z, w);
+    _mm_storeu_ps(points[0], x);
+    _mm_storeu_ps(points[1], y);
+    _mm_storeu_ps(points[2], z);
+    _mm_storeu_ps(points[3], w);
+}
+
+LANES_INLINE void v8_to_fours(float *const points[BWI_LANES], v8 v, f8 fourths) {
+    write_fours(points, v.x.low, v.y.low, v.z.low, fourths.low);
+    write_fours(points + 4, v.x.high, v.y.high, v.z.high, fourths.high);
+}
+
 LANES_INLINE void write_row(float *address, __m128 row, bool whole) {
     if (whole) {
         _mm_storeu_ps(address, row);

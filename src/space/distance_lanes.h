@@ -9,6 +9,11 @@ typedef struct surface {
     v8 normal;
 } surface;
 
+LANES_INLINE surface ball_surface(v8 offset, f8 radius) {
+    f8 length = f8_sqrt(v8_square(offset));
+    return (surface){f8_sub(length, radius), v8_scale(offset, f8_div(f8_splat(1), length))};
+}
+
 // A tapered capsule is the spheres between its ends. The nearest of them lies further toward the
 // wide end than the point does, by the point's distance from the axis times the taper's tangent.
 LANES_INLINE surface round_surface(const bwi_obstacle *obstacle, v8 point, bool tapered) {
@@ -24,10 +29,7 @@ LANES_INLINE surface round_surface(const bwi_obstacle *obstacle, v8 point, bool 
     if (tapered) {
         radius = f8_madd(along, f8_splat(obstacle->widening), radius);
     }
-    offset = v8_sub_scaled(offset, direction, along);
-    f8 square = v8_square(offset);
-    f8 length = f8_sqrt(square);
-    return (surface){f8_sub(length, radius), v8_scale(offset, f8_div(f8_splat(1), length))};
+    return ball_surface(v8_sub_scaled(offset, direction, along), radius);
 }
 
 LANES_INLINE f8 coordinate(bw_vec3 axis, float offset, v8 point) {
@@ -37,8 +39,7 @@ LANES_INLINE f8 coordinate(bw_vec3 axis, float offset, v8 point) {
 // How much of the way out of a box lies along one axis. Inside, it is all through the nearest face.
 LANES_INLINE f8 way_out(f8 coordinate, f8 excess, f8 largest_excess) {
     f8 inside = f8_select(f8_less(excess, largest_excess), f8_zero(), f8_splat(1e-9f));
-    f8 size = f8_max(excess, inside);
-    return f8_select(f8_less(coordinate, f8_zero()), f8_sub(f8_zero(), size), size);
+    return f8_mul(f8_max(excess, inside), f8_sign(coordinate));
 }
 
 LANES_INLINE surface box_surface(const bwi_solid *box, v8 point) {
@@ -56,8 +57,11 @@ LANES_INLINE surface box_surface(const bwi_solid *box, v8 point) {
                      v8_scale(out, f8_div(f8_splat(1), length))};
 }
 
-LANES_INLINE surface surface_of(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
+LANES_INLINE surface outer_surface(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
     const bwi_solid *solid = &obstacle->solid;
+    if (kind == BWI_OBSTACLE_SPHERE) {
+        return ball_surface(v8_sub(point, v8_splat(solid->start)), f8_splat(solid->start_radius));
+    }
     if (kind == BWI_OBSTACLE_PLANE) {
         return (surface){coordinate(solid->axes[0], solid->offsets.x, point),
                          v8_splat(solid->axes[0])};
@@ -66,6 +70,12 @@ LANES_INLINE surface surface_of(const bwi_obstacle *obstacle, bwi_obstacle_kind 
         return box_surface(solid, point);
     }
     return round_surface(obstacle, point, kind == BWI_OBSTACLE_TAPER);
+}
+
+LANES_INLINE surface surface_of(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
+    surface outer = outer_surface(obstacle, kind, point);
+    f8 side = f8_splat(obstacle->solid.inside ? -1.0f : 1);
+    return (surface){f8_mul(outer.distance, side), v8_scale(outer.normal, side)};
 }
 
 #endif

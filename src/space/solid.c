@@ -16,7 +16,8 @@ static void place_box(bwi_solid *solid, const bwi_shape *shape, const bwi_affine
 }
 
 bwi_solid bwi_solid_place(const bwi_shape *shape, const bwi_affine *map) {
-    bwi_solid solid = {.kind = shape->kind, .start = affine_point(map, shape->center)};
+    bwi_solid solid = {
+        .kind = shape->kind, .inside = shape->inside, .start = affine_point(map, shape->center)};
     if (shape->kind == BW_SHAPE_BOX) {
         place_box(&solid, shape, map);
     } else if (shape->kind == BW_SHAPE_PLANE) {
@@ -58,15 +59,14 @@ static void blend_round(const bwi_sweep *sweep, float fraction, bwi_obstacle *ob
     solid->end_radius = lerp_float(sweep->from.end_radius, sweep->to.end_radius, fraction);
     float growth = solid->end_radius - solid->start_radius;
     float length = vec3_distance(solid->start, solid->end);
-    obstacle->kind = BWI_OBSTACLE_CAPSULE;
-    obstacle->length = 0;
-    obstacle->direction = vec3(0, 0, 0);
+    obstacle->kind = BWI_OBSTACLE_SPHERE;
     if (fabsf(growth) >= 0.999f * length) {
         // One end's sphere holds the other.
         solid->start = growth > 0 ? solid->end : solid->start;
         solid->start_radius = max_float(solid->start_radius, solid->end_radius);
         return;
     }
+    obstacle->kind = BWI_OBSTACLE_CAPSULE;
     obstacle->length = length;
     obstacle->direction = vec3_scale(vec3_sub(solid->end, solid->start), 1 / length);
     if (growth != 0) {
@@ -78,6 +78,7 @@ static void blend_round(const bwi_sweep *sweep, float fraction, bwi_obstacle *ob
 
 void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {
     obstacle->drift = &sweep->drift;
+    obstacle->solid.inside = sweep->to.inside;
     if (sweep->to.kind == BW_SHAPE_BOX || sweep->to.kind == BW_SHAPE_PLANE) {
         blend_flat(sweep, fraction, obstacle);
     } else {
@@ -86,7 +87,7 @@ void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *ob
 }
 
 float bwi_shape_reach(const bwi_shape *shape) {
-    float center = vec3_length(shape->center);
+    float center = shape->inside ? INFINITY : vec3_length(shape->center);
     switch (shape->kind) {
     case BW_SHAPE_SPHERE:
         return center + shape->radius;

@@ -7,6 +7,7 @@
 // A sphere is a capsule with no length, and a plane has only the first axis of a box.
 typedef struct bwi_solid {
     bw_shape kind;
+    bool inside;
     bw_vec3 start, end;
     float start_radius, end_radius;
     // A point's coordinates in a box are its dot products with the axes, less the offsets. Blending
@@ -25,6 +26,7 @@ typedef struct bwi_sweep {
 } bwi_sweep;
 
 typedef enum bwi_obstacle_kind {
+    BWI_OBSTACLE_SPHERE,
     BWI_OBSTACLE_CAPSULE,
     BWI_OBSTACLE_TAPER,
     BWI_OBSTACLE_BOX,

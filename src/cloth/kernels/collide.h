@@ -39,16 +39,17 @@ LANES_INLINE v8 rub(v8 position, v8 slip, v8 normal, f8 grip) {
     return v8_sub_scaled(position, slip, share);
 }
 
-LANES_INLINE void push_out(const bwi_fabric *fabric, const bwi_contact *contact,
-                           const bwi_obstacle *obstacle, bwi_obstacle_kind kind, uint32_t block,
-                           bwi_point *points) {
-    v8 position = v8_load_points(points + block * BWI_LANES);
+// Returns whether any of the block's particles was pushed.
+LANES_INLINE bool touch(const bwi_fabric *fabric, const bwi_contact *contact,
+                        const bwi_obstacle *obstacle, bwi_obstacle_kind kind, uint32_t block,
+                        v8 *pushed) {
+    v8 position = *pushed;
     surface near = surface_of(obstacle, kind, position);
     f8 gap = f8_madd(f8_splat(contact->thickness), map_at(fabric, BW_CLOTH_THICKNESS, block),
                      f8_splat(contact->margin));
     f8 depth = f8_sub(gap, near.distance);
     if (m8_bits(f8_less(f8_zero(), depth)) == 0) {
-        return;
+        return false;
     }
     depth = f8_max(depth, f8_zero());
     if (contact->friction > 0) {
@@ -58,44 +59,42 @@ LANES_INLINE void push_out(const bwi_fabric *fabric, const bwi_contact *contact,
         f8 friction = mapped(fabric, BW_CLOTH_FRICTION, block, contact->friction);
         position = rub(position, slip, near.normal, f8_mul(friction, depth));
     }
-    v8_store_points(points + block * BWI_LANES, v8_add_scaled(position, near.normal, depth));
+    *pushed = v8_add_scaled(position, near.normal, depth);
+    return true;
 }
 
 LANES_INLINE void collide_blocks(const bwi_fabric *fabric, const bwi_contact *contact,
                                  const bwi_obstacle *obstacle, bwi_obstacle_kind kind,
                                  const block_spheres *spheres, uint32_t first, bwi_point *points) {
     f8 distances = surface_of(obstacle, kind, spheres->centers).distance;
-    uint32_t count = min_u32(fabric->moving_blocks - first, BWI_LANES);
+    uint32_t count = min_u32(fabric->loose_blocks - first, BWI_LANES);
     uint32_t near = m8_bits(f8_less(distances, spheres->radii)) & ((1U << count) - 1);
     for (; near != 0; near &= near - 1) {
-        push_out(fabric, contact, obstacle, kind, first + lowest_lane(near), points);
+        uint32_t block = first + lowest_lane(near);
+        v8 position = v8_load_points(points + block * BWI_LANES);
+        if (touch(fabric, contact, obstacle, kind, block, &position)) {
+            v8_store_points(points + block * BWI_LANES, position);
+        }
     }
 }
 
 static void collide(const bwi_fabric *fabric, const bwi_contact *contact, bwi_point *points) {
     f8 thickness =
         f8_splat(contact->thickness * fabric->maps[BW_CLOTH_THICKNESS].highest + contact->margin);
-    for (uint32_t first = 0; contact->obstacle_count > 0 && first < fabric->moving_blocks;
+    for (uint32_t first = 0; contact->obstacle_count > 0 && first < fabric->loose_blocks;
          first += BWI_LANES) {
         block_spheres spheres =
-            bound_blocks(points + first * BWI_LANES, fabric->moving_blocks - first);
+            bound_blocks(points + first * BWI_LANES, fabric->loose_blocks - first);
         spheres.radii = f8_add(spheres.radii, thickness);
         for (uint32_t i = 0; i < contact->obstacle_count; i++) {
-            // Each call has its kind as a constant, and so becomes a loop of its own.
+            // The common kinds are given as constants, so that each becomes a loop of its own.
             const bwi_obstacle *it = &contact->obstacles[i];
-            switch (it->kind) {
-            case BWI_OBSTACLE_CAPSULE:
+            if (it->kind == BWI_OBSTACLE_CAPSULE) {
                 collide_blocks(fabric, contact, it, BWI_OBSTACLE_CAPSULE, &spheres, first, points);
-                break;
-            case BWI_OBSTACLE_TAPER:
+            } else if (it->kind == BWI_OBSTACLE_TAPER) {
                 collide_blocks(fabric, contact, it, BWI_OBSTACLE_TAPER, &spheres, first, points);
-                break;
-            case BWI_OBSTACLE_BOX:
-                collide_blocks(fabric, contact, it, BWI_OBSTACLE_BOX, &spheres, first, points);
-                break;
-            case BWI_OBSTACLE_PLANE:
-                collide_blocks(fabric, contact, it, BWI_OBSTACLE_PLANE, &spheres, first, points);
-                break;
+            } else {
+                collide_blocks(fabric, contact, it, it->kind, &spheres, first, points);
             }
         }
     }

@@ -2,20 +2,39 @@
 #ifndef BILLOW_CLOTH_KERNELS_DISPLAY_H
 #define BILLOW_CLOTH_KERNELS_DISPLAY_H
 
-#include "cloth/kernels.h"
+#include "cloth/kernels/maps.h"
 
 #include <string.h>
 
-static void interpolate(const bwi_fabric *fabric, const bwi_point *points,
-                        const bwi_vectors *before, float lag, const bwi_vectors *offsets,
+static void to_vectors(const bwi_point *points, uint32_t first, uint32_t end,
+                       bwi_vectors *vectors) {
+    for (uint32_t block = first; block < end; block++) {
+        v8_write(&vectors[block], v8_load_points(points + block * BWI_LANES));
+    }
+}
+
+// What is interpolated is the offset from the animation, so pins never trail the body.
+static void interpolate(const bwi_fabric *fabric, const bwi_blend *blend, const bwi_point *points,
                         bwi_point *shown) {
     for (uint32_t block = 0; block < fabric->block_count; block++) {
-        v8 position = v8_read(&offsets[block]);
+        v8 position = v8_read(&blend->now[block]);
         if (block < fabric->moving_blocks) {
-            v8 after = v8_load_points(points + block * BWI_LANES);
-            position = v8_add(position, v8_lerp(after, v8_read(&before[block]), f8_splat(lag)));
+            v8 then = v8_lerp(v8_load_points(points + block * BWI_LANES),
+                              v8_read(&blend->before[block]), f8_splat(blend->lag));
+            position =
+                v8_add(position, v8_sub(then, skinned_at(&blend->step, block, 1 - blend->lag)));
         }
         v8_store_points(shown + block * BWI_LANES, position);
+    }
+}
+
+static void weigh(const bwi_fabric *fabric, const bwi_vectors *animated, float weight,
+                  bwi_point *shown) {
+    for (uint32_t block = 0; block < fabric->moving_blocks; block++) {
+        f8 share = f8_min(mapped(fabric, BW_CLOTH_WEIGHT, block, weight), f8_splat(1));
+        v8_store_points(
+            shown + block * BWI_LANES,
+            v8_lerp(v8_read(&animated[block]), v8_load_points(shown + block * BWI_LANES), share));
     }
 }
 

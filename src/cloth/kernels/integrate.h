@@ -27,19 +27,52 @@ LANES_INLINE v8 air_push(const bwi_fabric *fabric, const bwi_motion *motion, uin
                          f8_mul(along_normal, restraint));
 }
 
+// The share of a velocity that decays at this rate in a substep, where the rate is times the
+// substep.
+LANES_INLINE f8 share_lost(f8 rate) {
+    return f8_min(f8_mul(rate, f8_rough_reciprocal(f8_madd(rate, f8_splat(0.5f), f8_splat(1)))),
+                  f8_splat(1));
+}
+
+// The pull back to the animated shape, and the gravity that the shape already has in it.
+LANES_INLINE v8 shape_push(const bwi_fabric *fabric, const bwi_motion *motion, uint32_t block,
+                           v8 position) {
+    f8 held =
+        f8_mul(map_at(fabric, BW_CLOTH_HOLD_SHAPE, block), map_at(fabric, BW_CLOTH_GRAVITY, block));
+    v8 push = v8_scale(v8_splat(motion->support), held);
+    if (motion->shape_phase > 0) {
+        f8 phase = mapped(fabric, BW_CLOTH_SHAPE_FREQUENCY, block, motion->shape_phase);
+        v8 way = v8_sub(skinned_at(&motion->target, block, motion->target.fraction - motion->share),
+                        position);
+        push = v8_add_scaled(push, way, f8_min(f8_mul(phase, phase), f8_splat(1)));
+    }
+    return push;
+}
+
 LANES_INLINE v8 next_velocity(const bwi_fabric *fabric, const bwi_motion *motion, uint32_t block,
                               v8 position, v8 velocity) {
     v8 push = v8_add_scaled(v8_splat(motion->field.origin), v8_splat(motion->gravity),
                             map_at(fabric, BW_CLOTH_GRAVITY, block));
-    if (motion->normals) {
+    if (motion->shaped) {
+        push = v8_add(push, shape_push(fabric, motion, block, position));
+    }
+    f8 rate = f8_madd(f8_splat(motion->dry_damping), f8_rough_rsqrt(v8_square(velocity)),
+                      f8_splat(motion->damping));
+    velocity = v8_sub_scaled(velocity, velocity,
+                             share_lost(f8_mul(rate, map_at(fabric, BW_CLOTH_DAMPING, block))));
+    if (motion->normals || motion->wind_drag > 0) {
         v8 air =
             motion->turning ? v8_map_point(&motion->air, position) : v8_splat(motion->air.origin);
-        push = v8_add(push, air_push(fabric, motion, block, v8_sub(air, velocity)));
+        v8 flow = v8_sub(air, velocity);
+        if (motion->normals) {
+            push = v8_add(push, air_push(fabric, motion, block, flow));
+        }
+        if (motion->wind_drag > 0) {
+            velocity = v8_add_scaled(
+                velocity, flow,
+                share_lost(mapped(fabric, BW_CLOTH_WIND_DRAG, block, motion->wind_drag)));
+        }
     }
-    f8 lost = f8_madd(f8_splat(motion->dry_damping), f8_rough_rsqrt(v8_square(velocity)),
-                      f8_splat(motion->damping));
-    f8 kept = f8_nmadd(lost, map_at(fabric, BW_CLOTH_DAMPING, block), f8_splat(1));
-    velocity = v8_scale(velocity, f8_max(kept, f8_zero()));
     if (motion->turning) {
         return v8_add_mapped(v8_add_mapped(push, &motion->field, position), &motion->carry,
                              velocity);
@@ -52,12 +85,6 @@ LANES_INLINE v8 keep_within(v8 position, v8 center, f8 radius) {
     v8 offset = v8_sub(position, center);
     f8 excess = f8_sub(f8_splat(1), f8_div(radius, f8_sqrt(v8_square(offset))));
     return v8_sub_scaled(position, offset, f8_max(excess, f8_zero()));
-}
-
-LANES_INLINE v8 skinned_at(const bwi_motion *motion, uint32_t block) {
-    // Measured back from the end, so that the last substep lands exactly on the pose.
-    return v8_lerp(v8_read(&motion->skinned_to[block]), v8_read(&motion->skinned_from[block]),
-                   f8_splat(1 - motion->fraction));
 }
 
 static f8 move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
@@ -75,10 +102,6 @@ static f8 move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
             f8 length = f8_madd(f8_read(&tethers->lengths), slack, f8_read(&tethers->lengths));
             position = keep_within(position, v8_gather(points, 1, &tethers->anchors), length);
         }
-        if (motion->limited) {
-            f8 radius = mapped(fabric, BW_CLOTH_MAX_DISTANCE, block, motion->max_distance);
-            position = keep_within(position, skinned_at(motion, block), radius);
-        }
         v8_store_points(points + block * BWI_LANES, position);
     }
     return speed_squares;
@@ -87,10 +110,33 @@ static f8 move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
 static float integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
                        bwi_vectors *previous) {
     for (uint32_t block = fabric->moving_blocks; block < fabric->block_count; block++) {
-        v8_store_points(points + block * BWI_LANES, skinned_at(motion, block));
+        v8_store_points(points + block * BWI_LANES,
+                        skinned_at(&motion->target, block, motion->target.fraction));
     }
     float sum = f8_sum(move_freely(fabric, motion, points, previous));
     return sqrtf(sum / (float)max_u32(fabric->moving_blocks * BWI_LANES, 1));
+}
+
+static void limit(const bwi_fabric *fabric, const bwi_target *target, bwi_point *points) {
+    for (uint32_t block = 0; block < fabric->loose_blocks; block++) {
+        f8 radius = mapped(fabric, BW_CLOTH_MAX_DISTANCE, block, target->max_distance);
+        v8_store_points(points + block * BWI_LANES,
+                        keep_within(v8_load_points(points + block * BWI_LANES),
+                                    skinned_at(target, block, target->fraction), radius));
+    }
+}
+
+static void carry_along(const bwi_fabric *fabric, const bwi_affine *shift, float inertia,
+                        bwi_point *points, bwi_vectors *previous) {
+    for (uint32_t block = 0; block < fabric->moving_blocks; block++) {
+        f8 share = f8_max(
+            f8_sub(f8_splat(1), mapped(fabric, BW_CLOTH_POSE_INERTIA, block, inertia)), f8_zero());
+        v8 now = v8_load_points(points + block * BWI_LANES);
+        v8 then = v8_read(&previous[block]);
+        v8_store_points(points + block * BWI_LANES,
+                        v8_add_scaled(now, v8_map_point(shift, now), share));
+        v8_write(&previous[block], v8_add_scaled(then, v8_map_point(shift, then), share));
+    }
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Reading parameters that may vary by vertex.
+// Reading what varies by vertex: parameters, and the animated positions.
 #ifndef BILLOW_CLOTH_KERNELS_MAPS_H
 #define BILLOW_CLOTH_KERNELS_MAPS_H
 
@@ -12,6 +12,12 @@ LANES_INLINE f8 map_at(const bwi_fabric *fabric, bw_cloth_parameter parameter, u
 LANES_INLINE f8 mapped(const bwi_fabric *fabric, bw_cloth_parameter parameter, uint32_t block,
                        float value) {
     return f8_mul(f8_splat(value), map_at(fabric, parameter, block));
+}
+
+// Measured back from the end, so that the last substep lands exactly on the pose.
+LANES_INLINE v8 skinned_at(const bwi_target *target, uint32_t block, float fraction) {
+    return v8_lerp(v8_read(&target->to[block]), v8_read(&target->from[block]),
+                   f8_splat(1 - fraction));
 }
 
 #endif
