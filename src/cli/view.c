@@ -192,9 +192,9 @@ static bw_status run_loop(sitting *run, bw_error *error) {
         if (visible) {
             status = run_frame(run, size, (float)(now - before), error);
         }
-        before = now;
         bool busy = visible && (is_moving(self) || self->redraw_wanted);
         window_poll(self->window, busy ? 0 : IDLE_SECONDS, viewer_handle, self);
+        before = busy ? now : bwi_seconds();
     }
     return status;
 }

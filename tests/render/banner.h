@@ -18,7 +18,7 @@
 
 // A small sphere, beside the cloth.
 #define BANNER_COLLIDER                                                                            \
-    "\"colliders\": [{\"shape\": \"sphere\", \"center\": [0.65, 1, 0], \"radius\": 0.1}], "
+    "\"colliders\": [{\"shape\": \"sphere\", \"center\": [0.65, 1.35, 0], \"radius\": 0.1}], "
 
 // It writes into the program's folder. The map takes the model to the file's axes and unit.
 void banner_write(const char *name, bwi_affine map);

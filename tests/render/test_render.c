@@ -146,6 +146,17 @@ TEST(a_gif_lasts_as_long_as_its_loop_and_ends_where_it_starts) {
     assert_near(last.bottom, first.bottom, 1);
 }
 
+TEST(the_ground_slides_by_and_is_back_in_place_after_a_loop) {
+    const char *const times[] = {"0", "0.1", "0.4"};
+    picture moments[3];
+    for (int i = 0; i < 3; i++) {
+        moments[i] = render_png(DRESSED, "--hide", "Banner", "--clip", "Stride", "--pitch", "60",
+                                "--size", "100", "--time", times[i]);
+    }
+    assert_above(find_changes(&moments[0], &moments[1], 3).area, 100);
+    assert_int_equal(find_changes(&moments[0], &moments[2], 3).area, 0);
+}
+
 static void write_textured_square(void) {
     write_text("square.obj", "mtllib square.mtl\nusemtl Paint\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
                              "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
@@ -296,6 +307,7 @@ int main(void) {
         cmocka_unit_test(compare_puts_the_stiff_animation_left_of_the_blown_cloth),
         cmocka_unit_test(each_overlay_is_drawn_where_its_subject_is),
         cmocka_unit_test(a_gif_lasts_as_long_as_its_loop_and_ends_where_it_starts),
+        cmocka_unit_test(the_ground_slides_by_and_is_back_in_place_after_a_loop),
         cmocka_unit_test(
             a_texture_from_a_file_is_upright_and_a_missing_or_damaged_one_is_a_warning),
         cmocka_unit_test(a_bad_choice_is_named_and_leaves_the_last_picture_alone),

@@ -201,13 +201,14 @@ TEST(saving_the_setup_reloads_it_and_a_broken_edit_keeps_the_last_good_one) {
     write_text("banner.json", BANNER_SETUP(BANNER_COLLIDER));
     await(find_changes(desktop_screen(), &first_view, 40).left > cloth().right);
     picture good = keep_screen();
+    float collider_y = find_changes(&good, &first_view, 40).y;
 
     rewrite_in_place(BANNER_SETUP("\"coliders\": [], "));
     await(alarm_area() > 5000 && strstr(desktop_log(), "\"colliders\""));
     xdotool("key period");
     await(paused_at() > 0);
     xdotool("key r");
-    await(find_changes(desktop_screen(), &good, 0).top > HEIGHT / 2.0 - 10);
+    await(find_changes(desktop_screen(), &good, 0).top > collider_y); // Only the notice is new.
 
     assert_int_equal(remove(program_path("banner.json")), 0);
     await(strstr(desktop_log(), "No such file"));
