@@ -275,16 +275,21 @@ static bw_status apply_options(const cli_subject *subject, bw_trial *trial, bw_e
     return status;
 }
 
-bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error) {
-    // A bake or a check then has the same result on every machine.
-    bw_world_def def = bw_world_def_default();
-    def.deterministic = true;
-    bw_trial *trial = bw_trial_create(subject->model, subject->outfit, &def, error);
+bw_trial *cli_subject_trial_of(const cli_subject *subject, bw_outfit *outfit,
+                               const bw_world_def *world, bw_error *error) {
+    bw_trial *trial = bw_trial_create(subject->model, outfit, world, error);
     if (trial && apply_options(subject, trial, error) != BW_OK) {
         bw_trial_destroy(trial);
         return NULL;
     }
     return trial;
+}
+
+bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error) {
+    // A bake or a check then has the same result on every machine.
+    bw_world_def def = bw_world_def_default();
+    def.deterministic = true;
+    return cli_subject_trial_of(subject, subject->outfit, &def, error);
 }
 
 bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,

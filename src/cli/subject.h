@@ -53,6 +53,8 @@ bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error);
 // A trial of the present outfit, if there is one, with the wind and the parameters that the options
 // give. It keeps that outfit when the subject is dressed again. The caller destroys it.
 bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error);
+bw_trial *cli_subject_trial_of(const cli_subject *subject, bw_outfit *outfit,
+                               const bw_world_def *world, bw_error *error);
 
 // Sets the clip's speed, from --speed or the scene. Call it before starting, checking or baking.
 bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,
