@@ -50,7 +50,7 @@ typedef enum bw_teleport {
     BW_TELEPORT_RESET, // Cloth starts again from the new pose, and settles.
 } bw_teleport;
 
-// Says that the coming frame's root and pose are a cut, whether they are set before or after this.
+// Says that the root jumps in the coming frame, whether it is set before or after this.
 BW_API bw_status bw_character_teleport(bw_world *world, bw_character character, bw_teleport mode);
 
 #endif

@@ -36,7 +36,8 @@ static inline bw_debug_draw bw_debug_draw_default(void) {
     return draw;
 }
 
-// Draws the last frame's result. It is refused during a step, and allocates nothing.
+// Draws the last frame's result, but for culled characters. It is refused during a step, and
+// allocates nothing.
 BW_API bw_status bw_world_debug_draw(bw_world *world, const bw_debug_draw *draw);
 
 #endif

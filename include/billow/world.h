@@ -139,8 +139,8 @@ BW_API const char *bw_kernels_name(bw_kernels kernels);
 // A hash of everything that a snapshot holds, to compare runs and machines.
 BW_API bw_status bw_world_hash(bw_world *world, uint64_t *hash);
 
-// Rollback. A snapshot restores into a world with the same characters, outfits and colliders, in
-// the same release of the library. Neither call allocates.
+// Rollback. A snapshot restores into a world with the same characters, outfits, colliders and
+// winds, in the same release of the library. Neither call allocates.
 BW_API size_t bw_world_snapshot_size(bw_world *world);
 BW_API bw_status bw_world_snapshot(bw_world *world, void *bytes, size_t capacity);
 BW_API bw_status bw_world_restore(bw_world *world, const void *bytes, size_t byte_count);

@@ -125,7 +125,7 @@ static const bw_parameter wind_table[BWI_WIND_PARAMETERS] = {
     [BW_WIND_GUSTS] = REAL("gusts", "", 0, 0.5f, 1,
         "The most that the speed rises and falls, as a share of its mean."),
     [BW_WIND_TURBULENCE] = REAL("turbulence", "", 0, 0.2f, 1,
-        "The most that the air swerves along each axis, as a share of the mean speed."),
+        "About how far the air swerves to the side, as a share of the mean speed."),
     [BW_WIND_GUST_FREQUENCY] = REAL("gust_frequency", "Hz", 0, 0.5f, 20,
         "About how many gusts pass in a second."),
     [BW_WIND_GUST_LENGTH] = REAL("gust_length", "m", 0.1f, 10, 1e6f,

@@ -119,6 +119,9 @@ void bwi_cloth_resolve(const bwi_cloth *cloth, const bwi_surroundings *around,
 // Puts the cloth on joints_to, outside the colliders, with no velocity.
 void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);
 
+// Moves the cloth from joints_from to joints_to at once, with its shape and its motion kept.
+void bwi_cloth_carry(bwi_cloth *cloth, const bwi_surroundings *around);
+
 // Adds a velocity, which fades to nothing at `radius` from `center`. The radius may be infinite.
 void bwi_cloth_push(bwi_cloth *cloth, bw_vec3 velocity, bw_vec3 center, float radius);
 

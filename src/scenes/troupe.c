@@ -9,6 +9,7 @@ troupe_settings troupe_settings_of_size(uint32_t size) {
 static bw_character add_wearer(bw_world *world, bw_outfit *outfit, bw_error *failure) {
     bw_character character = bw_character_create(world, bw_outfit_skeleton(outfit), failure);
     if (character.id) {
+        bw_character_set(world, character, BW_CHARACTER_SETTLE_TIME, 0);
         bw_character_wear(world, character, outfit, failure);
     }
     return character;

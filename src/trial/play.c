@@ -3,7 +3,6 @@
 #include "trial/trial.h"
 
 #include "base/error.h"
-#include "world/world.h"
 
 #include <billow/character.h>
 #include <billow/cloth.h>
@@ -125,7 +124,7 @@ static bw_status restart(bw_trial *trial, uint32_t steps, bw_error *error) {
     bwi_trial_pose(trial, steps);
     trial->state.root.position = (bw_position){0, 0, 0};
     // Time left over from an earlier frame would put every frame to come between two steps.
-    trial->world->state.timeline = (bwi_timeline){0};
+    bw_world_reset_clock(trial->world);
     bw_status status =
         bw_world_set(trial->world, BW_WORLD_STEP_RATE, 1 / trial->timing.step_seconds);
     if (status == BW_OK) {

@@ -84,6 +84,8 @@ static bw_status populate(bw_trial *trial, bw_outfit *outfit, const bw_world_def
     if (!trial->character.id) {
         return error->status;
     }
+    // A trial settles its cloth itself, with the root under way.
+    bw_character_set(trial->world, trial->character, BW_CHARACTER_SETTLE_TIME, 0);
     bw_status status = outfit ? dress(trial, outfit, error) : BW_OK;
     if (status == BW_OK) {
         status = allocate_pose(trial, error);

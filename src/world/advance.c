@@ -1,230 +1,233 @@
-// One character's frame: its pose at each step, the ride that its root gives, and its results.
+// One character's frame: whether it runs at all, at what detail, and its steps.
 #include "world/world.h"
 
 #include "space/placement.h"
 
 #include <string.h>
 
-// A restarted character's speed is unknown until a whole step has passed with it moving.
-enum { QUIET_STEPS = 2 };
+// Any slower, and a substep's movement is lost in a float's rounding.
+static const float slowest_time_scale = 0.01f;
 
-static size_t pose_bytes(const bwi_character *character) {
-    return character->skeleton.view.joint_count * sizeof(bw_transform);
+// Detail changes by no more than this in a step, which is too little to see.
+static const float delay_slide = 0.1f;
+static const float substep_slide = 0.02f;
+
+static float moved_toward(float value, float target, float most) {
+    return clamp_float(target, value - most, value + most);
 }
 
-static size_t joint_bytes(const bwi_character *character) {
-    return character->skeleton.view.joint_count * sizeof(bwi_affine);
+static void fade(bwi_character_state *state, float seconds) {
+    float fade_time = state->parameters[BW_CHARACTER_FADE_TIME];
+    float weight = moved_toward(state->weight, state->parameters[BW_CHARACTER_WEIGHT],
+                                fade_time > 0 ? seconds / fade_time : 1);
+    state->must_show |= weight != state->weight;
+    state->weight = weight;
 }
 
-// The moment at the end of the frame, with these joints.
-static bwi_passage present(const bwi_character *character, const bwi_affine *joints) {
-    const bw_placement *root = &character->state.root.given;
-    return (bwi_passage){joints, joints, root, root, 1, 1};
-}
-
-static void restart_worn(bwi_worker *worker, const bwi_character *character, bwi_worn *worn) {
-    bwi_passage now = present(character, character->joints_to);
-    for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        worn->cloths[i].state.reach = INFINITY;
+// From 0 to 1. Distance is in the character's own metres, so a giant keeps its detail further off.
+static float level_of_detail(const bw_world *world, const bwi_character *character) {
+    const bw_placement *root = &character->state.root.placed;
+    const float *parameters = character->state.parameters;
+    float nearest = world->state.viewpoint_count > 0 ? INFINITY : 0;
+    for (uint32_t i = 0; i < world->state.viewpoint_count; i++) {
+        nearest = min_float(
+            nearest, vec3_length(position_offset(root->position, world->state.viewpoints[i])));
     }
-    bwi_surroundings around = bwi_surround(worker, character, worn, &now);
-    for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth_restart(&worn->cloths[i], &around);
-    }
+    float metres = nearest * character_unit(character) / placement_size(root);
+    return parameters[BW_CHARACTER_DETAIL] /
+           max_float(metres / parameters[BW_CHARACTER_DETAIL_DISTANCE], 1);
 }
 
-static void restart(bwi_worker *worker, bwi_character *character) {
+// A stride of n steps is shown n - 1 steps late, so the delay slides and the stride follows it.
+// Characters slide at different speeds, which spreads a crowd's strides over the frames.
+static void slide_detail(bwi_character *character, float level) {
     bwi_character_state *state = &character->state;
-    *state = (bwi_character_state){.root = track_at_rest(state->root.given),
-                                   .has_pose = state->has_pose,
-                                   .quiet_steps = QUIET_STEPS};
-    memcpy(character->framed_pose, character->given_pose, pose_bytes(character));
-    bwi_skeleton_pose(&character->skeleton, character->given_pose, character->joints_to);
-    memcpy(character->joints_from, character->joints_to, joint_bytes(character));
-    for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
-        restart_worn(worker, character, worn);
+    const float *parameters = state->parameters;
+    float stride =
+        min_float(floorf(1 / max_float(level, 0.1f)), parameters[BW_CHARACTER_MAX_STRIDE]);
+    state->delay = moved_toward(state->delay, stride - 1, state->haste * delay_slide);
+    state->substep_share =
+        moved_toward(state->substep_share,
+                     max_float(level, parameters[BW_CHARACTER_MIN_SUBSTEP_SHARE]), substep_slide);
+}
+
+void bwi_character_blend_pose(const bwi_character *character, float fraction, bw_transform *pose) {
+    const bw_transform *from = character->framed_pose;
+    const bw_transform *to = character->given_pose;
+    for (uint32_t joint = 0; joint < character->skeleton.view.joint_count; joint++) {
+        // Most joints of most rigs are never animated.
+        bool still = memcmp((const void *)&from[joint], (const void *)&to[joint], sizeof *to) == 0;
+        pose[joint] = still ? to[joint] : bwi_transform_lerp(&from[joint], &to[joint], fraction);
     }
 }
 
-// With null joints, the cloths are shown as the last step left them.
-static void show_worn(bwi_worker *worker, const bwi_character *character, bwi_worn *worn,
-                      const bwi_affine *joints, float lag, uint32_t result) {
-    bwi_passage now = present(character, joints);
-    bwi_surroundings around = bwi_surround(worker, character, worn, joints ? &now : NULL);
-    bwi_showing showing = {joints, lag, 1, result, character->shown_poses[result]};
-    for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth_show(&worn->cloths[i], &around, &showing);
-    }
-}
-
-static void show(bwi_worker *worker, bwi_character *character, bool on_step, float lag,
-                 uint32_t result) {
-    memcpy(character->shown_poses[result], character->given_pose, pose_bytes(character));
-    if (!on_step) {
-        bwi_skeleton_pose(&character->skeleton, character->given_pose, worker->joints);
-    }
-    for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
-        show_worn(worker, character, worn, on_step ? NULL : worker->joints, lag, result);
-    }
-    stopwatch_lap(&worker->stopwatch, BW_STAGE_DISPLAY);
-}
-
-static void step_joints(bwi_worker *worker, bwi_character *character, double fraction) {
-    const bw_transform *pose = character->given_pose;
-    if (fraction < 1) {
-        for (uint32_t joint = 0; joint < character->skeleton.view.joint_count; joint++) {
-            worker->pose[joint] =
-                bwi_transform_lerp(&character->framed_pose[joint], &pose[joint], (float)fraction);
-        }
-        pose = worker->pose;
-    }
+void bwi_character_pose_joints(bwi_character *character, const bw_transform *pose) {
     bwi_affine *joints = character->joints_from;
     character->joints_from = character->joints_to;
     character->joints_to = joints;
     bwi_skeleton_pose(&character->skeleton, pose, joints);
 }
 
-// The root's motion through one step, in the character's axes and the model's units.
-typedef struct root_motion {
-    bw_placement middle;
-    bw_vec3 velocity;
-    bw_vec3 acceleration;
-    bw_vec3 spin;
-    bw_vec3 spin_rate;
-} root_motion;
-
-static root_motion step_root(bwi_character_state *state, const bwi_passage *passage, float span) {
-    const bw_placement *from = passage->root_from;
-    const bw_placement *to = passage->root_to;
-    bw_placement middle = bwi_placement_lerp(from, to, 0.5);
-    bw_vec3 travel = position_offset(from->position, to->position);
-    bw_vec3 velocity = vec3_scale(travel, 1 / (span * placement_size(&middle)));
-    bw_quat turn = quat_multiply(to->rotation, quat_conjugate(from->rotation));
-    bool turns = memcmp(&from->rotation, &to->rotation, sizeof turn) != 0;
-    bw_vec3 spin = turns ? vec3_scale(bwi_quat_to_rotation_vector(turn), 1 / span) : vec3(0, 0, 0);
-
-    float per_second = state->quiet_steps > 0 ? 0 : 1 / span;
-    bw_vec3 acceleration = vec3_scale(vec3_sub(velocity, state->velocity), per_second);
-    bw_vec3 spin_rate = vec3_scale(vec3_sub(spin, state->spin), per_second);
-    state->velocity = velocity;
-    state->spin = spin;
-    return (root_motion){middle, bwi_placement_direction(&middle, velocity),
-                         bwi_placement_direction(&middle, acceleration),
-                         bwi_placement_axis(&middle, spin), bwi_placement_axis(&middle, spin_rate)};
+static void step_joints(bwi_worker *worker, bwi_character *character, double fraction) {
+    uint32_t *still_steps = &character->state.still_steps;
+    if (fraction < 1 && character->given_pose != character->framed_pose) {
+        bwi_character_blend_pose(character, (float)fraction, worker->pose);
+        bwi_character_pose_joints(character, worker->pose);
+        return;
+    }
+    if (*still_steps == 0) {
+        bwi_character_pose_joints(character, character->given_pose);
+    } else if (*still_steps < BWI_STILL) {
+        memcpy(character->joints_from, character->joints_to, joint_bytes(character));
+    }
+    *still_steps = min_u32(*still_steps + 1, BWI_STILL);
 }
 
-// Gravity and wind are turned to the character but never scaled, so it moves alike at any size.
-static void step_worn(bwi_worker *worker, const bwi_character *character, bwi_worn *worn,
-                      const bwi_passage *passage, const root_motion *root, bool keep_before) {
+// Takes the steps that have been waited for, up to this one of the frame, as one.
+static void take_stride(bwi_worker *worker, bwi_character *character, uint32_t index) {
     const bw_world *world = worker->world;
-    const float *parameters = world->state.parameters;
-    float unit = worn->outfit->unit;
-    bw_vec3 wind = bwi_placement_direction(&root->middle, world->state.wind);
-    bwi_ride ride = {.seconds = (float)world->frame.step_seconds,
-                     .acceleration = vec3_scale(root->acceleration, unit),
-                     .spin = root->spin,
-                     .spin_rate = root->spin_rate,
-                     .gravity = bwi_placement_direction(&root->middle, world->state.gravity),
-                     .air = vec3_add_scaled(wind, root->velocity, -unit),
-                     .detail = 1,
-                     .air_density = parameters[BW_WORLD_AIR_DENSITY]};
-    float air_speed = vec3_length(ride.air);
-    bool slowed = ride.air_density > 0 && air_speed > parameters[BW_WORLD_MAX_AIR_SPEED];
-    if (slowed) {
-        ride.air = vec3_scale(ride.air, parameters[BW_WORLD_MAX_AIR_SPEED] / air_speed);
+    const bwi_frame *frame = &world->frame;
+    bwi_character_state *state = &character->state;
+    uint32_t stride = state->waited_steps;
+    double scale = (double)stride * state->parameters[BW_CHARACTER_TIME_SCALE];
+    double fraction = bwi_frame_fraction(frame, index);
+    bool lags = frame->lag > 0 || world->state.parameters[BW_WORLD_PREDICTION] != 0;
+    step_joints(worker, character, fraction);
+    bwi_step step = {
+        .root = bwi_root_take_step(&state->root, fraction, (float)(frame->span * scale)),
+        .seconds = (float)(frame->step_seconds * scale),
+        .span = (float)(frame->span * scale),
+        .time = frame->start + (index + 1 - stride / 2.0) * frame->span,
+        .stride = stride,
+        .substep_share = state->substep_share,
+        .keep_before = state->delay > 0 || stride > 1 || (lags && index + 1 == frame->step_count)};
+    step.passage =
+        (bwi_passage){.joints_from = character->joints_from,
+                      .joints_to = character->joints_to,
+                      .root_from = &step.root.from,
+                      .root_to = &step.root.to,
+                      .fraction_from = index > 0 ? bwi_frame_fraction(frame, index - 1) : -1,
+                      .fraction_to = fraction,
+                      .earlier_steps = stride - 1};
+    for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
+        bwi_worn_step(worker, character, worn, &step);
     }
-    bwi_surroundings around = bwi_surround(worker, character, worn, passage);
-    for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth *cloth = &worn->cloths[i];
-        if (cloth->state.grabbed_slot != BW_NONE) {
-            ride.grab_target =
-                vec3_scale(placement_point(passage->root_to, cloth->state.grab_target), unit);
-        }
-        bw_status status = bwi_cloth_step(cloth, &around, &ride, keep_before);
-        cloth->results[!world->shown].status =
-            status == BW_OK && slowed ? BW_ERROR_AIR_SPEED : status;
-    }
+    state->has_before = step.keep_before;
+    state->last_stride = stride;
+    state->waited_steps = 0;
 }
 
-static void take_steps(bwi_worker *worker, bwi_character *character, bool restarted) {
-    const bwi_frame *frame = &worker->world->frame;
+static void take_steps(bwi_worker *worker, bwi_character *character) {
     bwi_character_state *state = &character->state;
-    bw_placement root_from = state->root.stepped;
-    double fraction_from = -1;
-    for (uint32_t step = 0; step < frame->step_count; step++) {
-        double fraction = bwi_frame_fraction(frame, step);
-        bw_placement root_to = bwi_track_at(&state->root, fraction);
-        step_joints(worker, character, fraction);
-        bwi_passage passage = {character->joints_from,
-                               character->joints_to,
-                               &root_from,
-                               &root_to,
-                               fraction_from,
-                               fraction};
-        root_motion root = step_root(state, &passage, (float)frame->span);
-        state->quiet_steps -= state->quiet_steps > 0 && !restarted;
-        bool keep_before = step + 1 == frame->step_count && frame->lag > 0;
-        for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
-            step_worn(worker, character, worn, &passage, &root, keep_before);
+    float level = level_of_detail(worker->world, character);
+    for (uint32_t index = 0; index < worker->world->frame.step_count; index++) {
+        slide_detail(character, level);
+        if ((float)++state->waited_steps > state->delay + 0.5f) {
+            take_stride(worker, character, index);
         }
-        root_from = root_to;
-        fraction_from = fraction;
     }
 }
 
 // A frame with no step repeats what the last step had to say. Diverging is told once.
-static void carry_statuses(const bw_world *world, const bwi_character *character) {
+static void carry_statuses(const bwi_character *character) {
     for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
         for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
             bwi_cloth_result *results = worn->cloths[i].results;
-            bw_status status = results[world->shown].status;
-            results[!world->shown].status = status == BW_ERROR_DIVERGED ? BW_OK : status;
+            bw_status status = results[character->shown].status;
+            results[!character->shown].status = status == BW_ERROR_DIVERGED ? BW_OK : status;
         }
     }
 }
 
+static void settle(bwi_worker *worker, bwi_character *character) {
+    for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
+        if (worn->must_settle) {
+            bwi_worn_settle(worker, character, worn);
+        }
+    }
+}
+
+// Cloth that is awake has something new to show in every frame, with a step or without.
+static void stir(const bw_world *world, bwi_character *character) {
+    bool moved = character->given_pose != character->framed_pose;
+    for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
+        bool calm = false;
+        for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
+            calm |= worn->pieces[i].calm.seconds > 0;
+            character->state.must_show |= !piece_sleeps(&worn->pieces[i]);
+        }
+        if (calm && (moved || bwi_colliders_pass_by(world, character, worn))) {
+            bwi_worn_wake(worn);
+        }
+    }
+    character->state.must_show |= character->state.still_steps < BWI_STILL;
+}
+
+// While a character is culled or paused, its root has no past and its cloth takes no steps.
+static void hold(bwi_character_state *state) {
+    bwi_root_restart(&state->root);
+    state->held = true;
+    state->cut = state->cut == BWI_KEEP ? BWI_NO_CUT : state->cut;
+}
+
+static void run(bwi_worker *worker, bwi_character *character) {
+    bwi_character_state *state = &character->state;
+    if (state->held) {
+        bwi_root_restart(&state->root);
+        bwi_character_carry(worker, character);
+        bwi_character_wake(character);
+        state->held = false;
+    }
+    bwi_character_follow_jumps(worker, character);
+    settle(worker, character);
+    stir(worker->world, character);
+    take_steps(worker, character);
+    bwi_root_end_frame(&state->root);
+}
+
+static void advance_in_view(bwi_worker *worker, bwi_character *character) {
+    bwi_character_state *state = &character->state;
+    if (state->cut >= BWI_RESET) {
+        worker->teleport_count += state->cut == BWI_RESET;
+        bwi_character_restart(worker, character);
+    }
+    carry_statuses(character);
+    if (worker->world->frame.seconds == 0) {
+        settle(worker, character);
+    } else if (state->parameters[BW_CHARACTER_TIME_SCALE] < slowest_time_scale) {
+        hold(state);
+        bwi_character_carry(worker, character);
+        settle(worker, character);
+    } else {
+        run(worker, character);
+    }
+    if (state->must_show) {
+        bwi_character_show(worker, character);
+    }
+}
+
+// A frame of no length uses up no pose, but it does show a new one.
 void bwi_character_advance(bwi_character *character, bwi_worker *worker) {
-    const bw_world *world = worker->world;
-    const bwi_frame *frame = &world->frame;
-    bool restarted = character->state.must_restart;
-    if (restarted) {
-        restart(worker, character);
+    bwi_character_state *state = &character->state;
+    double seconds = worker->world->frame.seconds;
+    if (seconds > 0 && character->given_pose != character->framed_pose) {
+        state->still_steps = 0;
     }
-    carry_statuses(world, character);
-    take_steps(worker, character, restarted);
-    // A frame of no length uses up no pose, but it does show a new one.
-    if (frame->seconds > 0) {
-        memcpy(character->framed_pose, character->given_pose, pose_bytes(character));
+    fade(state, (float)seconds);
+    state->culled = state->parameters[BW_CHARACTER_CULLED] != 0;
+    if (state->culled) {
+        hold(state);
+        state->must_show = true;
+    } else {
+        advance_in_view(worker, character);
     }
-    bwi_track_advance(&character->state.root, frame);
-    bool moved = frame->seconds == 0 &&
-                 memcmp(character->framed_pose, character->given_pose, pose_bytes(character)) != 0;
-    show(worker, character, frame->on_step && !moved, frame->lag, !world->shown);
+    if (seconds > 0) {
+        character->framed_pose = character->given_pose;
+    }
 }
 
-// Work between frames borrows the caller's worker, and is not timed.
-static bwi_worker *borrow_worker(bw_world *world) {
-    world->workers[0].stopwatch = (bwi_stopwatch){0};
-    return &world->workers[0];
-}
-
-void bwi_character_restart(bw_world *world, bwi_character *character) {
-    bwi_worker *worker = borrow_worker(world);
-    uint32_t mode = bwi_float_mode_enter(!world->deterministic);
-    restart(worker, character);
-    show(worker, character, true, 0, world->shown);
-    bwi_float_mode_leave(mode);
-}
-
-void bwi_worn_start(bw_world *world, bwi_character *character, bwi_worn *worn) {
-    if (character->state.must_restart) {
-        bwi_character_restart(world, character);
-        return;
-    }
-    bwi_worker *worker = borrow_worker(world);
-    uint32_t mode = bwi_float_mode_enter(!world->deterministic);
-    restart_worn(worker, character, worn);
-    bwi_skeleton_pose(&character->skeleton, character->shown_poses[world->shown], worker->joints);
-    show_worn(worker, character, worn, worker->joints, 0, world->shown);
-    bwi_float_mode_leave(mode);
+void bwi_character_publish(bwi_character *character) {
+    character->shown ^= character->has_new_result;
+    character->has_new_result = false;
+    character->culled_pose = character->state.culled ? character->framed_pose : NULL;
 }

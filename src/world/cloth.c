@@ -8,31 +8,35 @@
 
 static const bwi_cloth *find_to_read(bw_world *world, bw_cloth handle) {
     bw_status status;
-    return bwi_find_cloth(world, handle, BWI_READ, &status);
+    const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, &status);
+    return piece ? piece->cloth : NULL;
+}
+
+static const bwi_cloth_result *result_of(const bwi_piece *piece) {
+    return &piece->cloth->results[piece->character->shown];
 }
 
 bw_status bw_cloth_set(bw_world *world, bw_cloth handle, bw_cloth_parameter parameter,
                        float value) {
     bw_status status;
-    bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_CHANGE, &status);
-    if (!cloth) {
+    bwi_piece *piece = bwi_find_piece(world, handle, BWI_CHANGE, &status);
+    if (!piece) {
         return status;
     }
-    bw_error error;
-    if (bwi_parameter_check(BW_PARAMETERS_CLOTH, parameter, value, &error) != BW_OK) {
-        return bwi_world_report(world, &error);
+    float *values = piece->cloth->state.parameters;
+    bool changes = (uint32_t)parameter < BWI_CLOTH_PARAMETERS && values[parameter] != value;
+    status = bwi_set_parameter(world, BW_PARAMETERS_CLOTH, values, parameter, value);
+    if (status == BW_OK && changes) {
+        piece->calm.seconds = 0;
+        piece->character->state.must_show = true;
     }
-    cloth->state.parameters[parameter] = value;
-    return BW_OK;
+    return status;
 }
 
 float bw_cloth_get(bw_world *world, bw_cloth handle, bw_cloth_parameter parameter) {
-    if ((uint32_t)parameter >= BWI_CLOTH_PARAMETERS) {
-        bwi_world_fail(world, BW_ERROR_BAD_INDEX, "there is no parameter %u", (uint32_t)parameter);
-        return 0;
-    }
     const bwi_cloth *cloth = find_to_read(world, handle);
-    return cloth ? cloth->state.parameters[parameter] : 0;
+    return cloth ? bwi_get_parameter(world, BW_PARAMETERS_CLOTH, cloth->state.parameters, parameter)
+                 : 0;
 }
 
 const bw_cloth_info *bw_cloth_describe(bw_world *world, bw_cloth handle) {
@@ -58,25 +62,28 @@ const bw_cloth_mesh_info *bw_cloth_describe_mesh(bw_world *world, bw_cloth handl
 
 bw_status bw_cloth_status(bw_world *world, bw_cloth handle) {
     bw_status status;
-    const bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_READ, &status);
-    return cloth ? cloth->results[world->shown].status : status;
+    const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, &status);
+    return piece ? result_of(piece)->status : status;
 }
 
 uint32_t bw_cloth_substeps(bw_world *world, bw_cloth handle) {
-    const bwi_cloth *cloth = find_to_read(world, handle);
-    if (!cloth) {
+    bw_status status;
+    const bwi_piece *piece = bwi_find_piece(world, handle, BWI_CHANGE, &status);
+    if (!piece) {
         return 0;
     }
-    return bwi_cloth_schedule(cloth, 1 / world->state.parameters[BW_WORLD_STEP_RATE], 1).substeps;
+    float seconds = 1 / world->state.parameters[BW_WORLD_STEP_RATE];
+    return bwi_cloth_schedule(piece->cloth, seconds, 1).substeps;
 }
 
 bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth handle, uint32_t mesh,
                                  const bw_vertex_layout *given) {
     bw_status status;
-    const bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_READ, &status);
-    if (!cloth) {
+    const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, &status);
+    if (!piece) {
         return status;
     }
+    const bwi_cloth *cloth = piece->cloth;
     const bwi_binding *binding = find_binding(world, cloth, mesh);
     if (!binding) {
         return BW_ERROR_BAD_INDEX;
@@ -91,33 +98,35 @@ bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth handle, uint32_t mesh
                               binding->info.name);
     }
     uint32_t mode = bwi_float_mode_enter(!world->deterministic);
-    bwi_cloth_deform(cloth, world->kernels, world->shown, mesh, &layout);
+    bwi_cloth_deform(cloth, world->kernels, piece->character->shown, mesh, &layout);
     bwi_float_mode_leave(mode);
     return BW_OK;
 }
 
 bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth handle, bw_vec3 *lower, bw_vec3 *upper) {
     bw_status status;
-    const bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_READ, &status);
-    if (!cloth) {
+    const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, &status);
+    if (!piece) {
         return status;
     }
+    const bwi_cloth *cloth = piece->cloth;
     if (!lower || !upper) {
         return bwi_world_fail(world, BW_ERROR_NULL_ARGUMENT, "a corner of the bounds is null");
     }
-    bwi_bounds bounds = bwi_cloth_bounds(cloth, world->shown);
+    bwi_bounds bounds = bwi_cloth_bounds(cloth, piece->character->shown);
     *lower = bounds.lower;
     *upper = bounds.upper;
     return BW_OK;
 }
 
 // The cloth, if the caller's buffer has room for an item for each particle.
-static const bwi_cloth *find_for_buffer(bw_world *world, bw_cloth handle, const void *buffer,
+static const bwi_piece *find_for_buffer(bw_world *world, bw_cloth handle, const void *buffer,
                                         uint32_t capacity, bw_status *status) {
-    const bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_READ, status);
-    if (!cloth) {
+    const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, status);
+    if (!piece) {
         return NULL;
     }
+    const bwi_cloth *cloth = piece->cloth;
     const bw_cloth_info *info = &cloth->fabric->pattern->info;
     if (!buffer) {
         *status = bwi_world_fail(world, BW_ERROR_NULL_ARGUMENT, "the buffer is null");
@@ -126,21 +135,22 @@ static const bwi_cloth *find_for_buffer(bw_world *world, bw_cloth handle, const 
                                  "the buffer has room for %u particles, and cloth \"%s\" has %u",
                                  capacity, info->name, info->particle_count);
     }
-    return *status == BW_OK ? cloth : NULL;
+    return *status == BW_OK ? piece : NULL;
 }
 
 bw_status bw_cloth_read_particles(bw_world *world, bw_cloth handle, bw_output positions,
                                   uint32_t capacity) {
     bw_status status;
-    const bwi_cloth *cloth = find_for_buffer(world, handle, positions.data, capacity, &status);
-    if (!cloth) {
+    const bwi_piece *piece = find_for_buffer(world, handle, positions.data, capacity, &status);
+    if (!piece) {
         return status;
     }
+    const bwi_cloth *cloth = piece->cloth;
     bw_error error;
     if (bwi_output_check(&positions, 3, "positions", &error) != BW_OK) {
         return bwi_world_report(world, &error);
     }
-    const bwi_drape drape = cloth->results[world->shown].drape;
+    const bwi_drape drape = result_of(piece)->drape;
     const uint32_t *slot_of = cloth->fabric->slot_of;
     uint32_t count = cloth->fabric->pattern->info.particle_count;
     for (uint32_t particle = 0; particle < count; particle++) {
@@ -153,12 +163,13 @@ bw_status bw_cloth_read_particles(bw_world *world, bw_cloth handle, bw_output po
 bw_status bw_cloth_read_frames(bw_world *world, bw_cloth handle, bw_transform *frames,
                                uint32_t capacity) {
     bw_status status;
-    const bwi_cloth *cloth = find_for_buffer(world, handle, frames, capacity, &status);
-    if (!cloth) {
+    const bwi_piece *piece = find_for_buffer(world, handle, frames, capacity, &status);
+    if (!piece) {
         return status;
     }
+    const bwi_cloth *cloth = piece->cloth;
     const bwi_fabric *fabric = cloth->fabric;
-    const bwi_drape *drape = &cloth->results[world->shown].drape;
+    const bwi_drape *drape = &result_of(piece)->drape;
     uint32_t mode = bwi_float_mode_enter(!world->deterministic);
     for (uint32_t block = 0; block < fabric->block_count; block++) {
         bwi_affine maps[BWI_LANES];
@@ -177,10 +188,11 @@ bw_status bw_cloth_read_frames(bw_world *world, bw_cloth handle, bw_transform *f
 
 bw_status bw_cloth_grab(bw_world *world, bw_cloth handle, uint32_t particle, bw_position target) {
     bw_status status;
-    bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_CHANGE, &status);
-    if (!cloth) {
+    bwi_piece *piece = bwi_find_piece(world, handle, BWI_CHANGE, &status);
+    if (!piece) {
         return status;
     }
+    bwi_cloth *cloth = piece->cloth;
     const bw_cloth_info *info = &cloth->fabric->pattern->info;
     if (particle >= info->particle_count) {
         return bwi_world_fail(world, BW_ERROR_BAD_INDEX,
@@ -202,10 +214,40 @@ bw_status bw_cloth_grab(bw_world *world, bw_cloth handle, uint32_t particle, bw_
 
 bw_status bw_cloth_let_go(bw_world *world, bw_cloth handle) {
     bw_status status;
-    bwi_cloth *cloth = bwi_find_cloth(world, handle, BWI_CHANGE, &status);
-    if (cloth) {
-        cloth->state.grabbed_slot = BW_NONE;
-        cloth->state.grab_target = (bw_position){0};
+    bwi_piece *piece = bwi_find_piece(world, handle, BWI_CHANGE, &status);
+    if (piece) {
+        piece->cloth->state.grabbed_slot = BW_NONE;
+        piece->cloth->state.grab_target = (bw_position){0};
     }
     return status;
+}
+
+static bw_status check_push(bw_world *world, bw_vec3 velocity, bw_position center, float radius) {
+    bw_error error;
+    if (bwi_position_check(center, &error) != BW_OK) {
+        return bwi_world_report(world, &error);
+    }
+    if (!(radius > 0)) {
+        return bwi_world_fail(world, BW_ERROR_OUT_OF_RANGE,
+                              "the push's radius is %g, and must be above 0", radius);
+    }
+    return bwi_world_check_vector(world, velocity, "the push");
+}
+
+// Like gravity and wind, the velocity is turned to the character but not scaled.
+bw_status bw_cloth_push(bw_world *world, bw_cloth handle, bw_vec3 velocity, bw_position center,
+                        float radius) {
+    bw_status status;
+    bwi_piece *piece = bwi_find_piece(world, handle, BWI_CHANGE, &status);
+    status = piece ? check_push(world, velocity, center, radius) : status;
+    if (!piece || status != BW_OK) {
+        return status;
+    }
+    bw_placement root = bwi_root_framed(&piece->character->state.root);
+    float unit = piece->cloth->unit;
+    bw_vec3 middle = isinf(radius) ? vec3(0, 0, 0) : placement_point(&root, center);
+    bwi_cloth_push(piece->cloth, bwi_placement_direction(&root, velocity), vec3_scale(middle, unit),
+                   radius * unit / placement_size(&root));
+    piece->calm.seconds = 0;
+    return BW_OK;
 }

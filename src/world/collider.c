@@ -1,4 +1,4 @@
-// The game's colliders, and finding every collider that an outfit's cloths may touch.
+// The game's colliders.
 #include "world/world.h"
 
 #include "base/sized.h"
@@ -15,6 +15,15 @@ static bw_status find_owner(bw_world *world, const bw_collider_def *def, bwi_cha
                         def->joint, (*owner)->skeleton.view.joint_count);
     }
     return BW_OK;
+}
+
+// The link that points to this collider, or the null one at the end of its list.
+static bwi_collider **link_to(bw_world *world, const bwi_collider *collider) {
+    bwi_collider **link = collider->character ? &collider->character->colliders : &world->standing;
+    while (*link && *link != collider) {
+        link = &(*link)->next;
+    }
+    return link;
 }
 
 bw_collider bw_collider_create(bw_world *world, const bw_collider_def *given, bw_error *error) {
@@ -44,6 +53,8 @@ bw_collider bw_collider_create(bw_world *world, const bw_collider_def *given, bw
                                .joint = owner ? def.joint : 0,
                                .shape = shape,
                                .track = track_at_rest(bw_placement_identity())};
+    *link_to(world, collider) = collider;
+    bwi_collider_wake_cloth(world, collider);
     return (bw_collider){collider->id};
 }
 
@@ -51,6 +62,8 @@ bw_status bw_collider_destroy(bw_world *world, bw_collider handle) {
     bw_status status;
     bwi_collider *collider = bwi_find_collider(world, handle, &status);
     if (collider) {
+        bwi_collider_wake_cloth(world, collider);
+        *link_to(world, collider) = collider->next;
         bwi_handles_remove(&world->colliders, collider->id);
         bwi_arena_release(&world->arena, collider);
     }
@@ -72,83 +85,19 @@ bw_status bw_collider_place(bw_world *world, bw_collider handle, const bw_placem
     }
     if (!collider->has_framed) {
         collider->track = track_at_rest(collider->track.given);
+        bwi_collider_wake_cloth(world, collider);
     }
     return BW_OK;
 }
 
-static bwi_sweep sweep_on_joint(const bwi_shape *shape, uint32_t joint, const bwi_passage *passage,
-                                float unit) {
-    bwi_affine identity = affine_identity();
-    bwi_affine from =
-        affine_scale(joint == BW_NONE ? &identity : &passage->joints_from[joint], unit);
-    bwi_affine to = affine_scale(joint == BW_NONE ? &identity : &passage->joints_to[joint], unit);
-    return bwi_sweep_between(shape, &from, &to);
-}
-
-static bwi_sweep sweep_in_world(const bwi_collider *collider, const bwi_passage *passage,
-                                float unit) {
-    bw_placement start = bwi_track_at(&collider->track, passage->fraction_from);
-    bw_placement end = bwi_track_at(&collider->track, passage->fraction_to);
-    bwi_affine from = bwi_placement_relative(passage->root_from, &start);
-    bwi_affine to = bwi_placement_relative(passage->root_to, &end);
-    from = affine_scale(&from, unit);
-    to = affine_scale(&to, unit);
-    return bwi_sweep_between(&collider->shape, &from, &to);
-}
-
-// How far from the root, in the world, an outfit's cloths may get before they are next shown.
-static float reach_in_world(const bwi_worn *worn, const bwi_passage *passage) {
-    const float growth = 1.5f;
-    const float leeway = 1; // in metres
-    float reach = 0;
-    for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        reach = max_float(reach, worn->cloths[i].state.reach);
-    }
-    bw_vec3 travel = position_offset(passage->root_from->position, passage->root_to->position);
-    return (growth * reach + leeway) / worn->outfit->unit * placement_size(passage->root_to) +
-           vec3_length(travel);
-}
-
-static bool is_near(const bwi_collider *collider, bw_position root, float reach) {
-    const bwi_track *track = &collider->track;
-    float size = max_float(placement_size(&track->given), placement_size(&track->stepped));
-    float travel = vec3_length(position_offset(track->stepped.position, track->given.position));
-    return vec3_length(position_offset(root, track->given.position)) <
-           reach + travel + size * bwi_shape_reach(&collider->shape);
-}
-
-static uint32_t gather_sweeps(const bw_world *world, const bwi_character *character,
-                              const bwi_worn *worn, const bwi_passage *passage, bwi_sweep *sweeps) {
-    const bw_outfit *outfit = worn->outfit;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < outfit->collider_count; i++) {
-        const bwi_outfit_collider *collider = &outfit->colliders[i];
-        uint32_t joint = worn_joint(worn, collider->joint);
-        sweeps[count] = sweep_on_joint(&collider->shape, joint, passage, outfit->unit);
-        sweeps[count++].collider = i;
-    }
-    float reach = reach_in_world(worn, passage);
-    for (uint32_t i = 0; i < world->colliders.slot_count; i++) {
-        const bwi_collider *it = world->colliders.slots[i].object;
-        if (it && it->character == character) {
-            sweeps[count++] = sweep_on_joint(&it->shape, it->joint, passage, outfit->unit);
-        } else if (it && !it->character && is_near(it, passage->root_to->position, reach)) {
-            sweeps[count++] = sweep_in_world(it, passage, outfit->unit);
+void bwi_colliders_advance(bw_world *world) {
+    const bwi_frame *frame = &world->frame;
+    for (bwi_collider *it = world->standing; it && frame->seconds > 0; it = it->next) {
+        if (frame->step_count > 0) {
+            it->track.stepped =
+                bwi_track_at(&it->track, bwi_frame_fraction(frame, frame->step_count - 1));
         }
+        it->track.framed = it->track.given;
+        it->has_framed = true;
     }
-    return count;
-}
-
-bwi_surroundings bwi_surround(bwi_worker *worker, const bwi_character *character,
-                              const bwi_worn *worn, const bwi_passage *passage) {
-    const bw_world *world = worker->world;
-    return (bwi_surroundings){
-        .kernels = world->kernels,
-        .scratch = &worker->scratch,
-        .stopwatch = &worker->stopwatch,
-        .joints_from = character->joints_from,
-        .joints_to = character->joints_to,
-        .sweeps = worker->sweeps,
-        .sweep_count =
-            passage ? gather_sweeps(world, character, worn, passage, worker->sweeps) : 0};
 }

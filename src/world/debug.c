@@ -22,22 +22,19 @@ static void draw_shape(const bwi_sketch *sketch, const bwi_shape *shape, const b
 // The game's colliders on one character's joints, or in the world when that is null.
 static void draw_colliders(const bw_world *world, const bw_debug_draw *draw,
                            const bwi_character *character, const bwi_affine *joints) {
-    for (uint32_t i = 0; draw->overlays & BW_OVERLAY_COLLIDERS && i < world->colliders.slot_count;
-         i++) {
-        const bwi_collider *it = world->colliders.slots[i].object;
-        if (it && it->character == character) {
-            const bwi_track *track = character ? &character->state.root : &it->track;
-            bwi_sketch sketch = sketch_at(draw, &track->framed);
-            draw_shape(&sketch, &it->shape, joints, character ? it->joint : BW_NONE);
-        }
+    const bwi_collider *it = character ? character->colliders : world->standing;
+    for (; it && draw->overlays & BW_OVERLAY_COLLIDERS; it = it->next) {
+        bw_placement place = character ? bwi_root_framed(&character->state.root) : it->track.framed;
+        bwi_sketch sketch = sketch_at(draw, &place);
+        draw_shape(&sketch, &it->shape, joints, character ? it->joint : BW_NONE);
     }
 }
 
 static void draw_worn(bwi_worker *worker, const bw_debug_draw *draw, const bwi_character *character,
                       const bwi_worn *worn) {
     const bw_outfit *outfit = worn->outfit;
-    const bw_placement *root = &character->state.root.framed;
-    bwi_sketch sketch = sketch_at(draw, root);
+    bw_placement root = bwi_root_framed(&character->state.root);
+    bwi_sketch sketch = sketch_at(draw, &root);
     for (uint32_t i = 0; draw->overlays & BW_OVERLAY_COLLIDERS && i < outfit->collider_count; i++) {
         const bwi_outfit_collider *collider = &outfit->colliders[i];
         draw_shape(&sketch, &collider->shape, worker->joints, worn_joint(worn, collider->joint));
@@ -45,11 +42,12 @@ static void draw_worn(bwi_worker *worker, const bw_debug_draw *draw, const bwi_c
     bwi_affine identity = affine_identity();
     bwi_affine from_metres = affine_scale(&identity, 1 / outfit->unit);
     sketch.to_world = affine_multiply(&sketch.to_world, &from_metres);
-    bwi_passage last_frame = {worker->joints, worker->joints, root, root, 0, 0};
+    bwi_passage last_frame = {worker->joints, worker->joints, &root, &root, 0, 0, 0};
     bwi_surroundings around = bwi_surround(worker, character, worn, &last_frame);
+    around.joints_from = around.joints_to = worker->joints;
     for (uint32_t i = 0; i < outfit->cloth_count; i++) {
         const bwi_cloth *cloth = &worn->cloths[i];
-        bwi_cloth_sketch(cloth, &cloth->results[worker->world->shown].drape, &around, &sketch);
+        bwi_cloth_sketch(cloth, &cloth->results[character->shown].drape, &around, &sketch);
     }
 }
 
@@ -69,10 +67,10 @@ bw_status bw_world_debug_draw(bw_world *world, const bw_debug_draw *given) {
     draw_colliders(world, &draw, NULL, NULL);
     for (uint32_t i = 0; i < world->characters.slot_count; i++) {
         const bwi_character *character = world->characters.slots[i].object;
-        if (!character) {
+        if (!character || character->state.culled) {
             continue;
         }
-        bwi_skeleton_pose(&character->skeleton, character->shown_poses[world->shown],
+        bwi_skeleton_pose(&character->skeleton, character->shown_poses[character->shown],
                           worker->joints);
         draw_colliders(world, &draw, character, worker->joints);
         for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {

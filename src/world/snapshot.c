@@ -42,10 +42,14 @@ static void note(walk *w, const void *bytes, size_t count) {
     w->contents = bwi_hash(w->contents, bytes, count);
 }
 
+static void visit_placement(walk *w, bw_placement *placement) {
+    visit(w, FIELDS(placement, position, scale));
+}
+
 static void visit_track(walk *w, bwi_track *track) {
-    visit(w, FIELDS(&track->given, position, scale));
-    visit(w, FIELDS(&track->framed, position, scale));
-    visit(w, FIELDS(&track->stepped, position, scale));
+    visit_placement(w, &track->given);
+    visit_placement(w, &track->framed);
+    visit_placement(w, &track->stepped);
 }
 
 // A checksum catches damage but not forgery, so nothing restored may serve as an index or a count
@@ -85,40 +89,91 @@ static void visit_cloth(walk *w, bwi_cloth *cloth, uint32_t shown) {
     }
 }
 
-static void visit_character(walk *w, bwi_character *character, uint32_t shown) {
-    uint32_t count = character->skeleton.view.joint_count;
-    note(w, character->skeleton.view.parents, count * sizeof(uint32_t));
-    visit_track(w, &character->state.root);
-    visit(w, FIELDS(&character->state, velocity, quiet_steps));
-    visit(w, character->given_pose, count * sizeof(bw_transform));
-    visit(w, character->framed_pose, count * sizeof(bw_transform));
-    visit(w, character->shown_poses[shown], count * sizeof(bw_transform));
-    visit(w, character->joints_from, count * sizeof(bwi_affine));
-    visit(w, character->joints_to, count * sizeof(bwi_affine));
+// Restoring needs room for two poses, which then share it again if they are the same.
+static void visit_inputs(walk *w, bwi_character *character) {
+    if (w->action == RESTORE) {
+        character->given_pose = character->inputs[0];
+        character->framed_pose = character->inputs[1];
+    }
+    void *given = character->given_pose;
+    void *framed = character->framed_pose;
+    visit(w, given, pose_bytes(character));
+    visit(w, framed, pose_bytes(character));
+    if (w->action == RESTORE && memcmp(given, framed, pose_bytes(character)) == 0) {
+        character->given_pose = character->framed_pose;
+    }
+}
+
+static void finish_restoring(bwi_character *character) {
+    bwi_character_state *state = &character->state;
+    float longest = bw_parameter_at(BW_PARAMETERS_CHARACTER, BW_CHARACTER_MAX_STRIDE)->maximum;
+    keep_in_range(BW_PARAMETERS_CHARACTER, state->parameters);
+    state->substep_share = clamp_float(state->substep_share, 0, 1);
+    state->delay = clamp_float(state->delay, 0, longest);
+    state->waited_steps = min_u32(state->waited_steps, (uint32_t)longest);
+    bwi_character_publish(character);
+}
+
+static void visit_character(walk *w, bwi_character *character) {
+    const bw_skeleton *skeleton = &character->skeleton.view;
+    bwi_root *root = &character->state.root;
+    note(w, skeleton->parents, skeleton->joint_count * sizeof(uint32_t));
+    visit_placement(w, &root->placed);
+    visit_track(w, &root->track);
+    visit_track(w, &root->reference);
+    visit(w, FIELDS(root, pace, quiet_steps));
+    visit(w, FIELDS(&character->state, cut, parameters));
+    visit_inputs(w, character);
+    visit(w, character->shown_poses[character->shown], pose_bytes(character));
+    visit(w, character->joints_from, joint_bytes(character));
+    visit(w, character->joints_to, joint_bytes(character));
     for (bwi_worn *worn = character->worn; worn; worn = worn->next) {
+        visit(w, &worn->must_settle, sizeof worn->must_settle);
         for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-            visit_cloth(w, &worn->cloths[i], shown);
+            visit_cloth(w, &worn->cloths[i], character->shown);
+            visit(w, &worn->pieces[i].calm, sizeof(bwi_calm));
         }
+    }
+    for (const bwi_collider *it = character->colliders; it; it = it->next) {
+        note(w, &it->joint, sizeof it->joint);
+        note(w, &it->shape, sizeof it->shape);
+    }
+    if (w->action == RESTORE) {
+        finish_restoring(character);
+    }
+}
+
+static void visit_wind(walk *w, bwi_wind *wind) {
+    note(w, &wind->zone, sizeof wind->zone);
+    visit_placement(w, &wind->placement);
+    visit(w, FIELDS(wind, phase, parameters));
+    if (w->action == RESTORE) {
+        keep_in_range(BW_PARAMETERS_WIND, wind->parameters);
     }
 }
 
 static walk visit_world(bw_world *world, walk w) {
+    bwi_world_state *state = &world->state;
     note(&w, bw_version(), strlen(bw_version()));
-    visit(&w, FIELDS(&world->state, timeline, parameters));
+    visit(&w, FIELDS(state, timeline, parameters));
     if (w.action == RESTORE) {
-        keep_in_range(BW_PARAMETERS_WORLD, world->state.parameters);
+        keep_in_range(BW_PARAMETERS_WORLD, state->parameters);
+        state->viewpoint_count = min_u32(state->viewpoint_count, BW_MAX_VIEWPOINTS);
+        state->timeline.remainder = fmax(state->timeline.remainder, 0);
     }
     for (uint32_t i = 0; i < world->characters.slot_count; i++) {
         if (world->characters.slots[i].object) {
-            visit_character(&w, world->characters.slots[i].object, world->shown);
+            visit_character(&w, world->characters.slots[i].object);
         }
     }
-    for (uint32_t i = 0; i < world->colliders.slot_count; i++) {
-        bwi_collider *collider = world->colliders.slots[i].object;
-        if (collider) {
-            note(&w, &collider->shape, sizeof collider->shape);
-            visit(&w, &collider->has_framed, sizeof collider->has_framed);
-            visit_track(&w, &collider->track);
+    for (bwi_collider *it = world->standing; it; it = it->next) {
+        note(&w, &it->shape, sizeof it->shape);
+        visit(&w, &it->has_framed, sizeof it->has_framed);
+        visit_track(&w, &it->track);
+    }
+    for (uint32_t i = 0; i < world->winds.slot_count; i++) {
+        if (world->winds.slots[i].object) {
+            visit_wind(&w, world->winds.slots[i].object);
         }
     }
     return w;
@@ -181,9 +236,10 @@ bw_status bw_world_restore(bw_world *world, const void *bytes, size_t byte_count
     }
     walk measured = visit_world(world, (walk){.action = MEASURE});
     if (measured.contents != head.contents || measured.byte_count != head.byte_count) {
-        return bwi_world_fail(world, BW_ERROR_OTHER_WORLD,
-                              "the snapshot is of other characters, outfits or colliders, or is "
-                              "from another release");
+        return bwi_world_fail(
+            world, BW_ERROR_OTHER_WORLD,
+            "the snapshot is of other characters, outfits, colliders or winds, or is "
+            "from another release");
     }
     visit_world(world, (walk){.action = RESTORE, .from = body});
     return BW_OK;

@@ -1,8 +1,6 @@
 // A frame of the whole world: sharing the characters among threads, and the memory they work in.
 #include "world/world.h"
 
-#include "space/placement.h"
-
 static void allocate_scratch(bwi_worker *worker, const bwi_capacity *capacity, bwi_arena *arena) {
     worker->scratch =
         bwi_cloth_scratch_create(capacity->blocks, capacity->bones, capacity->colliders, arena);
@@ -43,25 +41,13 @@ bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *erro
     return BW_OK;
 }
 
-bw_placement bwi_track_at(const bwi_track *track, double fraction) {
-    return fraction < 0 ? track->stepped
-                        : bwi_placement_lerp(&track->framed, &track->given, fraction);
-}
-
-void bwi_track_advance(bwi_track *track, const bwi_frame *frame) {
-    if (frame->step_count > 0) {
-        track->stepped = bwi_track_at(track, bwi_frame_fraction(frame, frame->step_count - 1));
-    }
-    if (frame->seconds > 0) {
-        track->framed = track->given;
-    }
-}
-
 // Characters share nothing that changes, so it never matters which thread takes which.
 static void work(void *context) {
     bwi_worker *worker = context;
     bw_world *world = worker->world;
     uint32_t mode = bwi_float_mode_enter(!world->deterministic);
+    worker->work = 0;
+    worker->teleport_count = 0;
     worker->stopwatch = (bwi_stopwatch){0};
     if (world->state.parameters[BW_WORLD_STAGE_TIMINGS] != 0) {
         worker->stopwatch = (bwi_stopwatch){worker->stage_seconds, bwi_seconds()};
@@ -90,9 +76,9 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     const float *parameters = world->state.parameters;
     world->begun_at = bwi_seconds();
     world->busy = true;
-    world->frame =
-        bwi_timeline_advance(&world->state.timeline, seconds, 1.0 / parameters[BW_WORLD_STEP_RATE],
-                             (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
+    world->frame = bwi_timeline_advance(
+        &world->state.timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],
+        1.0 / parameters[BW_WORLD_STEP_RATE], (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
     atomic_store(&world->next_character, 0);
     uint32_t character_count = world->characters.live_count;
     world->job_count =
@@ -103,7 +89,13 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     return BW_OK;
 }
 
-static void collect_timings(bw_world *world) {
+static void collect_figures(bw_world *world) {
+    world->work = 0;
+    world->teleport_count = 0;
+    for (uint32_t i = 0; i <= world->job_count; i++) {
+        world->work += world->workers[i].work;
+        world->teleport_count += world->workers[i].teleport_count;
+    }
     for (int stage = 0; stage < BWI_STAGES; stage++) {
         world->stage_seconds[stage] = 0;
         for (uint32_t i = 0; i <= world->job_count; i++) {
@@ -114,14 +106,18 @@ static void collect_timings(bw_world *world) {
     world->frame_seconds = (float)(bwi_seconds() - world->begun_at);
 }
 
-static void advance_colliders(bw_world *world) {
-    for (uint32_t i = 0; i < world->colliders.slot_count; i++) {
-        bwi_collider *collider = world->colliders.slots[i].object;
-        if (collider && !collider->character) {
-            bwi_track_advance(&collider->track, &world->frame);
-            collider->has_framed |= world->frame.seconds > 0;
+static void end_frame(bw_world *world) {
+    for (uint32_t i = 0; i < world->characters.slot_count; i++) {
+        if (world->characters.slots[i].object) {
+            bwi_character_publish(world->characters.slots[i].object);
         }
     }
+    for (uint32_t i = 0; i < world->winds.slot_count; i++) {
+        if (world->winds.slots[i].object) {
+            bwi_wind_advance(world->winds.slots[i].object, world->frame.seconds);
+        }
+    }
+    bwi_colliders_advance(world);
 }
 
 bw_status bw_world_step_begin(bw_world *world, float seconds) {
@@ -139,9 +135,8 @@ bw_status bw_world_step_end(bw_world *world) {
     for (uint32_t i = 1; i <= world->job_count; i++) {
         world->jobs.finish(world->jobs.user, world->workers[i].job);
     }
-    advance_colliders(world);
-    collect_timings(world);
-    world->shown = !world->shown;
+    end_frame(world);
+    collect_figures(world);
     world->busy = false;
     return BW_OK;
 }
@@ -149,4 +144,12 @@ bw_status bw_world_step_end(bw_world *world) {
 bw_status bw_world_step(bw_world *world, float seconds) {
     bw_status status = begin(world, seconds, true);
     return status == BW_OK ? bw_world_step_end(world) : status;
+}
+
+bw_status bw_world_reset_clock(bw_world *world) {
+    bw_status status = bwi_world_require_idle(world);
+    if (world && status == BW_OK) {
+        world->state.timeline = (bwi_timeline){0};
+    }
+    return status;
 }

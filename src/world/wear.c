@@ -68,7 +68,7 @@ static bwi_worn *allocate(bw_outfit *outfit, bwi_arena *arena) {
     worn->outfit = outfit;
     worn->joints = bwi_new(arena, uint32_t, outfit->skeleton.view.joint_count);
     worn->cloths = bwi_new(arena, bwi_cloth, outfit->cloth_count);
-    worn->cloth_ids = bwi_new(arena, uint64_t, outfit->cloth_count);
+    worn->pieces = bwi_new(arena, bwi_piece, outfit->cloth_count);
     for (uint32_t i = 0; !arena->failed && i < outfit->cloth_count; i++) {
         bwi_cloth_init(&worn->cloths[i], &outfit->fabrics[i], worn->joints, outfit->unit, arena);
     }
@@ -114,7 +114,9 @@ static bw_status put_on(bw_world *world, bwi_character *character, bw_outfit *ou
     }
     worn->arena = arena;
     for (uint32_t i = 0; i < outfit->cloth_count; i++) {
-        worn->cloth_ids[i] = bwi_handles_add(&world->cloths, &worn->cloths[i]);
+        worn->pieces[i] = (bwi_piece){.id = bwi_handles_add(&world->cloths, &worn->pieces[i]),
+                                      .cloth = &worn->cloths[i],
+                                      .character = character};
     }
     world->most_outfit_colliders = max_u32(world->most_outfit_colliders, outfit->collider_count);
     bw_outfit_retain(outfit);
@@ -141,7 +143,7 @@ bw_status bw_character_wear(bw_world *world, bw_character handle, bw_outfit *out
 
 void bwi_worn_free(bw_world *world, bwi_worn *worn) {
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_handles_remove(&world->cloths, worn->cloth_ids[i]);
+        bwi_handles_remove(&world->cloths, worn->pieces[i].id);
     }
     bw_outfit_release(worn->outfit);
     bwi_arena_free(&worn->arena);
@@ -159,6 +161,7 @@ bw_status bw_character_take_off(bw_world *world, bw_character handle, const bw_o
         return bwi_world_fail(world, BW_ERROR_MISSING, "the character does not wear this outfit");
     }
     *link = worn->next;
+    character->state.must_show = true;
     bwi_worn_free(world, worn);
     return BW_OK;
 }
@@ -182,7 +185,7 @@ bw_cloth bw_character_cloth(bw_world *world, bw_character handle, uint32_t index
     uint32_t passed = 0;
     for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
         if (index - passed < worn->outfit->cloth_count) {
-            return (bw_cloth){worn->cloth_ids[index - passed]};
+            return (bw_cloth){worn->pieces[index - passed].id};
         }
         passed += worn->outfit->cloth_count;
     }
@@ -205,7 +208,7 @@ bw_cloth bw_character_find_cloth(bw_world *world, bw_character handle, const cha
     for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
         for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
             if (strcmp(worn->outfit->patterns[i].info.name, name) == 0) {
-                return (bw_cloth){worn->cloth_ids[i]};
+                return (bw_cloth){worn->pieces[i].id};
             }
             bwi_suggest_offer(&suggester, worn->outfit->patterns[i].info.name);
         }

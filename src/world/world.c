@@ -1,10 +1,7 @@
-// Creating a world, its settings, its errors and its figures.
+// Creating a world, its handles, its errors and its figures.
 #include "world/world.h"
 
 #include "base/sized.h"
-
-// In m/s^2 and m/s: far past anything real, and small enough to square.
-static const float largest_vector = 1e6f;
 
 void bw_world_def_init(bw_world_def *def, uint32_t size) {
     const bw_world_def defaults = {.thread_count = 1};
@@ -187,7 +184,7 @@ bwi_character *bwi_find_character(bw_world *world, bw_character handle, bwi_acce
                        status);
 }
 
-bwi_cloth *bwi_find_cloth(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status) {
+bwi_piece *bwi_find_piece(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status) {
     return find_object(world, world ? &world->cloths : NULL, handle.id, "cloth", access, status);
 }
 
@@ -196,48 +193,8 @@ bwi_collider *bwi_find_collider(bw_world *world, bw_collider handle, bw_status *
                        status);
 }
 
-bw_status bw_world_set(bw_world *world, bw_world_parameter parameter, float value) {
-    bw_error error;
-    if (bwi_world_check_idle(world, &error) != BW_OK ||
-        bwi_parameter_check(BW_PARAMETERS_WORLD, parameter, value, &error) != BW_OK) {
-        return bwi_world_report(world, &error);
-    }
-    world->state.parameters[parameter] = value;
-    return BW_OK;
-}
-
-float bw_world_get(bw_world *world, bw_world_parameter parameter) {
-    if (!world || (uint32_t)parameter >= BWI_WORLD_PARAMETERS) {
-        bwi_world_fail(world, BW_ERROR_BAD_INDEX, "there is no parameter %u", (uint32_t)parameter);
-        return 0;
-    }
-    return world->state.parameters[parameter];
-}
-
-static bw_status check_vector(bw_world *world, bw_vec3 vector, const char *name) {
-    if (!vec3_is_finite(vector)) {
-        return bwi_world_fail(world, BW_ERROR_NOT_FINITE, "%s has a NaN or an infinity", name);
-    }
-    if (vec3_length(vector) > largest_vector) {
-        return bwi_world_fail(world, BW_ERROR_OUT_OF_RANGE, "%s is over %g", name, largest_vector);
-    }
-    return bwi_world_require_idle(world);
-}
-
-bw_status bw_world_set_gravity(bw_world *world, bw_vec3 gravity) {
-    bw_status status = check_vector(world, gravity, "gravity");
-    if (world && status == BW_OK) {
-        world->state.gravity = gravity;
-    }
-    return status;
-}
-
-bw_status bw_world_set_wind(bw_world *world, bw_vec3 velocity) {
-    bw_status status = check_vector(world, velocity, "the wind");
-    if (world && status == BW_OK) {
-        world->state.wind = velocity;
-    }
-    return status;
+bwi_wind *bwi_find_wind(bw_world *world, bw_wind handle, bwi_access access, bw_status *status) {
+    return find_object(world, world ? &world->winds : NULL, handle.id, "wind", access, status);
 }
 
 static void count_character(const bwi_character *character, bw_world_stats *stats) {
@@ -246,6 +203,7 @@ static void count_character(const bwi_character *character, bw_world_stats *stat
         stats->memory_bytes += worn->arena.bytes;
         for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
             stats->particle_count += worn->outfit->patterns[i].info.particle_count;
+            stats->sleeping_count += piece_sleeps(&worn->pieces[i]);
         }
     }
 }
@@ -262,7 +220,9 @@ bw_status bw_world_read_stats(bw_world *world, bw_world_stats *stats) {
                            .cloth_count = world->cloths.live_count,
                            .memory_bytes = world->arena.bytes + world->scratch.bytes,
                            .frame_seconds = world->frame_seconds,
-                           .kernels = world->kernel_set};
+                           .kernels = world->kernel_set,
+                           .teleport_count = world->teleport_count,
+                           .work = world->work};
     for (uint32_t i = 0; i < world->characters.slot_count; i++) {
         if (world->characters.slots[i].object) {
             count_character(world->characters.slots[i].object, &ours);

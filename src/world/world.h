@@ -7,27 +7,37 @@
 #include "base/pool.h"
 #include "cloth/cloth.h"
 #include "cloth/outfit.h"
-#include "world/timeline.h"
+#include "space/wind.h"
+#include "world/root.h"
 
 #include <billow/character.h>
 
 enum { BWI_STAGES = BW_STAGE_DISPLAY + 1 };
 
-// Something that the host moves from frame to frame, and that steps follow.
-typedef struct bwi_track {
-    bw_placement given;   // For the end of the coming frame.
-    bw_placement framed;  // At the end of the last frame.
-    bw_placement stepped; // At the end of the last step.
-} bwi_track;
-
 typedef struct bwi_collider {
     uint64_t id;
+    struct bwi_collider *next;       // On the same character, or in the world.
     struct bwi_character *character; // or null
     uint32_t joint;
     uint32_t has_framed; // Until then, it jumps to where it is placed.
     bwi_shape shape;
     bwi_track track;
 } bwi_collider;
+
+// How long a cloth has been slow and undisturbed, and what it felt when that began.
+typedef struct bwi_calm {
+    float seconds;
+    bw_vec3 weight;
+    bw_vec3 air;
+} bwi_calm;
+
+// What a cloth's handle stands for.
+typedef struct bwi_piece {
+    uint64_t id;
+    bwi_cloth *cloth;
+    struct bwi_character *character;
+    bwi_calm calm;
+} bwi_piece;
 
 // An outfit on a character.
 typedef struct bwi_worn {
@@ -36,17 +46,34 @@ typedef struct bwi_worn {
     bw_outfit *outfit;
     uint32_t *joints; // The character's joint for each that the outfit uses.
     bwi_cloth *cloths;
-    uint64_t *cloth_ids;
+    bwi_piece *pieces;
+    uint32_t must_settle;
 } bwi_worn;
+
+// What the coming frame starts with. From BWI_RESET on, it is a restart.
+typedef enum bwi_cut { BWI_NO_CUT, BWI_KEEP, BWI_RESET, BWI_FIRST_POSE } bwi_cut;
+
+// After this many steps in one pose, the joints at both ends of a step are that pose's.
+enum { BWI_STILL = 2 };
 
 // The numbers that a snapshot keeps, beside the poses.
 typedef struct bwi_character_state {
-    bwi_track root;
-    bw_vec3 velocity; // Through the last step, in the world's axes and the model's units.
-    bw_vec3 spin;
+    bwi_root root;
+    bwi_cut cut;
     uint32_t has_pose;
-    uint32_t must_restart;
-    uint32_t quiet_steps; // Steps still to take before a change of velocity counts as a force.
+    uint32_t still_steps;  // Up to BWI_STILL.
+    uint32_t held;         // The last frame was culled or paused.
+    uint32_t culled;       // in the last frame
+    uint32_t must_show;    // The results are out of date.
+    uint32_t has_before;   // The cloths know where they were at the start of their last step.
+    uint32_t waited_steps; // The world's steps since the character's last.
+    uint32_t last_stride;
+    float delay; // The world's steps by which low detail holds the display back.
+    float haste; // How fast the delay slides, from 1 to 2.
+    float substep_share;
+    float lag;    // As last shown.
+    float weight; // On its way to the parameter.
+    float parameters[BWI_CHARACTER_PARAMETERS];
 } bwi_character_state;
 
 typedef struct bwi_character {
@@ -54,12 +81,20 @@ typedef struct bwi_character {
     uint64_t id;
     bwi_skeleton skeleton;
     bwi_worn *worn;
+    bwi_collider *colliders;
     bwi_character_state state;
+    // Each is one of the two inputs, and they are the same one unless their contents differ.
     bw_transform *given_pose;
     bw_transform *framed_pose;
-    bw_transform *shown_poses[2];
+    bw_transform *inputs[2];
     bwi_affine *joints_from; // Through the last step.
     bwi_affine *joints_to;
+    bool has_new_result;
+
+    // What reads go by, which a step leaves alone until its end.
+    uint32_t shown; // Which of each pair of results is read.
+    bw_transform *shown_poses[2];
+    const bw_transform *culled_pose; // The animation, or null if the character was in view.
 } bwi_character;
 
 // The most that any one character needs.
@@ -80,11 +115,15 @@ typedef struct bwi_worker {
     bwi_sweep *sweeps;
     double stage_seconds[BWI_STAGES];
     bwi_stopwatch stopwatch;
+    uint64_t work;
+    uint32_t teleport_count;
 } bwi_worker;
 
 // The numbers that a snapshot keeps.
 typedef struct bwi_world_state {
     bwi_timeline timeline;
+    bw_position viewpoints[BW_MAX_VIEWPOINTS];
+    uint32_t viewpoint_count;
     bw_vec3 gravity;
     bw_vec3 wind;
     float parameters[BWI_WORLD_PARAMETERS];
@@ -100,6 +139,8 @@ struct bw_world {
     bwi_handles characters;
     bwi_handles cloths;
     bwi_handles colliders;
+    bwi_handles winds;
+    bwi_collider *standing; // The colliders that are on no character.
 
     bwi_pool *pool; // or null
     bw_jobs jobs;
@@ -110,13 +151,14 @@ struct bw_world {
     uint32_t most_outfit_colliders; // in any outfit worn so far
 
     bool busy;
-    uint32_t shown; // Which of each pair of results is read.
     bwi_frame frame;
     uint32_t job_count;
     atomic_uint next_character;
     double begun_at;
     float frame_seconds;
     float stage_seconds[BWI_STAGES];
+    uint64_t work;
+    uint32_t teleport_count;
 
     atomic_flag error_lock;
     bw_error error;
@@ -138,8 +180,20 @@ typedef enum bwi_access { BWI_READ, BWI_CHANGE } bwi_access;
 // The object behind a handle. On failure it is null, and `status` says why.
 bwi_character *bwi_find_character(bw_world *world, bw_character handle, bwi_access access,
                                   bw_status *status);
-bwi_cloth *bwi_find_cloth(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status);
+bwi_piece *bwi_find_piece(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status);
 bwi_collider *bwi_find_collider(bw_world *world, bw_collider handle, bw_status *status);
+bwi_wind *bwi_find_wind(bw_world *world, bw_wind handle, bwi_access access, bw_status *status);
+
+// One of an object's values for a table of parameters. A failure is left in the world.
+bw_status bwi_set_parameter(bw_world *world, bw_parameter_table table, float *values,
+                            uint32_t index, float value);
+float bwi_get_parameter(bw_world *world, bw_parameter_table table, const float *values,
+                        uint32_t index);
+
+bw_status bwi_world_check_vector(bw_world *world, bw_vec3 vector, const char *name);
+
+// All the wind at a point, `seconds` after the end of the last frame.
+bw_vec3 bwi_world_wind(const bw_world *world, bw_position point, double seconds);
 
 // Grows each worker's scratch memory to hold this much.
 bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *error);
@@ -147,15 +201,6 @@ bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *erro
 // Frees a character, its outfits and its colliders.
 void bwi_character_free(bw_world *world, bwi_character *character);
 void bwi_worn_free(bw_world *world, bwi_worn *worn);
-
-// Takes a character through the world's present frame, and writes the results that are not shown.
-void bwi_character_advance(bwi_character *character, bwi_worker *worker);
-
-// Between frames: makes the given pose the character's whole past, and restarts its cloths there.
-void bwi_character_restart(bw_world *world, bwi_character *character);
-
-// Between frames: starts an outfit's cloths at the character's pose.
-void bwi_worn_start(bw_world *world, bwi_character *character, bwi_worn *worn);
 
 // A stretch of time, as a character and the world's colliders pass through it.
 typedef struct bwi_passage {
@@ -166,24 +211,95 @@ typedef struct bwi_passage {
     // Fractions of the frame. One below 0 stands for the end of the last step before the frame.
     double fraction_from;
     double fraction_to;
+    uint32_t earlier_steps; // It starts this many steps before fraction_from.
 } bwi_passage;
 
 // What is around an outfit's cloths through a passage. With a null one, there are no colliders.
 bwi_surroundings bwi_surround(bwi_worker *worker, const bwi_character *character,
                               const bwi_worn *worn, const bwi_passage *passage);
 
-bw_placement bwi_track_at(const bwi_track *track, double fraction);
+// Whether the frame moves any of the world's colliders that are near an outfit, as seen from it.
+bool bwi_colliders_pass_by(const bw_world *world, const bwi_character *character,
+                           const bwi_worn *worn);
 
-// Moves a track on to the end of a frame.
-void bwi_track_advance(bwi_track *track, const bwi_frame *frame);
+// Wakes the cloth that a collider may touch, as it comes or goes.
+void bwi_collider_wake_cloth(bw_world *world, const bwi_collider *collider);
+
+// Moves the world's colliders on to the end of the frame.
+void bwi_colliders_advance(bw_world *world);
+
+// One step of a character, which is a stride of the world's.
+typedef struct bwi_step {
+    bwi_root_step root;
+    bwi_passage passage;
+    float seconds; // Simulated,
+    float span;    // and stood for, which is more if steps are dropped.
+    double time;   // Of its middle, from the frame's start.
+    uint32_t stride;
+    float substep_share;
+    bool keep_before;
+} bwi_step;
+
+// advance.c. A character goes through the world's present frame, and writes the results that are
+// not shown. Publishing, at the step's end, makes them the ones that are read.
+void bwi_character_advance(bwi_character *character, bwi_worker *worker);
+void bwi_character_publish(bwi_character *character);
+
+// The pose a fraction of the way through the frame, or beyond its end.
+void bwi_character_blend_pose(const bwi_character *character, float fraction, bw_transform *pose);
+
+// Makes joints_to the start of a step that ends in this pose.
+void bwi_character_pose_joints(bwi_character *character, const bw_transform *pose);
+
+// cuts.c. Restarting makes the given root and pose the character's whole past, and puts its cloths
+// there. Carrying takes them to the given pose as they are.
+void bwi_character_restart(bwi_worker *worker, bwi_character *character);
+void bwi_character_carry(bwi_worker *worker, bwi_character *character);
+void bwi_character_follow_jumps(bwi_worker *worker, bwi_character *character);
+
+// These two are for use between frames, and their results can be read at once.
+void bwi_character_restart_now(bw_world *world, bwi_character *character);
+void bwi_worn_start(bw_world *world, bwi_character *character, bwi_worn *worn);
+
+// ride.c
+void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
+                   const bwi_step *step);
+void bwi_worn_settle(bwi_worker *worker, bwi_character *character, bwi_worn *worn);
+void bwi_worn_wake(bwi_worn *worn);
+void bwi_character_wake(bwi_character *character);
+
+// display.c. The first writes the frame's results, and the next two the ones that are being read.
+void bwi_character_show(bwi_worker *worker, bwi_character *character);
+void bwi_character_show_restarted(bwi_worker *worker, bwi_character *character);
+void bwi_worn_show_new(bwi_worker *worker, bwi_character *character, bwi_worn *worn);
+void bwi_character_copy_pose(const bwi_character *character, bw_transform *pose);
 
 // The character's joint for one of the outfit's. BW_NONE, the character's own space, stays so.
 static inline uint32_t worn_joint(const bwi_worn *worn, uint32_t joint) {
     return joint == BW_NONE ? BW_NONE : worn->joints[joint];
 }
 
-static inline bwi_track track_at_rest(bw_placement placement) {
-    return (bwi_track){placement, placement, placement};
+// The moment at the end of the frame.
+static inline bwi_passage passage_at_end(const bw_placement *root, const bwi_affine *joints) {
+    return (bwi_passage){joints, joints, root, root, 1, 1, 0};
+}
+
+// Calm must outlast the stillness at the end of a swing.
+static inline bool piece_sleeps(const bwi_piece *piece) {
+    return piece->calm.seconds >= 0.5f;
+}
+
+// Metres in one of the model's units, which only an outfit knows.
+static inline float character_unit(const bwi_character *character) {
+    return character->worn ? character->worn->outfit->unit : 1;
+}
+
+static inline size_t pose_bytes(const bwi_character *character) {
+    return character->skeleton.view.joint_count * sizeof(bw_transform);
+}
+
+static inline size_t joint_bytes(const bwi_character *character) {
+    return character->skeleton.view.joint_count * sizeof(bwi_affine);
 }
 
 #endif

@@ -117,6 +117,7 @@ wearer wearer_create(bw_world *world, bw_outfit *outfit) {
     wearer hero = {.world = world, .info = bw_outfit_cloth(outfit, 0)};
     hero.character = bw_character_create(world, bw_outfit_skeleton(outfit), &error);
     require_success(&error);
+    assert_ok(bw_character_set(world, hero.character, BW_CHARACTER_SETTLE_TIME, 0));
     bw_character_wear(world, hero.character, outfit, &error);
     require_success(&error);
     hero.cloth = bw_character_cloth(world, hero.character, 0);

@@ -64,7 +64,7 @@ typedef struct wearer {
 bw_world *world_create(const bw_world_def *def);
 void run_for(bw_world *world, float seconds); // in steps of FRAME
 
-// The caller keeps its reference to the outfit.
+// The caller keeps its reference to the outfit. The cloth starts as modelled: settle_time is 0.
 wearer wearer_create(bw_world *world, bw_outfit *outfit);
 
 // These cook the fixture and destroy it. The second makes a default world, which goes with it.
