@@ -7,6 +7,7 @@
 #include <billow/cloth.h>
 #include <billow/collider.h>
 #include <billow/debug.h>
+#include <billow/humanoid.h>
 #include <billow/model.h>
 #include <billow/outfit.h>
 #include <billow/parameters.h>

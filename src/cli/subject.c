@@ -1,4 +1,4 @@
-#include "cli/subject.h"
+#include "cli/subject_parts.h"
 
 #include "cli/garments.h"
 #include "cli/terminal.h"
@@ -34,6 +34,10 @@ const cli_option cli_outfit_options[] = {
 };
 
 const cli_option cli_motion_options[] = {
+    {.name = "--motion",
+     .kind = CLI_TEXT,
+     .value = "FILE",
+     .help = "Plays another humanoid's clips, from glTF, VRMA, BVH or FBX."},
     {.name = "--clip",
      .kind = CLI_TEXT,
      .value = "NAME",
@@ -74,16 +78,18 @@ static bw_status open_scene(cli_subject *subject, bw_error *error) {
     return subject->asset ? BW_OK : error->status;
 }
 
+asset *cli_read_asset(const cli_arguments *arguments, const char *path, bw_error *error) {
+    asset_options options = {cli_has(arguments, "--allow-outside-paths")};
+    asset *source = asset_read(path, &options, error);
+    for (uint32_t i = 0; source && i < source->warning_count; i++) {
+        cli_line(stderr, "billow: warning: %s", source->warnings[i]);
+    }
+    return source;
+}
+
 static bw_status open_file(cli_subject *subject, bw_error *error) {
-    asset_options options = {cli_has(subject->arguments, "--allow-outside-paths")};
-    subject->asset = asset_read(subject->name, &options, error);
-    if (!subject->asset) {
-        return error->status;
-    }
-    for (uint32_t i = 0; i < subject->asset->warning_count; i++) {
-        cli_line(stderr, "billow: warning: %s", subject->asset->warnings[i]);
-    }
-    return BW_OK;
+    subject->asset = cli_read_asset(subject->arguments, subject->name, error);
+    return subject->asset ? BW_OK : error->status;
 }
 
 static bool names_scene(const cli_arguments *arguments) {
@@ -108,44 +114,6 @@ static void mention_scenes(const char *name, bw_error *error) {
     }
 }
 
-bool cli_subject_has_clip(const cli_subject *subject, uint32_t clip) {
-    for (uint32_t i = 0; i < subject->clip_count; i++) {
-        if (subject->clips[i] == clip) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bw_status choose_clips(cli_subject *subject, bw_error *error) {
-    const cli_arguments *arguments = subject->arguments;
-    uint32_t clip_count = bw_model_clip_count(subject->model);
-    subject->clips = bwi_new(&subject->arena, uint32_t, clip_count);
-    if (!subject->clips) {
-        return bwi_fail_memory(error);
-    }
-    for (uint32_t i = 0; cli_text_at(arguments, "--clip", i); i++) {
-        uint32_t clip =
-            bw_model_find_clip(subject->model, cli_text_at(arguments, "--clip", i), error);
-        if (clip == BW_NONE) {
-            return error->status;
-        }
-        if (!cli_subject_has_clip(subject, clip)) {
-            subject->clips[subject->clip_count++] = clip;
-        }
-    }
-    for (uint32_t clip = 0; !cli_has(arguments, "--clip") && clip < clip_count; clip++) {
-        subject->clips[subject->clip_count++] = clip;
-    }
-    for (uint32_t i = 0; cli_given_at(arguments, "--speed", i); i++) {
-        const char *label = cli_given_at(arguments, "--speed", i)->label;
-        if (label && bw_model_find_clip(subject->model, label, error) == BW_NONE) {
-            return error->status;
-        }
-    }
-    return BW_OK;
-}
-
 bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments, bw_error *error) {
     *subject = (cli_subject){.arguments = arguments,
                              .name = arguments->operand ? arguments->operand : SCENE_DEFAULT};
@@ -159,11 +127,7 @@ bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments,
         return status;
     }
     subject->model = subject->asset->model;
-    status = choose_clips(subject, error);
-    if (status != BW_OK) {
-        bwi_error_prefix(error, "%s", subject->name);
-    }
-    return status;
+    return cli_subject_find_clips(subject, error);
 }
 
 void cli_subject_close(cli_subject *subject) {
@@ -292,22 +256,6 @@ bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error) {
     return cli_subject_trial_of(subject, subject->outfit, &def, error);
 }
 
-bw_status cli_subject_set_speed(const cli_subject *subject, bw_trial *trial, uint32_t clip,
-                                bw_error *error) {
-    const float *scene_speeds = subject->scene.clip_speeds;
-    double speed = scene_speeds && clip != BW_NONE ? scene_speeds[clip] : 0;
-    bool has_its_own = false;
-    for (uint32_t i = 0; cli_given_at(subject->arguments, "--speed", i); i++) {
-        const cli_given *given = cli_given_at(subject->arguments, "--speed", i);
-        if (given->label ? bw_model_find_clip(subject->model, given->label, NULL) == clip
-                         : !has_its_own) {
-            speed = given->numbers[0];
-            has_its_own = given->label != NULL;
-        }
-    }
-    return bw_trial_set(trial, BW_TRIAL_SPEED, (float)speed, error);
-}
-
 void cli_show_clip_progress(void *progress, float done) {
     const cli_clip_progress *clips = progress;
     cli_progress((clips->index + (double)done) / clips->count, "%s", clips->clip);
@@ -332,7 +280,8 @@ static bool same_file(const char *a, const char *b) {
 
 bw_status cli_subject_check_output(const cli_subject *subject, const char *path, bw_error *error) {
     const char *model_path = subject->scene.model ? NULL : subject->name;
-    if (same_file(path, model_path) || same_file(path, cli_text(subject->arguments, "--setup"))) {
+    if (same_file(path, model_path) || same_file(path, cli_text(subject->arguments, "--setup")) ||
+        same_file(path, cli_text(subject->arguments, "--motion"))) {
         return bwi_fail(error, BW_ERROR_CONFLICT, "%s is an input; write to another file", path);
     }
     return file_check_writable(path, error);

@@ -16,24 +16,26 @@
 // Lists for a command's table, which the functions below read.
 extern const cli_option cli_file_options[];   // --allow-outside-paths
 extern const cli_option cli_outfit_options[]; // --setup, --garment, --set
-extern const cli_option cli_motion_options[]; // --clip, --speed, --wind, --fps, --settle, --no-loop
+extern const cli_option cli_motion_options[]; // --motion, --clip, --speed, --wind and the like
 
 typedef struct cli_subject {
     const cli_arguments *arguments;
     const char *name; // The file's path or the scene's name.
     asset *asset;
     const bw_model *model;
-    uint32_t clip_count; // Those that --clip names, in its order, or else all of the model's.
+    uint32_t clip_count; // Those that --clip names, in its order, or else all that it could name.
     uint32_t *clips;
-    bw_setup *setup;   // Null until dressed.
-    bw_outfit *outfit; // Likewise.
+    const char **clip_labels; // What the options call them, which is their names in a --motion.
+    bw_setup *setup;          // Null until dressed.
+    bw_outfit *outfit;        // Likewise.
 
     scene scene; // Zeroed for a file.
     bwi_arena arena;
 } cli_subject;
 
 // Reads the operand, which is a file if one has that name and otherwise a scene. That of a command
-// that takes "[SCENE]" is always a scene, and none is the default one. Close the subject even when
+// that takes "[SCENE]" is always a scene, and none is the default one. For a command with the
+// motion options, a file with no clips gets the test motion. Close the subject even when
 // this fails.
 bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments, bw_error *error);
 void cli_subject_close(cli_subject *subject);

@@ -1,9 +1,14 @@
+#include "formats/bvh_read.h"
+#include "formats/fbx.h"
 #include "formats/file.h"
 #include "formats/format_limits.h"
 #include "formats/gltf_export.h"
 #include "formats/gltf_read.h"
+#include "formats/obj_lines.h"
 #include "formats/obj_read.h"
 #include "formats/text.h"
+
+#include <string.h>
 
 enum { MAX_WARNINGS = 16 };
 
@@ -69,6 +74,16 @@ bw_status asset_do_without(asset_reader *reader, bw_status status, const char *w
     return BW_OK;
 }
 
+const char *asset_file_stem(asset_reader *reader) {
+    const char *name = file_name(reader->references.model_path);
+    const char *dot = strrchr(name, '.');
+    byte_span stem = {(const uint8_t *)name, dot ? (size_t)(dot - name) : strlen(name)};
+    if (text_decode(stem, &reader->scratch, &stem, NULL, reader->error) != BW_OK) {
+        return NULL;
+    }
+    return stem.size == 0 ? "object" : obj_copy_name(stem, &reader->scratch);
+}
+
 bw_status asset_create_model(asset_reader *reader, const bw_skeleton *skeleton) {
     asset *result = reader->result;
     result->model = result->owned_model = bw_model_create(skeleton, NULL, reader->error);
@@ -126,9 +141,6 @@ static const char *remedy_for(byte_span file, const char *path) {
     if (bytes_start_with(file, "PK\3\4") || bytes_start_with(file, "\x1f\x8b")) {
         return "it is an archive; unpack it first";
     }
-    if (bytes_start_with(file, "Kaydara FBX") || file_has_extension(path, ".fbx")) {
-        return "it is FBX; export the model as glTF instead";
-    }
     if (bytes_start_with(file, "BLENDER") || file_has_extension(path, ".blend")) {
         return "it is Blender's own file; export the model as glTF";
     }
@@ -156,6 +168,10 @@ static bw_status read_any_format(asset_reader *reader, byte_span file, const cha
     if (remedy) {
         return bwi_fail(reader->error, BW_ERROR_UNSUPPORTED, "%s", remedy);
     }
+    if (bytes_start_with(file, "Kaydara FBX") || file_has_extension(path, ".fbx")) {
+        reader->result->format = ASSET_FBX;
+        return fbx_read(reader, file);
+    }
     byte_span text;
     bw_status status = asset_decode_text(reader, file, &text);
     if (status != BW_OK) {
@@ -165,6 +181,10 @@ static bw_status read_any_format(asset_reader *reader, byte_span file, const cha
         reader->result->format = ASSET_GLTF;
         return gltf_read(reader, text, (byte_span){0});
     }
+    if (bvh_starts(text) || file_has_extension(path, ".bvh")) {
+        reader->result->format = ASSET_BVH;
+        return bvh_read(reader, text);
+    }
     if (file_has_extension(path, ".obj")) {
         reader->result->format = ASSET_OBJ;
         return obj_read(reader, text);
@@ -173,8 +193,9 @@ static bw_status read_any_format(asset_reader *reader, byte_span file, const cha
         return bwi_fail(reader->error, BW_ERROR_CORRUPT,
                         "it does not start with \"glTF\", as a GLB or VRM file must");
     }
-    return bwi_fail(reader->error, BW_ERROR_UNSUPPORTED,
-                    "it is not a model that billow reads: .glb, .gltf, .vrm or .obj");
+    return bwi_fail(
+        reader->error, BW_ERROR_UNSUPPORTED,
+        "it is not a model that billow reads: .glb, .gltf, .vrm, .vrma, .fbx, .obj or .bvh");
 }
 
 static bw_status read_file(asset_reader *reader, const char *path) {

@@ -6,7 +6,14 @@
 
 #include <billow/model.h>
 
-typedef enum asset_format { ASSET_BUILT, ASSET_GLTF, ASSET_GLB, ASSET_OBJ } asset_format;
+typedef enum asset_format {
+    ASSET_BUILT,
+    ASSET_GLTF,
+    ASSET_GLB,
+    ASSET_OBJ,
+    ASSET_BVH,
+    ASSET_FBX
+} asset_format;
 typedef enum asset_alpha { ASSET_OPAQUE, ASSET_MASK, ASSET_BLEND } asset_alpha;
 typedef enum asset_wrap { ASSET_REPEAT, ASSET_CLAMP, ASSET_MIRROR } asset_wrap;
 
@@ -53,12 +60,16 @@ typedef struct asset_options {
     bool allow_outside_paths; // A file may refer to files outside its folder tree.
 } asset_options;
 
-// Reads glTF, GLB, VRM or OBJ. Null options are all false. An error starts with the path.
+// Reads glTF, GLB, VRM, VRMA, OBJ, BVH or FBX. Null options are all false. An error starts with the
+// path.
 asset *asset_read(const char *path, const asset_options *options, bw_error *error);
 
 // Borrows the model, which must outlive the asset. There is a material, with no image, for each
 // mesh; null gives each the default.
 asset *asset_from_model(const bw_model *model, const asset_material *materials, bw_error *error);
+
+// Gives the document an animation for each clip that the model has gained since it was made.
+bw_status asset_export_new_clips(asset *source, bw_error *error);
 
 // Writes the meshes at rest as OBJ. Named materials go into an MTL file beside it, with their
 // images.

@@ -22,6 +22,18 @@ bw_status asset_decode_text(asset_reader *reader, byte_span bytes, byte_span *te
 // model is whole without it. Running out of memory or past a limit stays an error.
 bw_status asset_do_without(asset_reader *reader, bw_status status, const char *what);
 
+// Looks from the folder of `referrer`, which is "" for the model itself. Exporters often write
+// where a file was on the artist's machine, so its bare name is tried too.
+bw_status asset_read_beside(asset_reader *reader, const char *referrer, const char *path,
+                            bwi_arena *arena, byte_span *bytes);
+
+// Adds an image to the asset: a copy of `embedded` if that has data, and otherwise the file.
+bw_status asset_load_image(asset_reader *reader, const char *referrer, const char *path,
+                           byte_span embedded, uint32_t *number);
+
+// The file's name without its folder or extension, in UTF-8. Null means no memory.
+const char *asset_file_stem(asset_reader *reader);
+
 bw_status asset_create_model(asset_reader *reader, const bw_skeleton *skeleton);
 bw_status asset_add_mesh(asset_reader *reader, const bw_mesh *mesh, const asset_mesh *beside);
 

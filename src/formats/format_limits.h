@@ -12,6 +12,9 @@ enum {
     MAX_OBJ_ELEMENTS = 1 << 24, // Of each of v, vt and vn.
     MAX_OBJ_CORNERS = 1 << 25,
     MAX_POLYGON_TESTS = 1 << 28, // Of a corner against a triangle, in all concave faces.
+    MAX_BVH_NUMBERS = 1 << 26,
+    MAX_VRM_COLLIDERS = 1024,
+    MAX_VRM_SPRINGS = 4096, // Also of the bone groups and collider groups of VRM 0.x.
 };
 
 #endif

@@ -33,8 +33,7 @@ static void set_unless_default(gltf_document *document, json_t *node, const char
     }
 }
 
-static json_t *describe_joint(gltf_document *document, const char *name, const bw_transform *rest) {
-    json_t *node = json_pack("{s:s}", "name", name);
+void gltf_export_transform(gltf_document *document, json_t *node, const bw_transform *rest) {
     bw_vec3 t = rest->translation;
     bw_quat r = quat_unit(rest->rotation);
     bw_vec3 s = rest->scale;
@@ -43,7 +42,6 @@ static json_t *describe_joint(gltf_document *document, const char *name, const b
     set_unless_default(document, node, "rotation", (float[]){r.x, r.y, r.z, r.w},
                        (float[]){0, 0, 0, 1}, 4);
     set_unless_default(document, node, "scale", (float[]){s.x, s.y, s.z}, (float[]){1, 1, 1}, 3);
-    return node;
 }
 
 // glTF asks that a skin's joints have a root in common.
@@ -65,8 +63,9 @@ static void export_skeleton(gltf_exporter *exporter, json_t *scene) {
     gltf_document *document = exporter->document;
     const bw_skeleton *skeleton = bw_model_skeleton(exporter->source->model);
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
-        add_item(exporter, "nodes",
-                 describe_joint(document, skeleton->names[joint], &skeleton->rest[joint]));
+        json_t *node = json_pack("{s:s}", "name", skeleton->names[joint]);
+        gltf_export_transform(document, node, &skeleton->rest[joint]);
+        add_item(exporter, "nodes", node);
     }
     uint32_t root = BW_NONE;
     if (needs_common_root(exporter->source->model)) {

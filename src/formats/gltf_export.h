@@ -16,6 +16,9 @@ typedef struct gltf_exporter {
 // Fills the asset's empty document, and sets each mesh's place in it.
 bw_status gltf_export(asset *source, bw_error *error);
 
+// Gives a node the parts of a transform that are not glTF's defaults.
+void gltf_export_transform(gltf_document *document, json_t *node, const bw_transform *rest);
+
 // Returns a primitive with the mesh's vertices, triangles and morph targets.
 json_t *gltf_export_primitive(gltf_exporter *exporter, const bw_mesh *mesh);
 

@@ -136,3 +136,33 @@ void gltf_export_clip(gltf_exporter *exporter, uint32_t clip) {
     gltf_append(exporter->document, exporter->document->json, "animations", writer.animation);
     bwi_arena_release(&exporter->scratch, playing);
 }
+
+// glTF lets no animation move a node that is given as a matrix.
+static void split_matrices(gltf_document *document, const bw_model *model, uint32_t clip) {
+    for (uint32_t i = 0; i < bw_model_channel_count(model, clip); i++) {
+        uint32_t joint = bw_model_channel(model, clip, i)->joint;
+        json_t *node = gltf_item(document, "nodes", joint);
+        if (json_object_del(node, "matrix") == 0) {
+            gltf_export_transform(document, node, &bw_model_skeleton(model)->rest[joint]);
+        }
+    }
+}
+
+bw_status asset_export_new_clips(asset *source, bw_error *error) {
+    gltf_document *document = source->document;
+    gltf_exporter exporter = {source, document, bwi_arena_sibling(&source->arena)};
+    for (uint32_t clip = gltf_count(document, "animations");
+         clip < bw_model_clip_count(source->model); clip++) {
+        split_matrices(document, source->model, clip);
+        gltf_export_clip(&exporter, clip);
+    }
+    // A glTF's images lie in the document's buffer, which has grown and may have moved.
+    bool images_moved = source->format == ASSET_GLTF || source->format == ASSET_GLB;
+    for (uint32_t i = 0; images_moved && i < source->image_count; i++) {
+        source->images[i].bytes =
+            gltf_view_bytes(document, gltf_index(gltf_item(document, "images", i), "bufferView"));
+    }
+    bool failed = exporter.scratch.failed || document->arena.failed;
+    bwi_arena_free(&exporter.scratch);
+    return failed ? bwi_fail_memory(error) : BW_OK;
+}

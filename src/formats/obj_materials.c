@@ -3,7 +3,6 @@
 
 #include "base/maths.h"
 #include "formats/file.h"
-#include "formats/gltf_format.h"
 #include "formats/obj_lines.h"
 #include "formats/text.h"
 
@@ -17,55 +16,13 @@ typedef struct library_parser {
     bool has_opacity;
 } library_parser;
 
-static const char *last_part(const char *path) {
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') {
-        name--;
-    }
-    return name;
-}
-
-// Looks from the library's folder. Exporters often write where a file was on the artist's machine,
-// so its bare name is tried too.
-static bw_status read_beside(asset_reader *reader, const char *library, const char *path,
-                             bwi_arena *arena, byte_span *bytes) {
-    bool absolute = path[0] == '/' || path[0] == '\\' || strchr(path, ':');
-    int folder_length = (int)(last_part(library) - library);
-    byte_buffer stated = {.arena = &reader->scratch};
-    byte_buffer bare = {.arena = &reader->scratch};
-    bytes_print(&stated, "%.*s%s", absolute ? 0 : folder_length, library, path);
-    bytes_print(&bare, "%.*s%s", folder_length, library, last_part(path));
-    if (!stated.data || !bare.data) {
-        return bwi_fail_memory(reader->error);
-    }
-    reference_scope *scope = &reader->references;
-    bw_status status = reference_read_path(scope, (char *)stated.data, arena, bytes, reader->error);
-    bool absent = status == BW_ERROR_MISSING || status == BW_ERROR_FORBIDDEN_PATH;
-    return absent && reference_read_path(scope, (char *)bare.data, arena, bytes, NULL) == BW_OK
-               ? BW_OK
-               : status;
-}
-
 static bw_status load_image(library_parser *parser, const char *path, uint32_t *number) {
     asset_reader *reader = parser->file->reader;
-    asset *result = reader->result;
     bw_status status = obj_number_name(parser->file, &parser->file->images, path, number);
-    if (status != BW_OK || *number < result->image_count) {
+    if (status != BW_OK || *number < reader->result->image_count) {
         return status;
     }
-    asset_image *images =
-        bwi_arena_reserve(&result->arena, result->images, *number + 1, sizeof *images);
-    if (!images) {
-        return bwi_fail_memory(reader->error);
-    }
-    result->images = images;
-    asset_image *image = &images[result->image_count++];
-    image->name = bwi_arena_copy_text(&result->arena, last_part(path));
-    status = read_beside(reader, parser->path, path, &result->arena, &image->bytes);
-    if (status == BW_OK && !gltf_core_image_type(image->bytes)) {
-        asset_warn(result, "\"%.200s\" is not PNG or JPEG, so glTF output leaves it out", path);
-    }
-    return asset_do_without(reader, status, "a texture");
+    return asset_load_image(reader, parser->path, path, (byte_span){0}, number);
 }
 
 // Options come before the file's name: a dash and a word, then one word or up to three numbers.
@@ -148,7 +105,7 @@ static bw_status read_library(obj_file *file, const char *path) {
     asset_reader *reader = file->reader;
     library_parser parser = {file, .path = path};
     byte_span bytes;
-    bw_status status = read_beside(reader, "", path, &reader->scratch, &bytes);
+    bw_status status = asset_read_beside(reader, "", path, &reader->scratch, &bytes);
     if (status == BW_OK) {
         status = asset_decode_text(reader, bytes, &parser.lines.text);
     }

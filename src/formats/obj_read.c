@@ -231,19 +231,9 @@ static bw_status parse_statement(obj_parser *parser) {
     return BW_OK;
 }
 
-// A file's name may be in any encoding, and a mesh's is UTF-8.
-static const char *name_from_path(const char *path, bwi_arena *arena) {
-    const char *name = file_name(path);
-    byte_span stem = {(const uint8_t *)name, (size_t)(strrchr(name, '.') - name)};
-    if (stem.size == 0) {
-        return "object";
-    }
-    return text_decode(stem, arena, &stem, NULL, NULL) == BW_OK ? obj_copy_name(stem, arena) : NULL;
-}
-
 static bw_status parse_file(obj_file *file, byte_span text) {
     asset_reader *reader = file->reader;
-    const char *name = name_from_path(reader->references.model_path, &reader->scratch);
+    const char *name = asset_file_stem(reader);
     obj_parser parser = {file, &reader->scratch, reader->error, {.text = text},
                          name, {name, BW_NONE},  {"", BW_NONE}, false};
     while (obj_next_statement(&parser.lines)) {

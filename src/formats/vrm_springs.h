@@ -2,8 +2,6 @@
 #ifndef BILLOW_FORMATS_VRM_SPRINGS_H
 #define BILLOW_FORMATS_VRM_SPRINGS_H
 
-#include "base/arena.h"
-
 #include <billow/setup.h>
 
 typedef enum vrm_shape { VRM_SPHERE, VRM_CAPSULE, VRM_PLANE } vrm_shape;
@@ -35,7 +33,7 @@ typedef struct vrm_spring {
     uint32_t center;  // A joint, or BW_NONE.
     uint32_t bone_count;
     uint32_t collider_count;
-    const vrm_bone *bones;
+    const vrm_bone *bones;     // At least one, with each chain in order.
     const uint32_t *colliders; // Indexing those of the vrm_springs.
 } vrm_spring;
 
@@ -49,5 +47,9 @@ typedef struct vrm_springs {
 // Springs that share their colliders, centre and direction of gravity become one cloth. The caller
 // destroys the setup.
 bw_setup *vrm_springs_setup(const vrm_springs *springs, const bw_model *model, bw_error *error);
+
+// Adds the same to a setup. It turns automatic choices off, so complete the setup first.
+bw_status vrm_springs_add(bw_setup *setup, const vrm_springs *springs, const bw_model *model,
+                          bw_error *error);
 
 #endif

@@ -243,13 +243,12 @@ TEST(a_misspelt_choice_is_named_and_leaves_earlier_output) {
     assert_string_equal(program_read("earlier.glb", NULL), "earlier");
 }
 
-TEST(a_model_with_no_clips_can_be_checked_but_not_baked) {
+TEST(a_model_with_no_clips_is_baked_with_the_test_motion) {
     figurine_write((figurine_options){.no_clips = true}, program_path("statue.glb"));
-    program_run run = run_billow("bake", "statue.glb", "--garment", "Cape", "-o", "never.glb");
-    assert_contains(run.err, "statue.glb has no clips");
-    assert_int_equal(run.exit_code, 1);
-    assert_null(program_read("never.glb", NULL));
-    check_success(run_billow("check", "statue.glb", "--garment", "Cape"), "(rest pose)");
+    check_success(run_billow("bake", "statue.glb", "--garment", "Cape", "-o", "alive.glb"),
+                  "1 clip");
+    check_success(run_billow("info", "alive.glb"), "\ntest ");
+    check_success(run_billow("info", "statue.glb"), "0 clips");
 }
 
 TEST(an_input_is_never_overwritten_under_any_name) {
@@ -295,7 +294,7 @@ int main(void) {
         cmocka_unit_test(an_output_is_never_named_as_what_it_is_not),
         cmocka_unit_test(a_broken_model_is_named_and_leaves_earlier_output),
         cmocka_unit_test(a_misspelt_choice_is_named_and_leaves_earlier_output),
-        cmocka_unit_test(a_model_with_no_clips_can_be_checked_but_not_baked),
+        cmocka_unit_test(a_model_with_no_clips_is_baked_with_the_test_motion),
         cmocka_unit_test(an_input_is_never_overwritten_under_any_name),
         cmocka_unit_test(real_characters_bake_and_pass_their_check_with_no_option),
     };

@@ -104,7 +104,6 @@ TEST(a_file_that_is_no_model_says_what_it_is) {
     assert_unreadable(write_text("a.glb", "version https://git-lfs.github.com/spec/v1\n"),
                       BW_ERROR_UNSUPPORTED, "git lfs pull");
     assert_unreadable(write_text("a.glb", "<html>"), BW_ERROR_CORRUPT, "does not start with");
-    assert_unreadable(write_text("a.FBX", "; FBX 7.4"), BW_ERROR_UNSUPPORTED, "FBX");
     assert_unreadable(write_json("a.gltf", "{\n'asset': NaN}"), BW_ERROR_CORRUPT,
                       "line 2, column 12");
     assert_unreadable(program_path("absent.glb"), BW_ERROR_MISSING, "cannot read");
