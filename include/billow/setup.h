@@ -54,6 +54,21 @@ BW_API bool bw_setup_boolean(const bw_setup *setup, bw_value value);
 // Returns the garment's object, or null.
 BW_API bw_value bw_setup_add_garment(bw_setup *setup, const char *garment);
 
+// Appends a garment of this joint and all those below it, which swing as hair. Returns the
+// garment's object, or null.
+BW_API bw_value bw_setup_add_chain(bw_setup *setup, const char *joint);
+
+// What a garment's "preset" can name. The library owns these, and they live as long as it is
+// loaded.
+typedef struct bw_preset {
+    uint32_t size;
+    const char *name;
+    const char *help;
+} bw_preset;
+
+BW_API uint32_t bw_preset_count(void);
+BW_API const bw_preset *bw_preset_at(uint32_t index); // or null
+
 // Writes into the setup every choice that it leaves open, as cooking would make it: what is fixed,
 // how freedom grows toward the hem, and colliders fitted to the body.
 BW_API bw_status bw_setup_complete(bw_setup *setup, const bw_model *model, bw_error *error);

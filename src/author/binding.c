@@ -2,11 +2,18 @@
 #include "author/stages.h"
 
 #include "author/surface.h"
-#include "mesh/closest.h"
+#include "author/values.h"
 #include "mesh/triangle.h"
 #include "mesh/weld.h"
 
-#include <string.h>
+// While a drawn vertex is bound, each of its sources has its cloth's number above these bits.
+enum { SOURCE_BITS = 22 };
+
+// A garment that has the mesh in hand.
+typedef struct sharer {
+    uint32_t cloth;
+    const bwi_blend *follows; // From the mesh's first vertex.
+} sharer;
 
 typedef struct binder {
     bwi_cook *cook;
@@ -15,9 +22,11 @@ typedef struct binder {
     uint32_t bone_count;
     uint32_t *newest_bone;     // For each joint, plus 1; 0 for none.
     uint32_t **bones_of_slots; // By mesh of the model and then by slot, likewise.
-    bwi_triangle_tree tree;    // Of the triangles that have no riding corner.
-    const uint32_t *welds;     // For each drawn vertex, the first at its position.
-    const bw_vec3 *normals;    // For each drawn vertex, from the triangles.
+    sharer *sharers;           // The first is this garment.
+    uint32_t sharer_count;
+    bool follows_strongest;
+    const uint32_t *welds;  // For each drawn vertex, the first at its position.
+    const bw_vec3 *normals; // For each drawn vertex, from the triangles.
 } binder;
 
 static bool same_map(const bwi_affine *a, const bwi_affine *b) {
@@ -58,49 +67,73 @@ static bwi_blend follow_bones(binder *work, const bwi_surface *surface, uint32_t
     return bones;
 }
 
-// Empty where the closest point does not move.
-static bwi_blend follow_closest(const binder *work, bw_vec3 position) {
-    const bwi_garment *garment = work->garment;
-    bwi_closest closest = bwi_closest_point(&work->tree, position);
-    const uint32_t *corners = work->tree.triangles + 3 * (size_t)closest.triangle;
+// Adds what each garment that has the mesh asks of one of its vertices, and returns the weight.
+static float follow_cloths(const binder *work, uint32_t vertex, bwi_blend *blend) {
+    float total = 0;
+    for (uint32_t i = 0; i < work->sharer_count; i++) {
+        const bwi_blend *share = &work->sharers[i].follows[vertex];
+        for (uint32_t k = 0; k < share->count; k++) {
+            bwi_blend_add(blend, work->sharers[i].cloth << SOURCE_BITS | share->sources[k],
+                          share->weights[k]);
+            total += share->weights[k];
+        }
+    }
+    return total;
+}
+
+static void normalise(bwi_blend *blend) {
+    float total = 0;
+    for (uint32_t i = 0; i < blend->count; i++) {
+        total += blend->weights[i];
+    }
+    for (uint32_t i = 0; fabsf(total - 1) > 1e-5f && i < blend->count; i++) {
+        blend->weights[i] /= total;
+    }
+}
+
+// A vertex that follows its strongest keeps the whole of its skinning if the cloths have less than
+// half of it, so that it stays with the body.
+static bwi_blend bind_vertex(binder *work, uint32_t first, uint32_t vertex) {
     bwi_blend blend = {0};
-    float moving = 0;
-    for (int i = 0; i < 3; i++) {
-        moving += garment->roles[corners[i]] == BWI_MOVING ? closest.weights[i] : 0;
+    float skinned = 1 - follow_cloths(work, vertex, &blend);
+    if (work->follows_strongest) {
+        blend.count = skinned <= 0.5f;
+        skinned = blend.count ? 0 : 1;
     }
-    for (int i = 0; moving > 1e-5f && i < 3; i++) {
-        bwi_blend_add(&blend, garment->particle_of_point[corners[i]], closest.weights[i]);
+    if (skinned > 1e-5f) {
+        uint32_t first_bone =
+            work->sharers[0].cloth << SOURCE_BITS | work->garment->pattern->info.particle_count;
+        bwi_blend bones = follow_bones(work, &work->garment->drawn, first + vertex, first_bone);
+        for (uint32_t i = 0; i < bones.count; i++) {
+            bwi_blend_add(&blend, bones.sources[i], skinned * bones.weights[i]);
+        }
     }
+    normalise(&blend);
     return blend;
 }
 
-static bwi_blend bind_vertex(binder *work, uint32_t vertex) {
-    const bwi_garment *garment = work->garment;
-    uint32_t point = garment->has_proxy ? BW_NONE : garment->point_of_vertex[vertex];
-    bwi_role role = garment->has_proxy ? BWI_RIDING : garment->roles[point];
-    bwi_blend blend = {0};
-    if (role == BWI_MOVING) {
-        bwi_blend_add(&blend, garment->particle_of_point[point], 1);
-    } else if (role == BWI_RIDING && !garment->drawn_seams[vertex]) {
-        blend = follow_closest(work, garment->drawn.positions[work->welds[vertex]]);
-    }
-    uint32_t first_bone = garment->pattern->info.particle_count;
-    return blend.count ? blend : follow_bones(work, &garment->drawn, vertex, first_bone);
-}
-
-// Pads each blend to the longest with its first source, at no weight.
-static bwi_influences pack_blends(const bwi_blend *blends, uint32_t count, bwi_arena *arena) {
+// Pads each blend to the longest with its first source, at no weight. `cloths` may be null.
+static bwi_influences pack_blends(const bwi_blend *blends, uint32_t count, const uint32_t **cloths,
+                                  bwi_arena *arena) {
     uint32_t width = 1;
     for (uint32_t i = 0; i < count; i++) {
         width = max_u32(width, blends[i].count);
     }
     uint32_t *sources = bwi_new(arena, uint32_t, (size_t)count * width);
     float *weights = bwi_new(arena, float, (size_t)count *width);
+    uint32_t *owners = cloths ? bwi_new(arena, uint32_t, (size_t)count * width) : NULL;
     for (size_t i = 0; sources && weights && i < (size_t)count * width; i++) {
         const bwi_blend *blend = &blends[i / width];
         bool is_used = i % width < blend->count;
-        sources[i] = blend->sources[is_used ? i % width : 0];
+        uint32_t source = blend->sources[is_used ? i % width : 0];
+        sources[i] = source % (1U << SOURCE_BITS);
         weights[i] = is_used ? blend->weights[i % width] : 0;
+        if (owners) {
+            owners[i] = source >> SOURCE_BITS;
+        }
+    }
+    if (cloths) {
+        *cloths = owners;
     }
     return (bwi_influences){width, sources, weights};
 }
@@ -150,6 +183,18 @@ static bool copy_directions(const binder *work, uint32_t part, bwi_binding *bind
     return cook_has_memory(work->cook);
 }
 
+static void find_sharers(binder *work, uint32_t mesh) {
+    work->sharer_count = 0;
+    for (uint32_t cloth = 0; cloth < work->cook->garment_count; cloth++) {
+        const bwi_garment *other = &work->cook->garments[cloth];
+        uint32_t part = bwi_surface_find(&other->drawn, mesh);
+        if (part != BW_NONE) {
+            work->sharers[work->sharer_count++] =
+                (sharer){cloth, other->follows + other->drawn.first_vertex[part]};
+        }
+    }
+}
+
 static bool bind_mesh(binder *work, uint32_t part, bwi_binding *binding) {
     const bwi_surface *drawn = &work->garment->drawn;
     const bw_mesh *mesh = bw_model_mesh(work->cook->model, drawn->meshes[part]);
@@ -159,8 +204,9 @@ static bool bind_mesh(binder *work, uint32_t part, bwi_binding *binding) {
     if (!blends) {
         return false;
     }
+    find_sharers(work, drawn->meshes[part]);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        blends[i] = bind_vertex(work, first + i);
+        blends[i] = bind_vertex(work, first, i);
     }
     binding->info = (bw_cloth_mesh_info){sizeof binding->info, drawn->meshes[part],
                                          .vertex_count = mesh->vertex_count};
@@ -168,7 +214,8 @@ static bool bind_mesh(binder *work, uint32_t part, bwi_binding *binding) {
     binding->info.material = bwi_arena_copy_text(arena, mesh->material);
     binding->positions =
         bwi_arena_copy(arena, drawn->positions + first, mesh->vertex_count, sizeof(bw_vec3));
-    binding->influences = pack_blends(blends, mesh->vertex_count, arena);
+    binding->influences = pack_blends(blends, mesh->vertex_count,
+                                      work->sharer_count > 1 ? &binding->cloths : NULL, arena);
     bwi_arena_release(&work->cook->scratch, blends);
     return copy_directions(work, part, binding);
 }
@@ -184,25 +231,9 @@ static bool skin_particles(binder *work) {
         uint32_t vertex = garment->vertex_of_point[garment->point_of_particle[particle]];
         blends[particle] = follow_bones(work, &garment->simulated, vertex, 0);
     }
-    garment->pattern->skin = pack_blends(blends, count, &work->cook->outfit->arena);
+    garment->pattern->skin = pack_blends(blends, count, NULL, &work->cook->outfit->arena);
     bwi_arena_release(&work->cook->scratch, blends);
     return true;
-}
-
-static bool build_tree(binder *work) {
-    const bwi_garment *garment = work->garment;
-    const bwi_topology *topology = &garment->topology;
-    bwi_arena *scratch = &work->cook->scratch;
-    uint32_t *triangles = bwi_new(scratch, uint32_t, 3 * (size_t)topology->triangle_count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; triangles && i < topology->triangle_count; i++) {
-        const uint32_t *corners = topology->triangles + 3 * (size_t)i;
-        if (garment->roles[corners[0]] != BWI_RIDING && garment->roles[corners[1]] != BWI_RIDING &&
-            garment->roles[corners[2]] != BWI_RIDING) {
-            memcpy(triangles + 3 * (size_t)count++, corners, 3 * sizeof *corners);
-        }
-    }
-    return bwi_triangle_tree_build(&work->tree, garment->points, triangles, count, scratch);
 }
 
 // Returns how many slots the surface's meshes have.
@@ -227,19 +258,24 @@ static bool start_binder(binder *work) {
     work->newest_bone = bwi_new(scratch, uint32_t, work->cook->outfit->skeleton.view.joint_count);
     work->welds = bwi_weld(drawn->positions, drawn->vertex_count, drawn->tolerance, scratch);
     work->normals = work->welds ? compute_normals(drawn, work->welds, scratch) : NULL;
-    return work->normals && build_tree(work);
+    work->sharers = bwi_new(scratch, sharer, work->cook->garment_count);
+    return work->normals && cook_has_memory(work->cook);
 }
 
 bool bwi_bind(bwi_cook *cook, bwi_garment *garment) {
+    static const char *const choices[] = {"blend", "strongest", NULL};
     bwi_pattern *pattern = garment->pattern;
     bwi_arena *arena = &cook->outfit->arena;
     bwi_binding *bindings = bwi_new(arena, bwi_binding, garment->drawn.mesh_count);
-    binder work = {.cook = cook, .garment = garment};
-    bool ok = bindings && start_binder(&work) && skin_particles(&work);
+    uint32_t choice = 0;
+    bool ok = bwi_read_choice(cook, value_of(cook, garment->value, "binding"), choices, &choice);
+    binder work = {.cook = cook, .garment = garment, .follows_strongest = choice == 1};
+    ok = ok && bindings && start_binder(&work) && skin_particles(&work);
     for (uint32_t part = 0; ok && part < garment->drawn.mesh_count; part++) {
-        ok = bind_mesh(&work, part, &bindings[part]);
+        if (bwi_drawer_of(cook, garment->drawn.meshes[part]) == garment) {
+            ok = bind_mesh(&work, part, &bindings[pattern->info.mesh_count++]);
+        }
     }
-    pattern->info.mesh_count = garment->drawn.mesh_count;
     pattern->bindings = bindings;
     pattern->bone_count = work.bone_count;
     pattern->bones = bwi_arena_copy(arena, work.bones, work.bone_count, sizeof *work.bones);

@@ -1,6 +1,7 @@
 // The body that wears the garments: the model's other skinned meshes, and whatever the garments
 // leave out, which may be a bodice or the rest of the character. Rigid meshes beside a skin are
-// props, often several in one hand, and count only in a model that has no skinned body.
+// props, often several in one hand, and count only in a model that has no skinned body. What a
+// chain moves is hair or clothing, and no part of it.
 #ifndef BILLOW_AUTHOR_BODY_H
 #define BILLOW_AUTHOR_BODY_H
 

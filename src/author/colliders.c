@@ -3,7 +3,7 @@
 #include "author/stages.h"
 #include "author/values.h"
 
-#define COMMON_KEYS "name", "shape", "joint", "groups", "center"
+#define COMMON_KEYS "name", "shape", "joint", "groups", "inside", "center"
 
 static const char *const shape_names[] = {[BW_SHAPE_SPHERE] = "sphere",
                                           [BW_SHAPE_CAPSULE] = "capsule",
@@ -11,7 +11,7 @@ static const char *const shape_names[] = {[BW_SHAPE_SPHERE] = "sphere",
                                           [BW_SHAPE_PLANE] = "plane",
                                           NULL};
 
-static const char *const shape_keys[][9] = {
+static const char *const shape_keys[][10] = {
     [BW_SHAPE_SPHERE] = {COMMON_KEYS, "radius"},
     [BW_SHAPE_CAPSULE] = {COMMON_KEYS, "radius", "end", "end_radius"},
     [BW_SHAPE_BOX] = {COMMON_KEYS, "half_size", "rotation"},
@@ -84,7 +84,9 @@ static bwi_shape scaled_shape(bwi_shape shape, float factor) {
 bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_outfit_collider *collider) {
     bwi_shape shape = {.groups = 1, .rotation = quat_identity(), .normal = {0, 1, 0}};
     *collider = (bwi_outfit_collider){"", BW_NONE, shape};
+    bool inside = false;
     if (!read_kind(cook, object, &shape.kind) ||
+        !bwi_read_boolean(cook, value_of(cook, object, "inside"), &inside) ||
         !bwi_read_text(cook, value_of(cook, object, "name"), &collider->name) ||
         !bwi_read_joint(cook, value_of(cook, object, "joint"), &collider->joint) ||
         !bwi_read_whole(cook, value_of(cook, object, "groups"), BW_ALL_GROUPS, &shape.groups) ||
@@ -100,6 +102,7 @@ bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_outfit_collider *col
     if (!(scale > 1e-12f)) {
         return bwi_refuse(cook, object, BW_ERROR_DEGENERATE, "its joint has a scale of 0");
     }
+    shape.inside = inside;
     shape.normal = vec3_unit(shape.normal);
     collider->shape = scaled_shape(shape, 1 / scale);
     return true;
@@ -141,7 +144,8 @@ float bwi_collider_distance(const bwi_cook *cook, const bwi_outfit_collider *col
     bwi_affine to_rest = bwi_collider_to_rest(cook, collider->joint);
     bwi_affine from_rest = bwi_affine_inverse(&to_rest);
     bwi_shape in_metres = scaled_shape(collider->shape, joint_scale(cook, collider->joint));
-    return bwi_shape_distance(&in_metres, affine_point(&from_rest, point));
+    float distance = bwi_shape_distance(&in_metres, affine_point(&from_rest, point));
+    return collider->shape.inside ? -distance : distance;
 }
 
 // The surface leans by the angle whose sine is the taper, and the nearest sphere shifts with it.

@@ -10,7 +10,8 @@ bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_outfit_collider *col
 // From the space of a collider on this joint, which may be BW_NONE, to the rest space.
 bwi_affine bwi_collider_to_rest(const bwi_cook *cook, uint32_t joint);
 
-// In metres, from a point in the rest space to one of the outfit's colliders; negative inside.
+// In metres, from a point in the rest space to one of the outfit's colliders; negative where
+// it is solid.
 float bwi_collider_distance(const bwi_cook *cook, const bwi_outfit_collider *collider,
                             bw_vec3 point);
 

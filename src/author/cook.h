@@ -37,10 +37,11 @@ typedef struct bwi_surface {
 typedef enum bwi_role { BWI_MOVING, BWI_RIDING, BWI_FIXED, BWI_LEFT_OUT } bwi_role;
 
 // A garment on its way to becoming a pattern. A point is a weld of the simulated surface's
-// vertices, and the points that are simulated become particles.
+// vertices, and the points that are simulated become particles. The bone kinds have empty surfaces.
 typedef struct bwi_garment {
     bw_value value;
     bwi_pattern *pattern;
+    const struct bwi_preset *preset; // Or null.
     bool has_proxy;
     bwi_surface drawn;
     bwi_surface simulated; // The proxy, or the same as `drawn`.
@@ -54,11 +55,14 @@ typedef struct bwi_garment {
     bool *seams;     // For each point.
     bwi_role *roles; // For each point.
 
+    uint32_t *merged_into;       // Null, or for each point the one that stands for it.
     uint32_t *particle_of_point; // Or BW_NONE.
     uint32_t *point_of_particle;
     bwi_topology particle_topology;
     const bwi_geodesic *hang; // For each particle, from the fixed ones.
     float length;             // The greatest finite distance in `hang`.
+    float *reaches; // Bone kinds: for each particle, the greatest distance at or below it.
+    struct bwi_blend *follows; // For each drawn vertex: particles, weighing its influence in all.
     float cover; // From its hem to the nearest part of the body that is deleted under it.
 } bwi_garment;
 
@@ -72,7 +76,25 @@ typedef struct bwi_cook {
     bwi_stance stance;
     uint32_t garment_count;
     bwi_garment *garments;
+    const bwi_garment **garment_of_joint; // Null where a joint is no particle.
+    const struct bwi_load *loads;         // For each joint, once a tip has been chosen.
 } bwi_cook;
+
+static inline bool is_spring(const bwi_garment *garment) {
+    bw_cloth_kind kind = garment->pattern->info.kind;
+    return kind == BW_KIND_MESH_SPRING || kind == BW_KIND_BONE_SPRING;
+}
+
+static inline bool is_tip(const bwi_pattern *pattern, uint32_t particle) {
+    uint32_t parent = pattern->info.parents[particle];
+    return parent != BW_NONE && pattern->info.joints[parent] == pattern->info.joints[particle];
+}
+
+// From 0 at the fixed edge or a root, to 1 at the far end.
+static inline float place_of(const bwi_garment *garment, uint32_t particle) {
+    float length = garment->reaches ? garment->reaches[particle] : garment->length;
+    return min_float(garment->hang[particle].distance / max_float(length, 1e-9f), 1);
+}
 
 // Whether every allocation so far succeeded.
 static inline bool cook_has_memory(const bwi_cook *cook) {

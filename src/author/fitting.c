@@ -11,6 +11,17 @@ enum { FITTED_POINTS = 256 };
 // In metres, between a capsule and the cloth at rest. It is more than writing the capsule rounds.
 static const float clearance = 0.002f;
 
+// Fitted colliders have no names, so a garment that lists its colliders meets none of them.
+static bool meets_fitted(const bwi_cook *cook, const bwi_garment *garment) {
+    return !value_of(cook, garment->value, "colliders").id;
+}
+
+static void mark_upward(const bw_skeleton *skeleton, uint32_t joint, bool *marks) {
+    for (; joint != BW_NONE && !marks[joint]; joint = skeleton->parents[joint]) {
+        marks[joint] = true;
+    }
+}
+
 // Marks the joints that move a garment, and their ancestors.
 static bool *find_carriers(bwi_cook *cook) {
     const bw_skeleton *skeleton = &cook->outfit->skeleton.view;
@@ -18,10 +29,10 @@ static bool *find_carriers(bwi_cook *cook) {
     for (uint32_t i = 0; carries && i < cook->garment_count; i++) {
         const bwi_pattern *pattern = cook->garments[i].pattern;
         for (uint32_t bone = 0; bone < pattern->bone_count; bone++) {
-            uint32_t joint = pattern->bones[bone].joint;
-            for (; joint != BW_NONE && !carries[joint]; joint = skeleton->parents[joint]) {
-                carries[joint] = true;
-            }
+            mark_upward(skeleton, pattern->bones[bone].joint, carries);
+        }
+        for (uint32_t p = 0; pattern->info.joints && p < pattern->info.particle_count; p++) {
+            mark_upward(skeleton, pattern->info.joints[p], carries);
         }
     }
     return carries;
@@ -55,7 +66,8 @@ static bool clear_of_cloth(const bwi_cook *cook, bwi_shape *capsule) {
     float girth = capsule->radius + capsule->end_radius;
     for (uint32_t g = 0; g < cook->garment_count; g++) {
         const bw_cloth_info *info = &cook->garments[g].pattern->info;
-        for (uint32_t i = 0; i < info->particle_count; i++) {
+        uint32_t count = meets_fitted(cook, &cook->garments[g]) ? info->particle_count : 0;
+        for (uint32_t i = 0; i < count; i++) {
             if (info->fixed[i]) {
                 continue;
             }
@@ -119,6 +131,7 @@ bool bwi_choose_colliders(bwi_cook *cook, const bwi_flesh *flesh) {
         bool is_reached = false;
         for (uint32_t i = 0; flesh[joint].count && !is_reached && i < cook->garment_count; i++) {
             is_reached =
+                meets_fitted(cook, &cook->garments[i]) &&
                 can_reach(&cook->garments[i], &flesh[joint], pivot_of(cook, carries, joint));
         }
         if (is_reached) {

@@ -199,7 +199,9 @@ bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body) {
     sample_body(&work);
     mark_joints(&work);
     for (uint32_t i = 0; i < cook->garment_count; i++) {
-        if (!restore_under(&work, &cook->garments[i])) {
+        bwi_garment *garment = &cook->garments[i];
+        bool covers = garment->pattern->info.triangle_count > 0 && !is_spring(garment);
+        if (covers && !restore_under(&work, garment)) {
             return NULL;
         }
     }

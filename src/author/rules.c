@@ -1,4 +1,4 @@
-// The rules that say which vertices are fixed, riding or left out.
+// The rules that say which vertices are fixed, riding or left out, or in a spring's region.
 #include "author/stages.h"
 
 #include "author/colliders.h"
@@ -149,19 +149,48 @@ static bool apply_rule(bwi_cook *cook, bwi_garment *garment, bw_value rule, bwi_
     return true;
 }
 
-bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment) {
-    static const char *const keys[] = {
-        [BWI_RIDING] = "riding", [BWI_FIXED] = "fixed", [BWI_LEFT_OUT] = "left_out"};
-    garment->roles = bwi_new(&cook->scratch, bwi_role, garment->topology.vertex_count);
+static bool apply_rules(bwi_cook *cook, bwi_garment *garment, const char *key, bwi_role role) {
+    bw_value rules = value_of(cook, garment->value, key);
     bool *taken = bwi_new(&cook->scratch, bool, garment->topology.vertex_count);
     uint32_t *vertices = bwi_new(&cook->scratch, uint32_t, garment->simulated.vertex_count);
-    bool ok = cook_has_memory(cook);
-    for (bwi_role role = BWI_RIDING; ok && role <= BWI_LEFT_OUT; role++) {
-        bw_value rules = value_of(cook, garment->value, keys[role]);
-        ok = bwi_expect(cook, rules, BW_VALUE_LIST);
-        for (uint32_t i = 0; ok && i < value_count(cook, rules); i++) {
-            ok = apply_rule(cook, garment, value_at(cook, rules, i), role, vertices, taken);
-        }
+    bool ok = cook_has_memory(cook) && bwi_expect(cook, rules, BW_VALUE_LIST);
+    for (uint32_t i = 0; ok && i < value_count(cook, rules); i++) {
+        ok = apply_rule(cook, garment, value_at(cook, rules, i), role, vertices, taken);
     }
+    bwi_arena_release(&cook->scratch, taken);
+    bwi_arena_release(&cook->scratch, vertices);
     return ok;
+}
+
+// A painted list of the wrong length is refused later, with the other maps.
+static bool read_region(bwi_cook *cook, bwi_garment *garment) {
+    bw_value weight = value_of(cook, value_of(cook, garment->value, "maps"), "weight");
+    bw_value painted = value_of(cook, weight, "values");
+    bool has_rules = value_of(cook, garment->value, "region").id != 0;
+    bool is_painted = value_count(cook, painted) == garment->simulated.vertex_count;
+    uint32_t count = garment->topology.vertex_count;
+    for (uint32_t point = 0; point < count; point++) {
+        bw_value value = value_at(cook, painted, garment->vertex_of_point[point]);
+        bool moves = !has_rules && (!is_painted || bw_setup_number(cook->setup, value) > 0);
+        garment->roles[point] = moves ? BWI_MOVING : BWI_LEFT_OUT;
+    }
+    bool ok = apply_rules(cook, garment, "region", BWI_MOVING);
+    bool any = false;
+    for (uint32_t point = 0; point < count; point++) {
+        garment->roles[point] = garment->seams[point] ? BWI_LEFT_OUT : garment->roles[point];
+        any |= garment->roles[point] == BWI_MOVING;
+    }
+    return ok && (any || bwi_refuse(cook, garment->value, BW_ERROR_MISSING,
+                                    "the spring's region has no vertex in it"));
+}
+
+bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment) {
+    garment->roles = bwi_new(&cook->scratch, bwi_role, garment->topology.vertex_count);
+    if (!garment->roles) {
+        return false;
+    }
+    return is_spring(garment) ? read_region(cook, garment)
+                              : apply_rules(cook, garment, "riding", BWI_RIDING) &&
+                                    apply_rules(cook, garment, "fixed", BWI_FIXED) &&
+                                    apply_rules(cook, garment, "left_out", BWI_LEFT_OUT);
 }

@@ -13,6 +13,19 @@ bool bwi_take_stance(bwi_cook *cook);
 // selector.c. Reads one selector or a list of them, as the model's meshes, each once.
 bool bwi_select_meshes(bwi_cook *cook, bw_value selectors, uint32_t **meshes, uint32_t *count);
 
+// garments.c. Reads each garment's kind, name and meshes.
+bool bwi_read_garments(bwi_cook *cook);
+void bwi_order_garments(bw_setup *setup);
+
+// The first garment that has this mesh. There is one.
+const bwi_garment *bwi_drawer_of(const bwi_cook *cook, uint32_t mesh);
+
+// chains.c. Turns joints into the pattern's particles.
+bool bwi_make_chains(bwi_cook *cook, bwi_garment *garment);
+
+// links.c. Gives chains their triangles.
+bool bwi_link_chains(bwi_cook *cook, bwi_garment *garment);
+
 // sewing.c. Welds the simulated surface into points and sound triangles, and finds the seams.
 bool bwi_sew(bwi_cook *cook, bwi_garment *garment);
 
@@ -25,8 +38,14 @@ bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment);
 // particles.c. Turns the points that are simulated into the pattern's particles and triangles.
 bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
 
+// following.c. Finds the particles that each drawn vertex follows.
+bool bwi_follow(bwi_cook *cook, bwi_garment *garment);
+
 // binding.c. Skins the particles to bones, and the render meshes to both.
 bool bwi_bind(bwi_cook *cook, bwi_garment *garment);
+
+// hanging.c. Reads or chooses the anchor, and reads the direction of gravity.
+bool bwi_hang(bwi_cook *cook, bwi_garment *garment);
 
 // fitting.c. Writes capsules for the parts of the body that the garments can reach.
 bool bwi_choose_colliders(bwi_cook *cook, const struct bwi_flesh *flesh);
@@ -34,10 +53,16 @@ bool bwi_choose_colliders(bwi_cook *cook, const struct bwi_flesh *flesh);
 // colliders.c. Reads the outfit's colliders.
 bool bwi_read_colliders(bwi_cook *cook);
 
+// hanging.c. Reads which of them the garment meets.
+bool bwi_read_touches(bwi_cook *cook, bwi_garment *garment);
+
 // tailoring.c. Writes the parameters and maps that are open.
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment);
 
 // maps.c. Reads the pattern's parameters and maps.
 bool bwi_read_parameters(bwi_cook *cook, bwi_garment *garment);
+
+// Reads the garment's influence on each drawn vertex, given the place of each on a curve.
+bool bwi_read_influence(bwi_cook *cook, const bwi_garment *garment, float *places_to_factors);
 
 #endif

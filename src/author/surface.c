@@ -11,7 +11,11 @@ void bwi_blend_add(bwi_blend *blend, uint32_t source, float weight) {
     while (place < blend->count && blend->sources[place] != source) {
         place++;
     }
-    if (place == blend->count) {
+    if (place == BW_MAX_INFLUENCES) {
+        if (weight <= blend->weights[--place]) {
+            return;
+        }
+    } else if (place == blend->count) {
         blend->count++;
     } else {
         weight += blend->weights[place];

@@ -11,7 +11,7 @@ typedef struct bwi_blend {
     float weights[BW_MAX_INFLUENCES];
 } bwi_blend;
 
-// Adds weight to a source, and keeps the order. There is room for it.
+// Adds weight to a source, and keeps the order. When there is no room, the lightest is lost.
 void bwi_blend_add(bwi_blend *blend, uint32_t source, float weight);
 
 // A slot is an entry in a mesh's skin. A rigid mesh has one, for the joint that carries it.

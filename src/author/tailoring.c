@@ -2,16 +2,12 @@
 #include "author/stages.h"
 
 #include "author/colliders.h"
+#include "author/presets.h"
 #include "author/values.h"
 
 // An edge of length e between two vertices on a limb of radius r sinks into it by e^2 / 8r. This
 // fraction of e makes up for that until the edge is about as long as the limb is wide.
 static const float thickness_for_edge = 0.3f;
-
-static bw_value section_of(bwi_cook *cook, const bwi_garment *garment, const char *key) {
-    bw_value section = value_of(cook, garment->value, key);
-    return section.id ? section : bw_setup_set_object(cook->setup, garment->value, key);
-}
 
 // Freedom starts slowly, so that cloth leaves its fixed edge in the modelled direction. The hem
 // may swing by the garment's length, unless that would show where the body has been deleted.
@@ -25,13 +21,7 @@ static void choose_freedom(bwi_cook *cook, const bwi_garment *garment, bw_value 
     float freedom = clamp_float(1.5f * garment->cover, garment->length / 4, garment->length);
     bwi_write_real(cook, parameters, name, min_float(freedom, 100));
     if (cook_is_open(cook, maps, name)) {
-        bw_value map = bw_setup_set_object(cook->setup, maps, name);
-        bw_value points = bw_setup_set_list(cook->setup, map, "curve");
-        for (size_t i = 0; i < sizeof curve / sizeof *curve; i++) {
-            bw_value point = bw_setup_set_list(cook->setup, points, NULL);
-            bwi_write_real(cook, point, NULL, curve[i][0]);
-            bwi_write_real(cook, point, NULL, curve[i][1]);
-        }
+        bwi_write_curve(cook, maps, name, curve, sizeof curve / sizeof *curve);
     }
 }
 
@@ -45,18 +35,28 @@ static float mean_edge_length(const bwi_garment *garment) {
     return (float)(total / (3 * info->triangle_count));
 }
 
+// One that is out of range is refused later, when it is read.
+static float number_for(const bwi_cook *cook, bw_value parameters, bw_cloth_parameter index) {
+    const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, index);
+    bw_value value = value_of(cook, parameters, parameter->name);
+    double number = bw_setup_number(cook->setup, value);
+    bool is_sound = value.id && number >= parameter->minimum && number <= parameter->maximum;
+    return is_sound ? (float)number : parameter->default_value;
+}
+
 // Sets the fabric's bending length (Peirce, 1930), which is the size of its folds, to that of a
 // heavy wool. Folds much smaller than an edge would crumple the mesh into facets, and much larger
 // ones would cost substeps.
 static void choose_stiffness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters) {
     const bw_parameter *bend = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_BEND_STIFFNESS);
-    const bw_parameter *density = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_DENSITY);
-    if (!cook_is_open(cook, parameters, bend->name)) {
+    if (value_of(cook, parameters, bend->name).id) {
         return;
     }
     float edge = mean_edge_length(garment);
     float length = clamp_float(0.05f, 0.8f * edge, 1.3f * edge);
-    float stiffness = density->default_value * 9.81f * length * length * length;
+    length *= garment->preset ? garment->preset->fold_size : 1;
+    float density = number_for(cook, parameters, BW_CLOTH_DENSITY);
+    float stiffness = density * 9.81f * length * length * length;
     double millionths = floor(1e6 * clamp_float(stiffness, 1e-6f, bend->maximum) + 0.5);
     bw_setup_set_number(cook->setup, parameters, bend->name, millionths / 1e6);
 }
@@ -79,12 +79,13 @@ static bool measure_thickness(const bwi_cook *cook, const bwi_garment *garment, 
     const bw_cloth_info *info = &garment->pattern->info;
     bool varies = false;
     for (uint32_t i = 0; i < info->particle_count; i++) {
-        float wanted = thickness_for_edge * mean_edge_at(garment, i) / thickness;
+        float wanted = info->joints ? 1 : thickness_for_edge * mean_edge_at(garment, i) / thickness;
         float factor = wanted > 1.25f && !info->fixed[i] ? min_float(wanted, 4) : 1;
         for (uint32_t c = 0; !info->fixed[i] && c < cook->outfit->collider_count; c++) {
             float room =
                 bwi_collider_distance(cook, &cook->outfit->colliders[c], info->rest_positions[i]);
-            factor = min_float(factor, room / thickness);
+            bool meets = !garment->pattern->touches || garment->pattern->touches[c];
+            factor = meets ? min_float(factor, room / thickness) : factor;
         }
         factors[i] = floorf(100 * max_float(factor, 0)) / 100;
         varies |= factors[i] != 1;
@@ -92,41 +93,54 @@ static bool measure_thickness(const bwi_cook *cook, const bwi_garment *garment, 
     return varies;
 }
 
+static void write_values(bwi_cook *cook, const bwi_garment *garment, bw_value map,
+                         const float *factors) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    bw_value values = bw_setup_set_list(cook->setup, map, "values");
+    for (uint32_t i = 0; info->joints && i < info->particle_count; i++) {
+        bwi_write_real(cook, values, NULL, factors[i]);
+    }
+    for (uint32_t vertex = 0; vertex < garment->simulated.vertex_count; vertex++) {
+        uint32_t particle = garment->particle_of_point[garment->point_of_vertex[vertex]];
+        bwi_write_real(cook, values, NULL, particle == BW_NONE ? 1 : factors[particle]);
+    }
+}
+
 // Only vertices collide, so a coarse mesh stands further off, to keep its edges out of the body.
+// A chain is as thick as its preset says.
 static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                              bw_value maps) {
     const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
-    if (!cook_is_open(cook, parameters, parameter->name) || cook->outfit->collider_count == 0) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    if (value_of(cook, parameters, parameter->name).id || cook->outfit->collider_count == 0) {
         return true;
     }
-    float thickness = clamp_float(thickness_for_edge * mean_edge_length(garment),
-                                  parameter->default_value, parameter->maximum);
+    float wanted =
+        info->joints ? garment->preset->girth : thickness_for_edge * mean_edge_length(garment);
+    float thickness = clamp_float(wanted, parameter->default_value, parameter->maximum);
     bwi_write_real(cook, parameters, parameter->name, thickness);
-    const bw_cloth_info *info = &garment->pattern->info;
     float *factors = bwi_new(&cook->scratch, float, info->particle_count);
     if (factors && cook_is_open(cook, maps, parameter->name) &&
         measure_thickness(cook, garment, thickness, factors)) {
-        bw_value map = bw_setup_set_object(cook->setup, maps, parameter->name);
-        bw_value values = bw_setup_set_list(cook->setup, map, "values");
-        for (uint32_t vertex = 0; vertex < garment->simulated.vertex_count; vertex++) {
-            uint32_t particle = garment->particle_of_point[garment->point_of_vertex[vertex]];
-            bwi_write_real(cook, values, NULL, particle == BW_NONE ? 1 : factors[particle]);
-        }
+        write_values(cook, garment, bw_setup_set_object(cook->setup, maps, parameter->name),
+                     factors);
     }
     return factors != NULL;
 }
 
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
-    if (!cook->automatic) {
+    if ((!cook->automatic && !garment->preset) || is_spring(garment)) {
         return true;
     }
-    bw_value parameters = section_of(cook, garment, "parameters");
-    bw_value maps = section_of(cook, garment, "maps");
-    if (!bwi_expect(cook, parameters, BW_VALUE_OBJECT) ||
-        !bwi_expect(cook, maps, BW_VALUE_OBJECT)) {
+    bw_value parameters;
+    bw_value maps;
+    if (!bwi_open_object(cook, garment->value, "parameters", &parameters) ||
+        !bwi_open_object(cook, garment->value, "maps", &maps)) {
         return false;
     }
-    choose_freedom(cook, garment, parameters, maps);
-    choose_stiffness(cook, garment, parameters);
+    if (!pattern_has_joints(garment->pattern)) {
+        choose_freedom(cook, garment, parameters, maps);
+        choose_stiffness(cook, garment, parameters);
+    }
     return choose_thickness(cook, garment, parameters, maps);
 }

@@ -212,15 +212,23 @@ void bw_setup_remove(bw_setup *setup, bw_value object, const char *key) {
             (holder->child_count - index) * sizeof *holder->children);
 }
 
-bw_value bw_setup_add_garment(bw_setup *setup, const char *garment) {
+static bw_value add_garment(bw_setup *setup, const char *key, const char *name) {
     bw_value root = bw_setup_root(setup);
     bw_value garments = bw_setup_find(setup, root, "garments");
     if (!garments.id) {
         garments = bw_setup_set_list(setup, root, "garments");
     }
     bw_value object = bw_setup_set_object(setup, garments, NULL);
-    bw_value meshes = bw_setup_set_list(setup, object, "meshes");
-    return bw_setup_set_text(setup, meshes, NULL, garment).id ? object : (bw_value){0};
+    bw_value names = bw_setup_set_list(setup, object, key);
+    return bw_setup_set_text(setup, names, NULL, name).id ? object : (bw_value){0};
+}
+
+bw_value bw_setup_add_garment(bw_setup *setup, const char *garment) {
+    return add_garment(setup, "meshes", garment);
+}
+
+bw_value bw_setup_add_chain(bw_setup *setup, const char *joint) {
+    return add_garment(setup, "roots", joint);
 }
 
 bw_value_type bw_setup_type(const bw_setup *setup, bw_value value) {

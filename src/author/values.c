@@ -50,6 +50,14 @@ bool bwi_expect_keys(bwi_cook *cook, bw_value object, const char *const *keys) {
     return ok;
 }
 
+bool bwi_read_choice(bwi_cook *cook, bw_value value, const char *const *names, uint32_t *index) {
+    if (!value.id || !bwi_expect(cook, value, BW_VALUE_TEXT)) {
+        return !value.id;
+    }
+    return bwi_find_name(cook, value, bw_setup_text(cook->setup, value), names,
+                         bw_setup_key(cook->setup, value), index);
+}
+
 bool bwi_read_boolean(bwi_cook *cook, bw_value value, bool *truth) {
     if (value.id) {
         *truth = bw_setup_boolean(cook->setup, value);
@@ -138,6 +146,22 @@ bool bwi_read_vec3(bwi_cook *cook, bw_value list, bw_vec3 *vector) {
     return ok;
 }
 
+bool bwi_read_direction(bwi_cook *cook, bw_value list, bw_vec3 *direction) {
+    bw_vec3 given = {0};
+    if (!list.id || !bwi_read_vec3(cook, list, &given)) {
+        return !list.id;
+    }
+    *direction = vec3_unit(given);
+    return vec3_length(given) > 1e-9f ||
+           bwi_refuse(cook, list, BW_ERROR_DEGENERATE, "the direction has no length");
+}
+
+bool bwi_open_object(bwi_cook *cook, bw_value parent, const char *key, bw_value *object) {
+    *object = value_of(cook, parent, key);
+    *object = object->id ? *object : bw_setup_set_object(cook->setup, parent, key);
+    return bwi_expect(cook, *object, BW_VALUE_OBJECT);
+}
+
 void bwi_write_real(bwi_cook *cook, bw_value parent, const char *key, float real) {
     bw_setup_set_number(cook->setup, parent, key, floor(real * 1e4 + 0.5) / 1e4);
 }
@@ -147,4 +171,15 @@ void bwi_write_vec3(bwi_cook *cook, bw_value parent, const char *key, bw_vec3 ve
     bwi_write_real(cook, list, NULL, vector.x);
     bwi_write_real(cook, list, NULL, vector.y);
     bwi_write_real(cook, list, NULL, vector.z);
+}
+
+void bwi_write_curve(bwi_cook *cook, bw_value maps, const char *key, const float (*points)[2],
+                     size_t count) {
+    bw_value map = bw_setup_set_object(cook->setup, maps, key);
+    bw_value curve = bw_setup_set_list(cook->setup, map, "curve");
+    for (size_t i = 0; i < count; i++) {
+        bw_value point = bw_setup_set_list(cook->setup, curve, NULL);
+        bwi_write_real(cook, point, NULL, points[i][0]);
+        bwi_write_real(cook, point, NULL, points[i][1]);
+    }
 }

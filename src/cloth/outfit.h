@@ -54,6 +54,9 @@ bw_error *bwi_outfit_add_warning(bw_outfit *outfit);
 // Checks every index, count, weight and number that the solver relies on.
 bw_status bwi_outfit_check(const bw_outfit *outfit, bw_error *error);
 
+// The part of that which holds the bone kinds to the rules in pattern.h.
+bw_status bwi_outfit_check_chains(const bw_outfit *outfit, bw_error *error);
+
 // Checks the outfit, and lays it out for the solver. On failure it is released, and null returned.
 bw_outfit *bwi_outfit_finish(bw_outfit *outfit, bw_error *error);
 

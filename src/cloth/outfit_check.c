@@ -32,8 +32,30 @@ static bw_status check_positions(const bw_vec3 *positions, uint32_t count, const
     return BW_OK;
 }
 
+// What a point may follow: `count` sources of its own cloth, or the particles of another mesh.
+typedef struct sources {
+    uint32_t count;
+    const uint32_t *cloths; // As in bwi_binding. With none, the rest is not read.
+    const bw_outfit *outfit;
+    const bwi_pattern *own;
+} sources;
+
+static uint32_t count_sources(const sources *allowed, uint32_t influence) {
+    if (!allowed->cloths) {
+        return allowed->count;
+    }
+    if (allowed->cloths[influence] >= allowed->outfit->cloth_count) {
+        return 0;
+    }
+    const bwi_pattern *other = &allowed->outfit->patterns[allowed->cloths[influence]];
+    if (other == allowed->own) {
+        return allowed->count;
+    }
+    return pattern_has_joints(other) ? 0 : other->info.particle_count;
+}
+
 static bw_status check_influences(const bwi_influences *influences, uint32_t point_count,
-                                  uint32_t source_count, const char *kind, bw_error *error) {
+                                  sources allowed, const char *kind, bw_error *error) {
     if (influences->count < 1 || influences->count > BW_MAX_INFLUENCES) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "each %s has %u influences, not 1 to %d",
                         kind, influences->count, BW_MAX_INFLUENCES);
@@ -41,6 +63,7 @@ static bw_status check_influences(const bwi_influences *influences, uint32_t poi
     for (uint32_t point = 0; point < point_count; point++) {
         float sum = 0;
         for (uint32_t i = point * influences->count; i < (point + 1) * influences->count; i++) {
+            uint32_t source_count = count_sources(&allowed, i);
             if (influences->sources[i] >= source_count) {
                 return bwi_fail(error, BW_ERROR_BAD_INDEX, "%s %u follows source %u, of %u", kind,
                                 point, influences->sources[i], source_count);
@@ -115,15 +138,16 @@ static bw_status check_directions(const bwi_binding *binding, bw_error *error) {
     return BW_OK;
 }
 
-static bw_status check_binding(const bwi_pattern *pattern, const bwi_binding *binding,
-                               bw_error *error) {
+static bw_status check_binding(const bw_outfit *outfit, const bwi_pattern *pattern,
+                               const bwi_binding *binding, bw_error *error) {
     uint32_t count = binding->info.vertex_count;
     bw_status status = check_positions(binding->positions, count, "vertex", error);
     if (status == BW_OK) {
         status = check_directions(binding, error);
     }
     if (status == BW_OK) {
-        uint32_t frames = pattern->info.particle_count + pattern->bone_count;
+        sources frames = {pattern->info.particle_count + pattern->bone_count, binding->cloths,
+                          outfit, pattern};
         status = check_influences(&binding->influences, count, frames, "vertex", error);
     }
     if (status != BW_OK) {
@@ -132,27 +156,55 @@ static bw_status check_binding(const bwi_pattern *pattern, const bwi_binding *bi
     return status;
 }
 
-static bw_status check_pattern(const bwi_pattern *pattern, uint32_t joint_count, bw_error *error) {
-    const bw_cloth_info *info = &pattern->info;
-    if (info->triangle_count == 0 || info->mesh_count == 0) {
-        return bwi_fail(error, BW_ERROR_MISSING, "it has no triangles, or no render mesh");
+static bw_status check_hanging(const bwi_pattern *pattern, uint32_t joint_count, bw_error *error) {
+    if (pattern->anchor != BW_NONE && pattern->anchor >= joint_count) {
+        return bwi_fail(error, BW_ERROR_BAD_INDEX, "its anchor is joint %u, of %u", pattern->anchor,
+                        joint_count);
     }
-    uint32_t count = info->particle_count;
-    bw_status status = check_positions(info->rest_positions, count, "particle", error);
+    if (!is_unit(pattern->anchor_up) ||
+        !(is_unit(pattern->gravity_direction) || is_within(pattern->gravity_direction, 0))) {
+        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "its up or its gravity is not a direction");
+    }
+    return BW_OK;
+}
+
+static bw_status check_carriers(const bwi_pattern *pattern, uint32_t joint_count, bw_error *error) {
+    const bw_cloth_info *info = &pattern->info;
+    if (pattern_has_joints(pattern)) {
+        return info->mesh_count > 0
+                   ? bwi_fail(error, BW_ERROR_CONFLICT, "it moves joints, and has a render mesh")
+                   : check_positions(pattern->tips, info->particle_count, "tip", error);
+    }
+    bw_status status = check_bones(pattern, joint_count, error);
+    sources bones = {.count = pattern->bone_count};
+    return status == BW_OK
+               ? check_influences(&pattern->skin, info->particle_count, bones, "particle", error)
+               : status;
+}
+
+static bw_status check_pattern(const bw_outfit *outfit, const bwi_pattern *pattern,
+                               bw_error *error) {
+    const bw_cloth_info *info = &pattern->info;
+    uint32_t joint_count = outfit->skeleton.view.joint_count;
+    if (pattern_has_joints(pattern) ? info->particle_count == 0 : info->triangle_count == 0) {
+        return bwi_fail(error, BW_ERROR_MISSING, "it has no triangles or joints to simulate");
+    }
+    bw_status status =
+        check_positions(info->rest_positions, info->particle_count, "particle", error);
     if (status == BW_OK) {
         status = check_triangles(info, error);
     }
     if (status == BW_OK) {
-        status = check_bones(pattern, joint_count, error);
+        status = check_carriers(pattern, joint_count, error);
     }
     if (status == BW_OK) {
-        status = check_influences(&pattern->skin, count, pattern->bone_count, "particle", error);
+        status = check_hanging(pattern, joint_count, error);
     }
     for (uint32_t i = 0; status == BW_OK && i < BWI_CLOTH_PARAMETERS; i++) {
         status = check_parameter(pattern, i, error);
     }
     for (uint32_t i = 0; status == BW_OK && i < info->mesh_count; i++) {
-        status = check_binding(pattern, &pattern->bindings[i], error);
+        status = check_binding(outfit, pattern, &pattern->bindings[i], error);
     }
     return status;
 }
@@ -165,8 +217,7 @@ static bw_status check_cloth(const bw_outfit *outfit, uint32_t cloth, bw_error *
                             name);
         }
     }
-    bw_status status =
-        check_pattern(&outfit->patterns[cloth], outfit->skeleton.view.joint_count, error);
+    bw_status status = check_pattern(outfit, &outfit->patterns[cloth], error);
     if (status != BW_OK) {
         bwi_error_prefix(error, "cloth \"%.100s\"", name);
     }
@@ -205,5 +256,5 @@ bw_status bwi_outfit_check(const bw_outfit *outfit, bw_error *error) {
     for (uint32_t i = 0; status == BW_OK && i < outfit->collider_count; i++) {
         status = check_collider(outfit, i, error);
     }
-    return status;
+    return status == BW_OK ? bwi_outfit_check_chains(outfit, error) : status;
 }

@@ -67,6 +67,17 @@ static bool take_flag(reader *file) {
     return flag == 1;
 }
 
+static bool *take_flags(reader *file, uint32_t count) {
+    if (count > file->left) {
+        take(file, count);
+    }
+    bool *flags = has_failed(file) ? NULL : bwi_new(&file->outfit->arena, bool, count);
+    for (uint32_t i = 0; flags && i < count; i++) {
+        flags[i] = take_flag(file);
+    }
+    return flags;
+}
+
 static void decode_words(const unsigned char *bytes, void *words, size_t count) {
     for (size_t i = 0; bytes && words && i < count; i++) {
         uint32_t word = (uint32_t)number_at(bytes + 4 * i, 4);
@@ -139,6 +150,26 @@ static void *extend(reader *file, void *items, uint32_t *count, uint32_t limit, 
     return bwi_arena_reserve(&file->outfit->arena, items, ++*count, item_size);
 }
 
+static void take_carriers(reader *file, bwi_pattern *pattern) {
+    uint32_t count = pattern->info.particle_count;
+    uint32_t kind = take_u32(file);
+    if (kind > BW_KIND_BONE_SPRING) {
+        refuse(file, BW_ERROR_NEWER_VERSION, "this release has no kind of cloth %u", kind);
+        return;
+    }
+    pattern->info.kind = (bw_cloth_kind)kind;
+    if (pattern_has_joints(pattern)) {
+        pattern->info.joints = take_array(file, count, 1);
+        pattern->info.parents = take_array(file, count, 1);
+        pattern->tips = take_array(file, count, 3);
+        pattern->carried = take_flags(file, count);
+    } else {
+        pattern->bone_count = take_count(file, BWI_MAX_PARTICLES, "bones");
+        pattern->bones = take_array(file, pattern->bone_count, 13);
+        pattern->skin = take_influences(file, count);
+    }
+}
+
 static void take_particles(reader *file) {
     bw_outfit *outfit = file->outfit;
     outfit->patterns = file->patterns =
@@ -155,16 +186,14 @@ static void take_particles(reader *file) {
     info->name = take_name(file);
     info->particle_count = take_count(file, BWI_MAX_PARTICLES, "particles");
     info->rest_positions = take_array(file, info->particle_count, 3);
-    bool *fixed = has_failed(file) ? NULL : bwi_new(&outfit->arena, bool, info->particle_count);
-    for (uint32_t i = 0; fixed && i < info->particle_count; i++) {
-        fixed[i] = take_flag(file);
-    }
-    info->fixed = fixed;
+    info->fixed = take_flags(file, info->particle_count);
     info->triangle_count = take_count(file, BWI_MAX_CLOTH_VERTICES, "triangles");
     info->triangles = take_array(file, info->triangle_count, 3);
-    pattern->bone_count = take_count(file, BWI_MAX_PARTICLES, "bones");
-    pattern->bones = take_array(file, pattern->bone_count, 13);
-    pattern->skin = take_influences(file, info->particle_count);
+    take_carriers(file, pattern);
+    pattern->anchor = take_u32(file);
+    take_words(file, &pattern->anchor_up, 3);
+    take_words(file, &pattern->gravity_direction, 3);
+    pattern->touches = take_flag(file) ? take_flags(file, outfit->collider_count) : NULL;
 }
 
 static bwi_pattern *last_pattern(reader *file) {
@@ -208,10 +237,15 @@ static void take_binding(reader *file) {
     binding->normals = take_array(file, count, 3);
     binding->tangents = take_flag(file) ? take_array(file, count, 4) : NULL;
     binding->influences = take_influences(file, count);
+    binding->cloths = take_flag(file) ? take_array(file, count, binding->influences.count) : NULL;
 }
 
 static void take_collider(reader *file) {
     bw_outfit *outfit = file->outfit;
+    if (file->patterns) {
+        refuse(file, BW_ERROR_CORRUPT, "a collider comes after a cloth");
+        return;
+    }
     outfit->colliders = file->colliders = extend(file, file->colliders, &outfit->collider_count,
                                                  BWI_MAX_OUTFIT_COLLIDERS, sizeof *file->colliders);
     if (!file->colliders) {
@@ -230,6 +264,7 @@ static void take_collider(reader *file) {
     take_words(file, &shape->half_size, 3);
     take_words(file, &shape->rotation, 4);
     take_words(file, &shape->normal, 3);
+    shape->inside = take_flag(file);
 }
 
 static void take_contents(reader *file, const unsigned char *tag) {

@@ -41,6 +41,12 @@ static void put_bytes(writer *file, const char *bytes, size_t count) {
     }
 }
 
+static void put_flags(writer *file, const bool *flags, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_number(file, flags[i], 1);
+    }
+}
+
 static void put_text(writer *file, const char *text) {
     put_bytes(file, text, strlen(text) + 1);
 }
@@ -76,20 +82,36 @@ static void put_influences(writer *file, const bwi_influences *influences, size_
     put_words(file, influences->weights, point_count * influences->count);
 }
 
-static void put_particles(writer *file, const bwi_pattern *pattern) {
+static void put_carriers(writer *file, const bwi_pattern *pattern) {
+    size_t count = pattern->info.particle_count;
+    if (pattern_has_joints(pattern)) {
+        put_words(file, pattern->info.joints, count);
+        put_words(file, pattern->info.parents, count);
+        put_words(file, pattern->tips, 3 * count);
+        put_flags(file, pattern->carried, count);
+    } else {
+        put_u32(file, pattern->bone_count);
+        put_words(file, pattern->bones, 13 * (size_t)pattern->bone_count);
+        put_influences(file, &pattern->skin, count);
+    }
+}
+
+static void put_particles(writer *file, const bwi_pattern *pattern, uint32_t collider_count) {
     const bw_cloth_info *info = &pattern->info;
     size_t start = begin_section(file, "CLTH");
     put_text(file, info->name);
     put_u32(file, info->particle_count);
     put_words(file, info->rest_positions, 3 * (size_t)info->particle_count);
-    for (uint32_t i = 0; i < info->particle_count; i++) {
-        put_number(file, info->fixed[i], 1);
-    }
+    put_flags(file, info->fixed, info->particle_count);
     put_u32(file, info->triangle_count);
     put_words(file, info->triangles, 3 * (size_t)info->triangle_count);
-    put_u32(file, pattern->bone_count);
-    put_words(file, pattern->bones, 13 * (size_t)pattern->bone_count);
-    put_influences(file, &pattern->skin, info->particle_count);
+    put_u32(file, info->kind);
+    put_carriers(file, pattern);
+    put_u32(file, pattern->anchor);
+    put_words(file, &pattern->anchor_up, 3);
+    put_words(file, &pattern->gravity_direction, 3);
+    put_number(file, pattern->touches != NULL, 1);
+    put_flags(file, pattern->touches, pattern->touches ? collider_count : 0);
     end_section(file, start);
 }
 
@@ -118,6 +140,8 @@ static void put_binding(writer *file, const bwi_binding *binding) {
         put_words(file, binding->tangents, 4 * count);
     }
     put_influences(file, &binding->influences, count);
+    put_number(file, binding->cloths != NULL, 1);
+    put_words(file, binding->cloths, binding->cloths ? count * binding->influences.count : 0);
     end_section(file, start);
 }
 
@@ -135,6 +159,7 @@ static void put_collider(writer *file, const bwi_outfit_collider *collider) {
     put_words(file, &shape->half_size, 3);
     put_words(file, &shape->rotation, 4);
     put_words(file, &shape->normal, 3);
+    put_number(file, shape->inside, 1);
     end_section(file, start);
 }
 
@@ -143,18 +168,18 @@ static void put_outfit(writer *file, const bw_outfit *outfit) {
     put_u32(file, BWI_OUTFIT_VERSION);
     file->length = BWI_OUTFIT_HEADER_BYTES;
     put_figure(file, outfit);
+    for (uint32_t i = 0; i < outfit->collider_count; i++) {
+        put_collider(file, &outfit->colliders[i]);
+    }
     for (uint32_t cloth = 0; cloth < outfit->cloth_count; cloth++) {
         const bwi_pattern *pattern = &outfit->patterns[cloth];
-        put_particles(file, pattern);
+        put_particles(file, pattern, outfit->collider_count);
         for (uint32_t i = 0; i < BWI_CLOTH_PARAMETERS; i++) {
             put_parameter(file, pattern, i);
         }
         for (uint32_t i = 0; i < pattern->info.mesh_count; i++) {
             put_binding(file, &pattern->bindings[i]);
         }
-    }
-    for (uint32_t i = 0; i < outfit->collider_count; i++) {
-        put_collider(file, &outfit->colliders[i]);
     }
 }
 

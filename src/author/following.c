@@ -1,0 +1,94 @@
+// Which particles each drawn vertex follows, and how much.
+#include "author/stages.h"
+
+#include "author/surface.h"
+#include "author/values.h"
+#include "mesh/closest.h"
+#include "mesh/weld.h"
+
+#include <string.h>
+
+static bool has_no_rider(const bwi_garment *garment, const uint32_t *corners) {
+    return garment->roles[corners[0]] != BWI_RIDING && garment->roles[corners[1]] != BWI_RIDING &&
+           garment->roles[corners[2]] != BWI_RIDING;
+}
+
+static bool build_tree(bwi_cook *cook, const bwi_garment *garment, bwi_triangle_tree *tree) {
+    const bwi_topology *topology = &garment->topology;
+    uint32_t *triangles = bwi_new(&cook->scratch, uint32_t, 3 * (size_t)topology->triangle_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; triangles && i < topology->triangle_count; i++) {
+        const uint32_t *corners = topology->triangles + 3 * (size_t)i;
+        if (has_no_rider(garment, corners)) {
+            memcpy(triangles + 3 * (size_t)count++, corners, 3 * sizeof *corners);
+        }
+    }
+    return triangles &&
+           bwi_triangle_tree_build(tree, garment->points, triangles, count, &cook->scratch);
+}
+
+// Empty where that point of the triangle does not move.
+static bwi_blend follow_triangle(const bwi_garment *garment, const uint32_t *corners,
+                                 const float weights[3]) {
+    bwi_blend blend = {0};
+    float moving = 0;
+    for (int i = 0; i < 3; i++) {
+        moving += garment->roles[corners[i]] == BWI_MOVING ? weights[i] : 0;
+    }
+    for (int i = 0; moving > 1e-5f && i < 3; i++) {
+        bwi_blend_add(&blend, garment->particle_of_point[corners[i]], weights[i]);
+    }
+    return blend;
+}
+
+static bwi_blend follow_vertex(const bwi_garment *garment, const bwi_triangle_tree *tree,
+                               uint32_t vertex, bw_vec3 position) {
+    uint32_t point = garment->has_proxy ? BW_NONE : garment->point_of_vertex[vertex];
+    bwi_role role = garment->has_proxy ? BWI_RIDING : garment->roles[point];
+    if (role == BWI_MOVING) {
+        return (bwi_blend){1, {garment->particle_of_point[point]}, {1}};
+    }
+    if (role != BWI_RIDING || garment->drawn_seams[vertex]) {
+        return (bwi_blend){0};
+    }
+    bwi_closest closest = bwi_closest_point(tree, position);
+    return follow_triangle(garment, tree->triangles + 3 * (size_t)closest.triangle,
+                           closest.weights);
+}
+
+// Vertices at one position take the factor of the first, so that no seam opens.
+static bool weigh_by_influence(bwi_cook *cook, bwi_garment *garment, const uint32_t *welds) {
+    uint32_t count = garment->drawn.vertex_count;
+    float *factors = bwi_new(&cook->scratch, float, count);
+    for (uint32_t vertex = 0; factors && vertex < count; vertex++) {
+        const bwi_blend *blend = &garment->follows[vertex];
+        for (uint32_t i = 0; i < blend->count; i++) {
+            factors[vertex] += blend->weights[i] * place_of(garment, blend->sources[i]);
+        }
+    }
+    bool ok = factors && bwi_read_influence(cook, garment, factors);
+    for (uint32_t vertex = 0; ok && vertex < count; vertex++) {
+        bwi_blend *blend = &garment->follows[vertex];
+        for (uint32_t i = 0; i < blend->count; i++) {
+            blend->weights[i] *= factors[welds[vertex]];
+        }
+    }
+    return ok;
+}
+
+bool bwi_follow(bwi_cook *cook, bwi_garment *garment) {
+    const bwi_surface *drawn = &garment->drawn;
+    const uint32_t *welds =
+        bwi_weld(drawn->positions, drawn->vertex_count, drawn->tolerance, &cook->scratch);
+    garment->follows = bwi_new(&cook->scratch, bwi_blend, drawn->vertex_count);
+    bwi_triangle_tree tree;
+    if (!welds || !garment->follows || !build_tree(cook, garment, &tree)) {
+        return false;
+    }
+    for (uint32_t vertex = 0; vertex < drawn->vertex_count; vertex++) {
+        garment->follows[vertex] =
+            follow_vertex(garment, &tree, vertex, drawn->positions[welds[vertex]]);
+    }
+    return !value_of(cook, garment->value, "influence").id ||
+           weigh_by_influence(cook, garment, welds);
+}

@@ -1,0 +1,173 @@
+#include "author/presets.h"
+
+#include "author/values.h"
+
+#define VIEW(name, help) .view = {sizeof(bw_preset), name, help}
+#define SET(parameter, value) CURVE(parameter, value, 1, 1)
+#define CURVE(parameter, value, at_root, at_tip)                                                   \
+    { true, BW_CLOTH_##parameter, value, at_root, at_tip }
+
+// clang-format off
+static const bwi_preset presets[] = {
+    {VIEW("bangs", "A fringe, which stirs and stays out of the face."),
+     .fold_size = 2, .girth = 0.005f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 4, 1, 0.7f), SET(ANGLE_LIMIT, 0.35f), SET(HOLD_SHAPE, 1),
+                SET(GRAVITY, 0.5f), SET(DAMPING, 10), SET(WIND_DRAG, 1)},
+     .meshes = {CURVE(SHAPE_FREQUENCY, 5, 1, 0.6f), SET(HOLD_SHAPE, 1), SET(DAMPING, 10),
+                SET(DRAG, 0.3f), SET(LIFT, 0.1f)}},
+    {VIEW("short_hair", "Hair down to the jaw, which bounces and keeps its style."),
+     .fold_size = 2, .girth = 0.01f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 3.5f, 1, 0.6f), SET(ANGLE_LIMIT, 0.6f), SET(HOLD_SHAPE, 1),
+                SET(GRAVITY, 0.7f), SET(DAMPING, 8), SET(WIND_DRAG, 1)},
+     .meshes = {CURVE(SHAPE_FREQUENCY, 4, 1, 0.5f), SET(HOLD_SHAPE, 1), SET(DAMPING, 8),
+                SET(DRAG, 0.3f), SET(LIFT, 0.1f)}},
+    {VIEW("long_hair", "Loose hair, which flows and drapes over the shoulders."),
+     .fold_size = 1.3f, .girth = 0.02f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 3, 1, 0.4f), CURVE(ANGLE_LIMIT, 1.2f, 0.6f, 1),
+                CURVE(HOLD_SHAPE, 1, 1, 0.5f), SET(DAMPING, 4), SET(WIND_DRAG, 1), SET(FRICTION, 0.1f)},
+     .meshes = {CURVE(SHAPE_FREQUENCY, 1.5f, 1, 0.2f), SET(DAMPING, 4), SET(DENSITY, 0.6f),
+                SET(FRICTION, 0.1f)}},
+    {VIEW("ponytail", "Tied hair, which swings as one from a firm root."),
+     .fold_size = 2, .girth = 0.03f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 4, 1, 0.4f), CURVE(ANGLE_LIMIT, 1, 0.7f, 1),
+                CURVE(HOLD_SHAPE, 1, 1, 0.6f), SET(DAMPING, 3), SET(WIND_DRAG, 0.7f), SET(FRICTION, 0.1f)},
+     .meshes = {CURVE(SHAPE_FREQUENCY, 2, 1, 0.3f), CURVE(HOLD_SHAPE, 1, 1, 0.5f), SET(DAMPING, 3),
+                SET(DENSITY, 1), SET(FRICTION, 0.1f)}},
+    {VIEW("tail", "A tail or an ear, which carries its own weight and whips."),
+     .fold_size = 2.5f, .girth = 0.03f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 4, 1, 0.7f), SET(ANGLE_LIMIT, 0.7f), SET(HOLD_SHAPE, 1),
+                SET(GRAVITY, 0.4f), SET(DAMPING, 6), SET(WIND_DRAG, 0.3f), SET(RECOIL, 0.5f)},
+     .meshes = {CURVE(SHAPE_FREQUENCY, 3, 1, 0.5f), SET(HOLD_SHAPE, 1), SET(DAMPING, 5),
+                SET(DENSITY, 2)}},
+    {VIEW("accessory", "An earring, a tassel or a pouch, which dangles."),
+     .fold_size = 2.5f, .girth = 0.01f,
+     .chains = {SET(ANGLE_FREQUENCY, 1), SET(ANGLE_LIMIT, 1.2f), SET(HOLD_SHAPE, 1),
+                SET(DAMPING, 3), SET(WIND_DRAG, 0.2f)},
+     .meshes = {SET(SHAPE_FREQUENCY, 1), SET(DAMPING, 3), SET(DENSITY, 2)}},
+    {VIEW("skirt", "A skirt, which keeps its flare and rides over the legs."),
+     .is_sheet = true, .fold_size = 1, .girth = 0.025f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 2.5f, 1, 0.6f), SET(HOLD_SHAPE, 1), SET(DAMPING, 5),
+                SET(WIND_DRAG, 0.5f), SET(FRICTION, 0.1f),
+                SET(DRAG, 0.3f), SET(LIFT, 0.1f)},
+     .meshes = {SET(DAMPING, 3), SET(DRAG, 0.7f), SET(LIFT, 0.3f), SET(FRICTION, 0.2f)}},
+    {VIEW("cape", "A cape or a coat's tails, which trail and billow."),
+     .is_sheet = true, .fold_size = 1, .girth = 0.025f,
+     .chains = {CURVE(ANGLE_FREQUENCY, 2, 1, 0.3f), CURVE(HOLD_SHAPE, 1, 1, 0), SET(DAMPING, 2),
+                SET(WIND_DRAG, 1), SET(DRAG, 0.5f)},
+     .meshes = {SET(DENSITY, 0.35f), SET(LIFT, 0.7f), SET(DAMPING, 2)}},
+    {VIEW("silk", "A light fabric with small folds, which floats."),
+     .is_sheet = true, .fold_size = 0.7f, .girth = 0.015f,
+     .chains = {SET(ANGLE_FREQUENCY, 0.7f), SET(DAMPING, 2), SET(WIND_DRAG, 3), SET(FRICTION, 0.1f)},
+     .meshes = {SET(DENSITY, 0.08f), SET(DAMPING, 1.5f), SET(FRICTION, 0.1f)}},
+    {VIEW("denim", "A heavy fabric with broad folds."),
+     .is_sheet = true, .fold_size = 1.3f, .girth = 0.02f,
+     .chains = {SET(ANGLE_FREQUENCY, 3), SET(HOLD_SHAPE, 0.7f), SET(DAMPING, 6),
+                SET(WIND_DRAG, 0.4f), SET(FRICTION, 0.5f),
+                SET(DENSITY, 0.5f), SET(DRAG, 0.5f)},
+     .meshes = {SET(DENSITY, 0.5f), SET(DAMPING, 4), SET(LIFT, 0.3f), SET(FRICTION, 0.5f)}},
+    {VIEW("leather", "A stiff hide, which swings more than it folds."),
+     .is_sheet = true, .fold_size = 1.8f, .girth = 0.02f,
+     .chains = {SET(ANGLE_FREQUENCY, 4), SET(HOLD_SHAPE, 1), SET(DAMPING, 8), SET(WIND_DRAG, 0.2f), SET(FRICTION, 0.6f), SET(DENSITY, 1), SET(DRAG, 0.5f)},
+     .meshes = {SET(DENSITY, 1), SET(DAMPING, 6), SET(LIFT, 0.2f), SET(FRICTION, 0.6f)}},
+    {VIEW("flag", "A flag or a banner, which goes wherever the wind takes it."),
+     .is_sheet = true, .fold_size = 0.8f, .girth = 0.01f,
+     .chains = {SET(ANGLE_FREQUENCY, 0), SET(DAMPING, 0.5f), SET(WIND_DRAG, 3), SET(LIFT, 1),
+                SET(DENSITY, 0.15f)},
+     .meshes = {SET(DENSITY, 0.15f), SET(DAMPING, 0.5f), SET(LIFT, 1), SET(MAX_DISTANCE, 1000)}},
+    {VIEW("soft_spring", "Flesh, which wobbles slowly."),
+     .is_spring = true, .fold_size = 1, .girth = 0.01f,
+     .chains = {SET(SHAPE_FREQUENCY, 3), SET(ANGLE_FREQUENCY, 3), SET(ANGLE_LIMIT, 0.5f),
+                SET(HOLD_SHAPE, 1), SET(GRAVITY, 0.5f), SET(DAMPING, 7), SET(MAX_DISTANCE, 0.04f)},
+     .meshes = {SET(SHAPE_FREQUENCY, 3), SET(HOLD_SHAPE, 1), SET(GRAVITY, 0.5f), SET(DAMPING, 7),
+                SET(MAX_DISTANCE, 0.04f), SET(DRAG, 0), SET(LIFT, 0)}},
+    {VIEW("firm_spring", "Muscle or a strapped pack, which gives one quick shake."),
+     .is_spring = true, .fold_size = 1, .girth = 0.01f,
+     .chains = {SET(SHAPE_FREQUENCY, 6), SET(ANGLE_FREQUENCY, 6), SET(ANGLE_LIMIT, 0.25f),
+                SET(HOLD_SHAPE, 1), SET(GRAVITY, 0.5f), SET(DAMPING, 18), SET(MAX_DISTANCE, 0.02f)},
+     .meshes = {SET(SHAPE_FREQUENCY, 6), SET(HOLD_SHAPE, 1), SET(GRAVITY, 0.5f), SET(DAMPING, 18),
+                SET(MAX_DISTANCE, 0.02f), SET(DRAG, 0), SET(LIFT, 0)}},
+};
+// clang-format on
+
+enum { PRESET_COUNT = sizeof presets / sizeof *presets };
+
+uint32_t bw_preset_count(void) {
+    return PRESET_COUNT;
+}
+
+const bw_preset *bw_preset_at(uint32_t index) {
+    return index < PRESET_COUNT ? &presets[index].view : NULL;
+}
+
+bool bwi_read_preset(bwi_cook *cook, bwi_garment *garment) {
+    const char *names[PRESET_COUNT + 1] = {0};
+    for (uint32_t i = 0; i < PRESET_COUNT; i++) {
+        names[i] = presets[i].view.name;
+    }
+    uint32_t index = BW_NONE;
+    bool ok = bwi_read_choice(cook, value_of(cook, garment->value, "preset"), names, &index);
+    garment->preset = index < PRESET_COUNT ? &presets[index] : NULL;
+    return ok;
+}
+
+// Chains that were modelled far from hanging down must be holding themselves up.
+static const char *suited_preset(const bwi_cook *cook, const bwi_garment *garment) {
+    if (is_spring(garment)) {
+        return "soft_spring";
+    }
+    const bw_cloth_info *info = &garment->pattern->info;
+    float drop = 0;
+    float length = 0;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        bw_vec3 rise =
+            vec3_sub(info->rest_positions[garment->hang[i].source], info->rest_positions[i]);
+        drop += vec3_dot(rise, cook->outfit->up);
+        length += garment->hang[i].distance;
+    }
+    if (drop < length / 2) {
+        return "tail";
+    }
+    return garment->length < 0.25f ? "short_hair" : "long_hair";
+}
+
+static void write_setting(bwi_cook *cook, const bwi_setting *setting, bw_value parameters,
+                          bw_value maps) {
+    const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, setting->parameter)->name;
+    if (value_of(cook, parameters, name).id) {
+        return;
+    }
+    bwi_write_real(cook, parameters, name, setting->value);
+    if (setting->at_root != setting->at_tip && !value_of(cook, maps, name).id) {
+        const float curve[][2] = {{0, setting->at_root}, {1, setting->at_tip}};
+        bwi_write_curve(cook, maps, name, curve, 2);
+    }
+}
+
+bool bwi_apply_preset(bwi_cook *cook, bwi_garment *garment) {
+    if (garment->pattern->info.kind != BW_KIND_MESH_CLOTH &&
+        cook_is_open(cook, garment->value, "preset")) {
+        bw_setup_set_text(cook->setup, garment->value, "preset", suited_preset(cook, garment));
+    }
+    if (!bwi_read_preset(cook, garment) || !garment->preset) {
+        return cook->error.status == BW_OK;
+    }
+    const bwi_preset *preset = garment->preset;
+    if (is_spring(garment) && !preset->is_spring) {
+        return bwi_refuse(cook, value_of(cook, garment->value, "preset"), BW_ERROR_CONFLICT,
+                          "\"%s\" is for cloth, and would not hold a spring", preset->view.name);
+    }
+    bool has_joints = pattern_has_joints(garment->pattern);
+    if (has_joints && !value_of(cook, garment->value, "links").id) {
+        bw_setup_set_text(cook->setup, garment->value, "links",
+                          preset->is_sheet ? "automatic" : "none");
+    }
+    bw_value parameters;
+    bw_value maps;
+    bool ok = bwi_open_object(cook, garment->value, "parameters", &parameters) &&
+              bwi_open_object(cook, garment->value, "maps", &maps);
+    const bwi_setting *settings = has_joints ? preset->chains : preset->meshes;
+    for (uint32_t i = 0; ok && i < BWI_MOST_SETTINGS && settings[i].is_set; i++) {
+        write_setting(cook, &settings[i], parameters, maps);
+    }
+    return ok;
+}
