@@ -11,6 +11,7 @@
 #include <billow/model.h>
 #include <billow/outfit.h>
 #include <billow/parameters.h>
+#include <billow/profile.h>
 #include <billow/setup.h>
 #include <billow/skeleton.h>
 #include <billow/status.h>

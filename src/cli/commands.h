@@ -10,6 +10,7 @@ extern const cli_command cli_setup_command;
 extern const cli_command cli_cook_command;
 extern const cli_command cli_bake_command;
 extern const cli_command cli_check_command;
+extern const cli_command cli_profile_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_view_command;
 extern const cli_command cli_render_command;

@@ -6,18 +6,24 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_demo_command,  &cli_info_command,
-    &cli_setup_command, &cli_cook_command,
-    &cli_bake_command,  &cli_check_command,
-    &cli_view_command,  &cli_render_command,
-    &cli_bench_command, NULL,
+    &cli_demo_command,
+    &cli_info_command,
+    &cli_setup_command,
+    &cli_cook_command,
+    &cli_bake_command,
+    &cli_check_command,
+    &cli_profile_command,
+    &cli_view_command,
+    &cli_render_command,
+    &cli_bench_command,
+    NULL,
 };
 
 static void print_overview(FILE *stream) {
     cli_line(stream, "usage: billow COMMAND [OPTION]...");
     cli_line(stream, "\nSimulates the cloth on a rigged character.\n");
     for (const cli_command *const *command = commands; *command; command++) {
-        cli_line(stream, "  %-8s%s", (*command)->name, (*command)->summary);
+        cli_line(stream, "  %-9s%s", (*command)->name, (*command)->summary);
     }
     cli_line(stream, "\n\"billow COMMAND --help\" lists a command's options. To begin:");
     cli_line(stream, "  billow demo");

@@ -10,26 +10,11 @@
 
 enum { ENCLOSING_SIDES = 3 }; // Of the five besides the nearest.
 
-static bool is_sheet(const bw_trial *trial, uint32_t cloth) {
-    return trial->patterns[cloth].info.kind == BW_KIND_MESH_CLOTH;
-}
-
 static bool follows_sheet(const bw_trial *trial, uint32_t mesh, uint32_t vertex) {
-    uint32_t owner;
-    uint32_t index;
-    if (!bwi_trial_find_cloth(trial, mesh, &owner, &index)) {
-        return false;
-    }
-    const bwi_binding *binding = &trial->patterns[owner].bindings[index];
-    const bwi_influences *influences = &binding->influences;
-    for (uint32_t i = vertex * influences->count; i < (vertex + 1) * influences->count; i++) {
-        uint32_t cloth = binding->cloths ? binding->cloths[i] : owner;
-        if (influences->weights[i] > 0 && is_sheet(trial, cloth) &&
-            influences->sources[i] < trial->patterns[cloth].info.particle_count) {
-            return true;
-        }
-    }
-    return false;
+    uint32_t cloth;
+    uint32_t binding;
+    return bwi_trial_find_cloth(trial, mesh, &cloth, &binding) &&
+           (bwi_trial_vertex_kinds(trial, cloth, binding, vertex) & 1U << BW_KIND_MESH_CLOTH) != 0;
 }
 
 static bool follows_chain(const bwi_body *body, const bw_mesh *mesh, uint32_t vertex) {
@@ -103,7 +88,8 @@ static uint32_t add_triangles(const bwi_body *body, const bw_trial *trial, uint3
 static bool is_cloth(const bw_trial *trial, uint32_t mesh) {
     uint32_t cloth;
     uint32_t binding;
-    return bwi_trial_find_cloth(trial, mesh, &cloth, &binding) && is_sheet(trial, cloth);
+    return bwi_trial_find_cloth(trial, mesh, &cloth, &binding) &&
+           trial->patterns[cloth].info.kind == BW_KIND_MESH_CLOTH;
 }
 
 static bool has_skinned_body(const bw_trial *trial) {

@@ -54,13 +54,13 @@ static bw_vec3 root_velocity(const bw_trial *trial) {
     return vec3_scale(forward_of(trial->up), trial->parameters[BW_TRIAL_SPEED]);
 }
 
-static bw_status send_pose(bw_trial *trial) {
+bw_status bwi_trial_send_pose(bw_trial *trial) {
     return bw_character_set_pose(trial->world, trial->character, &trial->state.root, trial->pose,
                                  trial->joint_count);
 }
 
 static bw_status fetch_pose(bw_trial *trial) {
-    if (trial->simulated_pose == trial->pose) {
+    if (!trial_simulates_joints(trial)) {
         return BW_OK;
     }
     bw_status status = bw_character_read_pose(trial->world, trial->character, trial->simulated_pose,
@@ -70,33 +70,46 @@ static bw_status fetch_pose(bw_trial *trial) {
     return status;
 }
 
-static void note_step(bw_trial *trial, float seconds) {
+void bwi_trial_note_trouble(bw_trial *trial) {
     for (uint32_t i = 0; i < trial->cloth_count && trial->state.trouble != BW_ERROR_DIVERGED; i++) {
         bw_status trouble = bw_cloth_status(trial->world, trial_cloth(trial, i));
         trial->state.trouble = trouble != BW_OK ? trouble : trial->state.trouble;
     }
-    trial->seconds_done += seconds;
-    if (trial->progress) {
-        trial->progress(trial->progress_user,
-                        (float)fmin(trial->seconds_done / trial->seconds_planned, 1));
-    }
 }
 
-// Moves the root on, and simulates up to the pose in hand.
-static bw_status simulate(bw_trial *trial, float seconds, bw_error *error) {
+static void move_root(bw_trial *trial, float seconds) {
     bw_vec3 velocity = root_velocity(trial);
     bw_position *position = &trial->state.root.position;
     position->x += (double)velocity.x * seconds;
     position->y += (double)velocity.y * seconds;
     position->z += (double)velocity.z * seconds;
-    bw_status status = send_pose(trial);
+}
+
+void bwi_trial_move(bw_trial *trial, double steps) {
+    double end = steps_in_clip(trial);
+    double reached = trial->steps + steps;
+    if (reached > end) {
+        reached = trial->state.loops ? reached - end : end;
+    }
+    bwi_trial_pose(trial, reached);
+    move_root(trial, (float)(steps * trial->timing.step_seconds));
+}
+
+// Simulates up to the root and the pose in hand.
+static bw_status simulate(bw_trial *trial, float seconds, bw_error *error) {
+    bw_status status = bwi_trial_send_pose(trial);
     if (status == BW_OK) {
         status = bw_world_step(trial->world, seconds);
     }
     if (status == BW_OK) {
         status = fetch_pose(trial);
     }
-    note_step(trial, seconds);
+    bwi_trial_note_trouble(trial);
+    trial->seconds_done += seconds;
+    if (trial->progress) {
+        trial->progress(trial->progress_user,
+                        (float)fmin(trial->seconds_done / trial->seconds_planned, 1));
+    }
     return bwi_trial_world_status(trial, status, error);
 }
 
@@ -105,15 +118,10 @@ bw_status bwi_trial_advance(bw_trial *trial, double steps, bw_error *error) {
         steps = round(steps);
     }
     uint32_t part_count = (uint32_t)ceil(steps);
-    double end = steps_in_clip(trial);
     bw_status status = BW_OK;
     for (uint32_t i = 0; status == BW_OK && i < part_count; i++) {
         double part = steps / part_count;
-        double reached = trial->steps + part;
-        if (reached > end) {
-            reached = trial->state.loops ? reached - end : end;
-        }
-        bwi_trial_pose(trial, reached);
+        bwi_trial_move(trial, part);
         status = simulate(trial, (float)(part * trial->timing.step_seconds), error);
     }
     return status;
@@ -128,7 +136,7 @@ static bw_status restart(bw_trial *trial, uint32_t steps, bw_error *error) {
     bw_status status =
         bw_world_set(trial->world, BW_WORLD_STEP_RATE, 1 / trial->timing.step_seconds);
     if (status == BW_OK) {
-        status = send_pose(trial);
+        status = bwi_trial_send_pose(trial);
     }
     if (status == BW_OK) {
         status = bw_character_reset(trial->world, trial->character);
@@ -175,17 +183,18 @@ bw_status bwi_trial_choose(bw_trial *trial, uint32_t clip, bw_error *error) {
 static bw_status hang(bw_trial *trial, uint32_t steps, bw_error *error) {
     float *dampings = trial->dampings;
     for (uint32_t i = 0; i < trial->cloth_count; i++) {
-        bw_cloth cloth = bw_character_cloth(trial->world, trial->character, i);
+        bw_cloth cloth = trial_cloth(trial, i);
         dampings[i] = bw_cloth_get(trial->world, cloth, BW_CLOTH_DAMPING);
         bw_cloth_set(trial->world, cloth, BW_CLOTH_DAMPING,
                      max_float(dampings[i], SETTLING_DAMPING));
     }
     bw_status status = BW_OK;
     for (uint32_t step = 0; status == BW_OK && step < steps; step++) {
+        move_root(trial, trial->timing.step_seconds);
         status = simulate(trial, trial->timing.step_seconds, error);
     }
     for (uint32_t i = 0; i < trial->cloth_count; i++) {
-        bw_cloth cloth = bw_character_cloth(trial->world, trial->character, i);
+        bw_cloth cloth = trial_cloth(trial, i);
         bw_cloth_set(trial->world, cloth, BW_CLOTH_DAMPING, dampings[i]);
     }
     return status;

@@ -29,7 +29,7 @@ static bw_status check_fit(const bw_model *model, const bw_outfit *outfit, bw_er
                 : bwi_fail(error, BW_ERROR_CONFLICT, "the outfit was cooked from another model");
 }
 
-static bool simulates_joints(const bw_trial *trial) {
+static bool has_bone_kinds(const bw_trial *trial) {
     for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
         if (pattern_has_joints(&trial->patterns[cloth])) {
             return true;
@@ -49,7 +49,7 @@ static bw_status allocate_pose(bw_trial *trial, bw_error *error) {
     trial->joints = bwi_new(&trial->arena, bw_matrix, trial->joint_count);
     trial->simulated_pose = trial->pose;
     trial->simulated_joints = trial->joints;
-    if (simulates_joints(trial)) {
+    if (has_bone_kinds(trial)) {
         trial->simulated_pose = bwi_new(&trial->arena, bw_transform, trial->joint_count);
         trial->simulated_joints = bwi_new(&trial->arena, bw_matrix, trial->joint_count);
     }
@@ -229,6 +229,21 @@ bool bwi_trial_find_cloth(const bw_trial *trial, uint32_t mesh, uint32_t *cloth,
         }
     }
     return false;
+}
+
+uint32_t bwi_trial_vertex_kinds(const bw_trial *trial, uint32_t cloth, uint32_t mesh,
+                                uint32_t vertex) {
+    const bwi_binding *binding = &trial->patterns[cloth].bindings[mesh];
+    const bwi_influences *influences = &binding->influences;
+    uint32_t kinds = 0;
+    for (uint32_t i = vertex * influences->count; i < (vertex + 1) * influences->count; i++) {
+        const bw_cloth_info *info =
+            &trial->patterns[binding->cloths ? binding->cloths[i] : cloth].info;
+        if (influences->weights[i] > 0 && influences->sources[i] < info->particle_count) {
+            kinds |= 1U << info->kind;
+        }
+    }
+    return kinds;
 }
 
 bw_status bwi_trial_skin_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout) {

@@ -75,6 +75,13 @@ bw_status bwi_trial_choose(bw_trial *trial, uint32_t clip, bw_error *error);
 // Poses the trial's joints this many steps into the present clip, without simulating.
 void bwi_trial_pose(bw_trial *trial, double steps);
 
+// Moves the pose and the root on by at most one step, without simulating.
+void bwi_trial_move(bw_trial *trial, double steps);
+
+// What comes before and after a step of the trial's world.
+bw_status bwi_trial_send_pose(bw_trial *trial);
+void bwi_trial_note_trouble(bw_trial *trial);
+
 // Simulates a number of steps, which may be a fraction.
 bw_status bwi_trial_advance(bw_trial *trial, double steps, bw_error *error);
 
@@ -89,12 +96,20 @@ bwi_affine bwi_trial_skin(const bw_trial *trial, const bwi_pattern *pattern, uin
 bw_vec3 bwi_trial_animate_particle(const bw_trial *trial, const bwi_pattern *pattern,
                                    uint32_t particle);
 
+static inline bool trial_simulates_joints(const bw_trial *trial) {
+    return trial->simulated_pose != trial->pose;
+}
+
 static inline bw_cloth trial_cloth(const bw_trial *trial, uint32_t index) {
     return bw_character_cloth(trial->world, trial->character, index);
 }
 
 // The cloth that drives a mesh of the model, and the mesh's number in it. False if none does.
 bool bwi_trial_find_cloth(const bw_trial *trial, uint32_t mesh, uint32_t *cloth, uint32_t *binding);
+
+// A bit for each bw_cloth_kind whose particles a vertex of one of a cloth's meshes follows.
+uint32_t bwi_trial_vertex_kinds(const bw_trial *trial, uint32_t cloth, uint32_t mesh,
+                                uint32_t vertex);
 
 // A mesh of the model, morphed and skinned to the simulated joints.
 bw_status bwi_trial_skin_mesh(bw_trial *trial, uint32_t mesh, const bw_vertex_layout *layout);

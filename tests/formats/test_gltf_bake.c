@@ -16,36 +16,12 @@ enum { MOVING = FIGURINE_SHEET - FIGURINE_COLUMNS, MESHES = FIGURINE_BROOCH + 1 
 
 static const figurine_options plain = {0};
 
-// Simulates every clip, or only one.
-static asset *bake(figurine *dressed, uint32_t only_clip) {
-    gltf_bake baking;
-    bw_error error = {0};
-    bw_status status = gltf_bake_start(&baking, dressed->asset, dressed->trial, &error);
-    for (uint32_t clip = 0; status == BW_OK && clip < FIGURINE_CLIPS; clip++) {
-        status = gltf_bake_clip(&baking, clip, only_clip == BW_NONE || clip == only_clip, &error);
-    }
-    assert_string_equal(error.message, "");
-    assert_ok(gltf_document_write(baking.document, program_path("baked.glb"), NULL));
-    gltf_bake_end(&baking);
-    asset *baked = asset_read(program_path("baked.glb"), NULL, &error);
-    assert_string_equal(error.message, "");
-    return baked;
-}
-
-static float moved_by_baking(const figurine *dressed, const asset *baked, uint32_t clip, float time,
-                             uint32_t mesh) {
-    bw_vec3 before[FIGURINE_SHEET];
-    bw_vec3 after[FIGURINE_SHEET];
-    figurine_play(dressed->model, clip, time, mesh, before, NULL);
-    figurine_play(baked->model, clip, time, mesh, after, NULL);
-    return furthest_apart(before, after, FIGURINE_SHEET);
-}
-
 static void assert_plays_the_simulation(figurine_options options, const char *keys) {
     figurine dressed = figurine_dress(options, keys);
-    asset *baked = bake(&dressed, FIGURINE_BOW);
+    asset *baked = figurine_bake(&dressed, FIGURINE_BOW);
     float size = options.scale > 0 ? options.scale : 1;
-    assert_above(moved_by_baking(&dressed, baked, FIGURINE_BOW, 1, FIGURINE_CAPE), 0.1 * size);
+    assert_above(figurine_moved_by_baking(&dressed, baked, FIGURINE_BOW, 1, FIGURINE_CAPE),
+                 0.1 * size);
     assert_ok(bw_trial_start(dressed.trial, FIGURINE_BOW, NULL));
     for (int frame = 0; frame <= 30; frame++) {
         for (uint32_t mesh = 0; mesh < MESHES; mesh++) {
@@ -89,12 +65,12 @@ TEST(a_mesh_that_follows_a_proxy_bakes_too) {
 
 TEST(the_rest_pose_and_clips_that_are_not_baked_stay_as_they_were) {
     figurine dressed = figurine_dress(plain, BOTH);
-    asset *baked = bake(&dressed, FIGURINE_SWAY);
+    asset *baked = figurine_bake(&dressed, FIGURINE_SWAY);
     for (uint32_t mesh = 0; mesh < MESHES; mesh++) {
-        assert_below(moved_by_baking(&dressed, baked, BW_NONE, 0, mesh), 1e-5);
-        assert_below(moved_by_baking(&dressed, baked, FIGURINE_POSE, 0, mesh), 1e-5);
-        assert_below(moved_by_baking(&dressed, baked, FIGURINE_BOW, 0.55f, mesh), 1e-3);
-        assert_below(moved_by_baking(&dressed, baked, FIGURINE_STRIDE, 0.3f, mesh), 1e-3);
+        assert_below(figurine_moved_by_baking(&dressed, baked, BW_NONE, 0, mesh), 1e-5);
+        assert_below(figurine_moved_by_baking(&dressed, baked, FIGURINE_POSE, 0, mesh), 1e-5);
+        assert_below(figurine_moved_by_baking(&dressed, baked, FIGURINE_BOW, 0.55f, mesh), 1e-3);
+        assert_below(figurine_moved_by_baking(&dressed, baked, FIGURINE_STRIDE, 0.3f, mesh), 1e-3);
     }
     assert_int_equal(bw_model_channel_count(baked->model, FIGURINE_STILL), 1);
     asset_destroy(baked);
@@ -103,7 +79,7 @@ TEST(the_rest_pose_and_clips_that_are_not_baked_stay_as_they_were) {
 
 TEST(other_meshes_and_fixed_vertices_follow_the_body_between_keys_too) {
     figurine dressed = figurine_dress(plain, BOTH);
-    asset *baked = bake(&dressed, BW_NONE);
+    asset *baked = figurine_bake(&dressed, BW_NONE);
     for (uint32_t clip = 0; clip < FIGURINE_CLIPS; clip++) {
         assert_near(bw_model_clip_duration(baked->model, clip),
                     bw_model_clip_duration(dressed.model, clip), 0);
@@ -134,7 +110,7 @@ static void assert_same(const json_t *before, const json_t *after, const char *k
 
 TEST(everything_else_in_the_file_survives) {
     figurine dressed = figurine_dress(plain, BOTH);
-    asset *baked = bake(&dressed, BW_NONE);
+    asset *baked = figurine_bake(&dressed, BW_NONE);
     const asset *source = dressed.asset;
     assert_same(source->document->json, baked->document->json, "materials");
     assert_same(source->document->json, baked->document->json, "extensionsUsed");
@@ -221,7 +197,7 @@ TEST(bakes_are_valid_gltf_and_play_alike_in_three_js) {
     char kept[CASES][1024];
     for (int i = 0; i < CASES; i++) {
         figurine dressed = figurine_dress(cases[i], BOTH);
-        asset_destroy(bake(&dressed, FIGURINE_SWAY));
+        asset_destroy(figurine_bake(&dressed, FIGURINE_SWAY));
         figurine_destroy(&dressed);
         snprintf(kept[i], sizeof kept[i], "%s", program_path(names[i]));
         assert_int_equal(rename(program_path("baked.glb"), kept[i]), 0);
@@ -239,7 +215,7 @@ TEST(bakes_are_valid_gltf_and_play_alike_in_three_js) {
 
 TEST(a_baked_file_takes_another_garment_but_not_the_same_one) {
     figurine first = figurine_dress(plain, "\"garments\": [" APRON "]");
-    asset *once = bake(&first, BW_NONE);
+    asset *once = figurine_bake(&first, BW_NONE);
     figurine same = figurine_dress_file(program_path("baked.glb"), "\"garments\": [" APRON "]");
     gltf_bake baking;
     bw_error error;
@@ -248,9 +224,10 @@ TEST(a_baked_file_takes_another_garment_but_not_the_same_one) {
     assert_error(&error, BW_ERROR_CONFLICT, "baked already");
 
     figurine other = figurine_dress_file(program_path("baked.glb"), "\"garments\": [" BELT "]");
-    asset *twice = bake(&other, BW_NONE);
-    assert_below(moved_by_baking(&other, twice, FIGURINE_SWAY, 0.3f, FIGURINE_APRON), 1e-6);
-    assert_above(moved_by_baking(&other, twice, FIGURINE_SWAY, 0.3f, FIGURINE_BELT), 0.01);
+    asset *twice = figurine_bake(&other, BW_NONE);
+    assert_below(figurine_moved_by_baking(&other, twice, FIGURINE_SWAY, 0.3f, FIGURINE_APRON),
+                 1e-6);
+    assert_above(figurine_moved_by_baking(&other, twice, FIGURINE_SWAY, 0.3f, FIGURINE_BELT), 0.01);
     asset_destroy(once);
     asset_destroy(twice);
     figurine_destroy(&first);

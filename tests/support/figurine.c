@@ -1,5 +1,6 @@
 #include "support/figurine.h"
 
+#include "formats/gltf_bake.h"
 #include "formats/setup_file.h"
 #include "support/program.h"
 #include "support/testing.h"
@@ -303,6 +304,30 @@ void figurine_play(const bw_model *model, uint32_t clip, float time, uint32_t me
     assert_ok(bw_model_sample_morphs(model, clip, time, mesh, &morph,
                                      bw_model_mesh(model, mesh)->morph_count));
     assert_ok(bw_model_pose_mesh(model, mesh, joints, &morph, &layout));
+}
+
+asset *figurine_bake(figurine *dressed, uint32_t only_clip) {
+    gltf_bake baking;
+    bw_error error = {0};
+    bw_status status = gltf_bake_start(&baking, dressed->asset, dressed->trial, &error);
+    for (uint32_t clip = 0; status == BW_OK && clip < FIGURINE_CLIPS; clip++) {
+        status = gltf_bake_clip(&baking, clip, only_clip == BW_NONE || clip == only_clip, &error);
+    }
+    assert_string_equal(error.message, "");
+    assert_ok(gltf_document_write(baking.document, program_path("baked.glb"), NULL));
+    gltf_bake_end(&baking);
+    asset *baked = asset_read(program_path("baked.glb"), NULL, &error);
+    assert_string_equal(error.message, "");
+    return baked;
+}
+
+float figurine_moved_by_baking(const figurine *dressed, const asset *baked, uint32_t clip,
+                               float time, uint32_t mesh) {
+    bw_vec3 before[FIGURINE_SHEET];
+    bw_vec3 after[FIGURINE_SHEET];
+    figurine_play(dressed->model, clip, time, mesh, before, NULL);
+    figurine_play(baked->model, clip, time, mesh, after, NULL);
+    return furthest_apart(before, after, FIGURINE_SHEET);
 }
 
 float furthest_apart(const bw_vec3 *a, const bw_vec3 *b, uint32_t count) {

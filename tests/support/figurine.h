@@ -79,6 +79,11 @@ void figurine_read(const figurine *dressed, uint32_t mesh, bw_vec3 *positions, b
 void figurine_play(const bw_model *model, uint32_t clip, float time, uint32_t mesh,
                    bw_vec3 *positions, bw_vec3 *normals);
 
+// Simulates one clip, or with BW_NONE all, into "baked.glb", and reads that back.
+asset *figurine_bake(figurine *dressed, uint32_t only_clip);
+float figurine_moved_by_baking(const figurine *dressed, const asset *baked, uint32_t clip,
+                               float time, uint32_t mesh);
+
 float furthest_apart(const bw_vec3 *a, const bw_vec3 *b, uint32_t count);
 
 #endif
