@@ -41,10 +41,6 @@ static const char *normals_name(profile_normals normals) {
     return normals == NORMALS_NONE ? "none" : "alone";
 }
 
-static float step_rate_of(const profile_choices *choices) {
-    return choices->step_rate > 0 ? choices->step_rate : bw_profile_entry_default().step_rate;
-}
-
 static double saving(const profile_row *row, const profile_row *first) {
     return first->cost.seconds > 0 ? 1 - (double)row->cost.seconds / first->cost.seconds : 0;
 }
@@ -110,7 +106,7 @@ static void print_best(const findings *found, const char *path) {
         cli_line(stdout, "  %.0f%% of the substeps", 100 * choices->substep_share);
     }
     cli_line(stdout, "At run time:");
-    cli_line(stdout, "  bw_world_set(world, BW_WORLD_STEP_RATE, %g)", step_rate_of(choices));
+    cli_line(stdout, "  bw_world_set(world, BW_WORLD_STEP_RATE, %g)", profile_step_rate(choices));
     cli_line(stdout, "  %s",
              choices->normals == NORMALS_NONE ? "read no normals or tangents" : "read no tangents");
     if (path) {
@@ -147,7 +143,7 @@ static json_t *budget_json(const findings *found) {
         "{sfsbs{sfss?sf}s{sfss}}", "limit_ms", 1e3 * found->budget, "fits", fits(found), "setup",
         "merge_distance", choices->merge_distance, "binding", choices->binding, "substep_share",
         choices->substep_share > 0 ? choices->substep_share : 1.0, "run_time", "step_rate",
-        step_rate_of(choices), "normals", normals_name(choices->normals));
+        profile_step_rate(choices), "normals", normals_name(choices->normals));
     json_object_update_new(budget, cost_json(&found->best));
     return budget;
 }

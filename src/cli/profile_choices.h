@@ -28,6 +28,10 @@ typedef struct profile_choices {
     bool nudged; // Gravity is a thousandth stronger, which shows how much is chance.
 } profile_choices;
 
+static inline float profile_step_rate(const profile_choices *choices) {
+    return choices->step_rate > 0 ? choices->step_rate : bw_profile_entry_default().step_rate;
+}
+
 typedef struct profile_row {
     const char *choice; // What is being chosen, as a key for scripts.
     char value[48];

@@ -80,6 +80,8 @@ static bw_trial *trial_for(const cli_subject *subject, bw_outfit *outfit,
     }
     bw_world *world = bw_trial_world(trial);
     bw_character character = bw_trial_character(trial);
+    // The substeps that a cloth chooses for itself depend on the rate.
+    bw_world_set(world, BW_WORLD_STEP_RATE, profile_step_rate(choices));
     for (uint32_t i = 0; i < bw_outfit_cloth_count(outfit); i++) {
         choose_for_cloth(world, bw_character_cloth(world, character, i), choices);
     }
@@ -115,7 +117,7 @@ static bw_status enter_row(contest *race, profile_row *row, bw_error *error) {
     bw_profile_entry entry = bw_profile_entry_default();
     entry.trial = race->trials[race->count++] =
         trial_for(race->owner->subject, outfit, choices, error);
-    entry.step_rate = choices->step_rate > 0 ? choices->step_rate : entry.step_rate;
+    entry.step_rate = profile_step_rate(choices);
     entry.normals = choices->normals != NORMALS_NONE;
     entry.tangents = choices->normals == NORMALS_WITH_TANGENTS;
     entry.delayed = choices->delayed;

@@ -1,6 +1,8 @@
 // The entries take turns at every frame, so that whatever else the machine does slows them alike.
+// Their order is shuffled, since each finds the caches as the last one left them.
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/sized.h"
 #include "base/sort.h"
 #include "trial/probes.h"
@@ -34,6 +36,7 @@ typedef struct swing {
 typedef struct contender {
     bw_profile_entry entry;
     lap *laps;
+    bw_vec3 *points; // The probes in this frame.
     swing *swings;
     double distance_squares; // Both are sums over all the frames.
     double look_squares;
@@ -47,10 +50,9 @@ struct bw_profile {
     uint32_t lap_count;
     bwi_probes probes;
     bw_vec3 *animated; // The probes in this frame.
-    bw_vec3 *reference;
-    bw_vec3 *points;
+    uint32_t *order;
     bwi_keyed *sorted;
-    double reference_seconds; // The first entry's, in this frame.
+    double reference_seconds; // The first entry's latest frame.
 };
 
 void bw_profile_entry_init(bw_profile_entry *entry, uint32_t size) {
@@ -113,8 +115,6 @@ static bw_status check_entry(const bw_profile *profile, const bw_profile_entry *
 static void place_probes(bw_profile *profile, const bw_trial *trial) {
     bwi_probes_build(&profile->probes, trial, &profile->arena);
     profile->animated = bwi_new(&profile->arena, bw_vec3, profile->probes.count);
-    profile->reference = bwi_new(&profile->arena, bw_vec3, profile->probes.count);
-    profile->points = bwi_new(&profile->arena, bw_vec3, profile->probes.count);
 }
 
 bw_status bw_profile_add(bw_profile *profile, const bw_profile_entry *entry, bw_error *error) {
@@ -134,12 +134,17 @@ bw_status bw_profile_add(bw_profile *profile, const bw_profile_entry *entry, bw_
         place_probes(profile, added.entry.trial);
     }
     added.swings = bwi_new(&profile->arena, swing, profile->probes.count);
+    added.points = bwi_new(&profile->arena, bw_vec3, profile->probes.count);
+    uint32_t *order =
+        bwi_arena_reserve(&profile->arena, profile->order, profile->count + 1, sizeof *order);
+    profile->order = order ? order : profile->order;
     contender *contenders =
         bwi_arena_reserve(&profile->arena, profile->contenders, profile->count + 1, sizeof added);
     profile->contenders = contenders ? contenders : profile->contenders;
     if (profile->arena.failed) {
         return bwi_fail_memory(error);
     }
+    profile->order[profile->count] = profile->count;
     profile->contenders[profile->count++] = added;
     return BW_OK;
 }
@@ -178,9 +183,11 @@ static bw_status time_frame(bw_profile *profile, const bw_profile_entry *entry, 
     return status;
 }
 
-static void note_points(const bw_profile *profile, contender *runner, const bw_vec3 *points) {
+static void note_points(const bw_profile *profile, contender *runner) {
+    const bw_vec3 *reference = profile->contenders[0].points;
+    const bw_vec3 *points = runner->entry.unread ? reference : runner->points;
     for (uint32_t i = 0; i < profile->probes.count; i++) {
-        bw_vec3 apart = vec3_sub(points[i], profile->reference[i]);
+        bw_vec3 apart = vec3_sub(points[i], reference[i]);
         runner->distance_squares += vec3_dot(apart, apart);
         bw_vec3 offset = vec3_sub(points[i], profile->animated[i]);
         const double parts[3] = {offset.x, offset.y, offset.z};
@@ -191,8 +198,8 @@ static void note_points(const bw_profile *profile, contender *runner, const bw_v
     }
 }
 
-static bw_status play_frame(bw_profile *profile, uint32_t index, uint32_t lap_index,
-                            bw_error *error) {
+static bw_status take_turn(bw_profile *profile, uint32_t index, uint32_t lap_index,
+                           bw_error *error) {
     contender *runner = &profile->contenders[index];
     bw_trial *trial = runner->entry.trial;
     bwi_trial_move(trial, 1);
@@ -203,17 +210,37 @@ static bw_status play_frame(bw_profile *profile, uint32_t index, uint32_t lap_in
     }
     runner->laps[lap_index].seconds += time.seconds;
     runner->laps[lap_index].read_seconds += time.read_seconds;
-    bw_vec3 *points = index == 0 || runner->entry.unread ? profile->reference : profile->points;
     if (!runner->entry.unread) {
-        bwi_probes_locate(&profile->probes, trial, points);
+        bwi_probes_locate(&profile->probes, trial, runner->points);
     }
-    if (index == 0) {
-        profile->reference_seconds = time.seconds;
-        bwi_probes_animate(&profile->probes, trial);
-        bwi_probes_locate(&profile->probes, trial, profile->animated);
-    }
-    note_points(profile, runner, points);
+    profile->reference_seconds = index == 0 ? time.seconds : profile->reference_seconds;
     bwi_trial_note_trouble(trial);
+    return BW_OK;
+}
+
+static void shuffle(uint32_t *order, uint32_t count, uint64_t seed) {
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t other = (uint32_t)((bwi_hash(seed, &i, sizeof i) >> 16U) % (i + 1));
+        uint32_t moved = order[other];
+        order[other] = order[i];
+        order[i] = moved;
+    }
+}
+
+static bw_status play_frame(bw_profile *profile, uint32_t frame, bw_error *error) {
+    shuffle(profile->order, profile->count, frame);
+    for (uint32_t i = 0; i < profile->count; i++) {
+        bw_status status = take_turn(profile, profile->order[i], frame / LAP, error);
+        if (status != BW_OK) {
+            return status;
+        }
+    }
+    const bw_trial *first = profile->contenders[0].entry.trial;
+    bwi_probes_animate(&profile->probes, first);
+    bwi_probes_locate(&profile->probes, first, profile->animated);
+    for (uint32_t i = 0; i < profile->count; i++) {
+        note_points(profile, &profile->contenders[i]);
+    }
     return BW_OK;
 }
 
@@ -306,9 +333,7 @@ bw_status bw_profile_play(bw_profile *profile, uint32_t clip, bw_progress_functi
     uint32_t laps = (timing->frame_count * timing->steps_per_frame + LAP - 1) / LAP;
     laps = min_u32(max_u32(laps, FEWEST_LAPS), MOST_LAPS);
     for (uint32_t frame = 0; status == BW_OK && frame < laps * LAP; frame++) {
-        for (uint32_t i = 0; status == BW_OK && i < profile->count; i++) {
-            status = play_frame(profile, i, profile->lap_count + frame / LAP, error);
-        }
+        status = play_frame(profile, profile->lap_count * LAP + frame, error);
         if (progress) {
             progress(user, 0.5f + 0.5f * (float)(frame + 1) / (float)(laps * LAP));
         }

@@ -86,6 +86,10 @@ static bw_status populate(bw_trial *trial, bw_outfit *outfit, const bw_world_def
     }
     // A trial settles its cloth itself, with the root under way.
     bw_character_set(trial->world, trial->character, BW_CHARACTER_SETTLE_TIME, 0);
+    // Its root never jumps, however fast it goes.
+    bw_character_set(
+        trial->world, trial->character, BW_CHARACTER_TELEPORT_DISTANCE,
+        bw_parameter_at(BW_PARAMETERS_CHARACTER, BW_CHARACTER_TELEPORT_DISTANCE)->maximum);
     bw_status status = outfit ? dress(trial, outfit, error) : BW_OK;
     if (status == BW_OK) {
         status = allocate_pose(trial, error);
