@@ -23,7 +23,8 @@ static void assert_plays_the_simulation(figurine_options options, const char *ke
     assert_ok(bw_trial_set(dressed.trial, BW_TRIAL_FIND_LOOPS, 0, NULL));
     asset *baked = figurine_bake(&dressed, clip);
     float size = options.scale > 0 ? options.scale : 1;
-    float frame_seconds = clip == FIGURINE_BOW ? 1.0f / 30 : FIGURINE_PERIOD / 32;
+    float duration = bw_model_clip_duration(dressed.model, clip);
+    float frame_seconds = duration / roundf(30 * duration);
     float furthest = 0;
     assert_ok(bw_trial_start(dressed.trial, clip, NULL));
     for (int frame = 0; frame <= 30; frame++) {
@@ -78,7 +79,7 @@ TEST(cloth_may_hang_from_a_chain) {
 
 TEST(a_chain_adds_only_rotations_and_only_to_the_clips_that_are_baked) {
     figurine dressed = figurine_dress(tailed, GARMENTS(TAIL));
-    asset *baked = figurine_bake(&dressed, FIGURINE_BOW);
+    asset *baked = figurine_bake(&dressed, FIGURINE_SWAY);
     assert_int_equal(gltf_count(baked->document, "nodes"),
                      gltf_count(dressed.asset->document, "nodes"));
     assert_true(json_equal(json_object_get(baked->document->json, "meshes"),
@@ -86,7 +87,7 @@ TEST(a_chain_adds_only_rotations_and_only_to_the_clips_that_are_baked) {
     for (uint32_t clip = 0; clip < FIGURINE_CLIPS; clip++) {
         assert_int_equal(bw_model_channel_count(baked->model, clip),
                          bw_model_channel_count(dressed.model, clip) +
-                             (clip == FIGURINE_BOW ? 2 : 0));
+                             (clip == FIGURINE_SWAY ? 3 : 0));
     }
     assert_below(figurine_moved_by_baking(&dressed, baked, BW_NONE, 0, FIGURINE_TASSEL), 1e-6);
     assert_valid_gltf(program_path("baked.glb"));
