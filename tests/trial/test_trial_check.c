@@ -145,6 +145,46 @@ TEST(shaking_that_the_animation_has_too_is_not_counted) {
     figurine_destroy(&dressed);
 }
 
+static const figurine_options tailed = {.tail = true};
+
+// The tail hangs 0.1 behind the body, and this gravity leans its 0.6 m forward by 0.16.
+TEST(a_chain_keeps_its_length_and_its_penetration_is_that_of_its_tip) {
+    figurine dressed =
+        figurine_dress(tailed, "\"garments\": [{\"roots\": \"Tail1\", \"tip\": 0.2}]");
+    float lean = 0.16f / 0.6f;
+    bw_vec3 gravity = vec3(0, -9.81f * sqrtf(1 - lean * lean), 9.81f * lean);
+    assert_ok(bw_world_set_gravity(bw_trial_world(dressed.trial), gravity));
+    const bw_figure *figure = check(&dressed, FIGURINE_STILL, BW_QUALITY_PENETRATION);
+    assert_near(figure->value, 0.06, 0.004);
+    assert_int_equal(figure->offender_count, 1);
+    assert_int_equal(figure->offenders[0].particle, 3);
+    assert_below(bw_trial_figure(dressed.trial, BW_QUALITY_STRETCH)->value, 0.01);
+    assert_below(bw_trial_figure(dressed.trial, BW_QUALITY_JITTER)->value, 1e-4);
+    figurine_destroy(&dressed);
+}
+
+TEST(a_chain_shaken_between_two_plates_jitters) {
+    figurine dressed = figurine_dress(
+        tailed, "\"garments\": [{\"roots\": \"Tail1\", \"parameters\": {\"thickness\": 0}}], "
+                "\"colliders\": [" PLATE("[0, 0, 1]") ", " PLATE("[0, 0, -1]") "]");
+    assert_near(check(&dressed, FIGURINE_TREMBLE, BW_QUALITY_JITTER)->value, FIGURINE_TREMOR,
+                0.001);
+    figurine_destroy(&dressed);
+}
+
+TEST(a_spring_may_stretch_and_sink_in) {
+    figurine dressed = figurine_dress(
+        plain, "\"garments\": [{\"kind\": \"mesh_spring\", \"meshes\": \"Cape\", \"region\": "
+               "[{\"below\": 1.45}], \"parameters\": {\"shape_frequency\": 1.2}}]");
+    assert_ok(bw_world_set_gravity(bw_trial_world(dressed.trial), vec3(0, 0, 9.81f)));
+    assert_near(check(&dressed, FIGURINE_STILL, BW_QUALITY_PENETRATION)->value, 0, 0);
+    assert_near(bw_trial_figure(dressed.trial, BW_QUALITY_STRETCH)->value, 0, 0);
+    bw_vec3 cape[FIGURINE_SHEET];
+    figurine_read(&dressed, FIGURINE_CAPE, cape, NULL);
+    assert_between(cape[FIGURINE_SHEET - 3].z, -0.09, 0.09);
+    figurine_destroy(&dressed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gently_swaying_cloth_is_within_every_limit),
@@ -156,6 +196,9 @@ int main(void) {
         cmocka_unit_test(stepping_to_a_figures_time_shows_its_worst_moment),
         cmocka_unit_test(jitter_is_the_amplitude_of_cloth_shaken_between_two_plates),
         cmocka_unit_test(shaking_that_the_animation_has_too_is_not_counted),
+        cmocka_unit_test(a_chain_keeps_its_length_and_its_penetration_is_that_of_its_tip),
+        cmocka_unit_test(a_chain_shaken_between_two_plates_jitters),
+        cmocka_unit_test(a_spring_may_stretch_and_sink_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

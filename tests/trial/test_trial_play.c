@@ -186,6 +186,21 @@ TEST(any_allocation_may_fail_without_a_leak) {
     figurine_destroy(&dressed);
 }
 
+TEST(a_mesh_on_a_chain_hangs_with_it_from_the_first_frame) {
+    figurine dressed = figurine_dress((figurine_options){.tail = true},
+                                      "\"garments\": [{\"roots\": \"Tail1\", \"tip\": 0.2}]");
+    assert_ok(bw_world_set_gravity(bw_trial_world(dressed.trial), vec3(6, -8, 0)));
+    assert_ok(bw_trial_start(dressed.trial, FIGURINE_SWAY, NULL));
+    assert_ok(bw_trial_start(dressed.trial, FIGURINE_STILL, NULL));
+    bw_vec3 tassel[FIGURINE_SHEET];
+    figurine_read(&dressed, FIGURINE_TASSEL, tassel, NULL);
+    const bw_trial_state *now = bw_trial_describe(dressed.trial);
+    assert_vec3_near(tassel[2], vec3(0.6f * 0.4f, 1 - 0.8f * 0.4f, -0.2f), 0.005);
+    assert_vec3_near(vec3_load(&now->simulated_joints[FIGURINE_TAIL + 2].m[12]), tassel[2], 1e-5);
+    assert_vec3_near(vec3_load(&now->joints[FIGURINE_TAIL + 2].m[12]), vec3(0, 0.6f, -0.2f), 1e-5);
+    figurine_destroy(&dressed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clip_loops_when_it_ends_as_it_starts),
@@ -199,6 +214,7 @@ int main(void) {
         cmocka_unit_test(progress_rises_evenly_to_1),
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(any_allocation_may_fail_without_a_leak),
+        cmocka_unit_test(a_mesh_on_a_chain_hangs_with_it_from_the_first_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
