@@ -39,10 +39,23 @@ void setup_map_ramp(bw_setup *setup, bw_value garment, bw_cloth_parameter parame
     }
 }
 
+static bw_value list_at(bw_setup *setup, bw_value parent, const char *key) {
+    bw_value list = bw_setup_find(setup, parent, key);
+    return list.id ? list : bw_setup_set_list(setup, parent, key);
+}
+
 static bw_value append_object(bw_setup *setup, bw_value parent, const char *list_key) {
-    bw_value list = bw_setup_find(setup, parent, list_key);
-    return bw_setup_set_object(setup, list.id ? list : bw_setup_set_list(setup, parent, list_key),
-                               NULL);
+    return bw_setup_set_object(setup, list_at(setup, parent, list_key), NULL);
+}
+
+bw_value setup_add_chains(bw_setup *setup, const char *name) {
+    bw_value garment = append_object(setup, bw_setup_root(setup), "garments");
+    bw_setup_set_text(setup, garment, "name", name);
+    return garment;
+}
+
+void setup_add_root(bw_setup *setup, bw_value garment, const char *joint) {
+    bw_setup_set_text(setup, list_at(setup, garment, "roots"), NULL, joint);
 }
 
 bw_value setup_add_fixed_rule(bw_setup *setup, bw_value garment) {

@@ -2,6 +2,11 @@
 
 #include "base/sort.h"
 
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_JOINTS = 256 };
+
 static const builder_joint joints[FIXTURE_JOINTS] = {
     {"Root", BW_NONE, {0, 0, 0}},
     {"Leg.L", FIXTURE_ROOT, {0.075f, 0.92f, 0}},
@@ -55,21 +60,115 @@ fixture fixture_cape(void) {
     return fixture_sheet(0.6f, 1.2f, CAPE_COLUMNS, CAPE_ROWS);
 }
 
+static bw_vec3 skirt_position(float u, float v) {
+    float radius = lerp_float(0.15f, 0.3f, v);
+    return vec3(radius * bwi_sin(2 * BWI_PI * u), 1 - 0.45f * v, radius * bwi_cos(2 * BWI_PI * u));
+}
+
 static builder_vertex skirt_vertex(const void *context, float u, float v) {
     (void)context;
-    float radius = lerp_float(0.15f, 0.3f, v);
-    return (builder_vertex){.position = {radius * bwi_sin(2 * BWI_PI * u), 1 - 0.45f * v,
-                                         radius * bwi_cos(2 * BWI_PI * u)}};
+    return (builder_vertex){.position = skirt_position(u, v)};
+}
+
+static void add_legs(fixture *skirt) {
+    for (uint32_t leg = FIXTURE_LEFT_LEG; leg <= FIXTURE_RIGHT_LEG; leg++) {
+        setup_add_capsule(skirt->setup, joints[leg].name, vec3(0, 0, 0), 0.07f, vec3(0, -0.8f, 0),
+                          0.07f);
+    }
 }
 
 fixture fixture_skirt(void) {
     builder_surface cone = {BUILDER_TUBE, SKIRT_COLUMNS, SKIRT_ROWS, skirt_vertex, NULL};
     fixture skirt = fixture_of_surface(&cone, 1);
-    for (uint32_t leg = FIXTURE_LEFT_LEG; leg <= FIXTURE_RIGHT_LEG; leg++) {
-        setup_add_capsule(skirt.setup, joints[leg].name, vec3(0, 0, 0), 0.07f, vec3(0, -0.8f, 0),
-                          0.07f);
-    }
+    add_legs(&skirt);
     return skirt;
+}
+
+fixture fixture_of_chains(uint32_t chains, uint32_t bones, bw_vec3 (*position)(float u, float v)) {
+    bw_error error = {0};
+    fixture cloth = {.setup = bw_setup_create(NULL, &error)};
+    require_success(&error);
+    setup_make_manual(cloth.setup);
+    cloth.garment = setup_add_chains(cloth.setup, "Cloth");
+    bw_setup_set_boolean(cloth.setup, cloth.garment, "tip", false);
+
+    uint32_t count = FIXTURE_JOINTS + chains * (bones + 1);
+    assert_in_range(count, FIXTURE_JOINTS, MOST_JOINTS);
+    char names[MOST_JOINTS][32];
+    builder_joint all[MOST_JOINTS];
+    memcpy(all, joints, sizeof joints);
+    for (uint32_t joint = FIXTURE_JOINTS; joint < count; joint++) {
+        uint32_t chain = (joint - FIXTURE_JOINTS) / (bones + 1);
+        uint32_t depth = (joint - FIXTURE_JOINTS) % (bones + 1);
+        snprintf(names[joint], sizeof *names, "Chain%u.%u", chain, depth);
+        all[joint] = (builder_joint){
+            names[joint], depth == 0 ? FIXTURE_ROOT : joint - 1,
+            position((float)chain / (float)chains, (float)depth / (float)max_u32(bones, 1))};
+        if (depth == 0) {
+            setup_add_root(cloth.setup, cloth.garment, names[joint]);
+        }
+    }
+    builder build;
+    builder_start(&build, all, count, &error);
+    builder_finish(&build, &cloth.model);
+    require_success(&error);
+    return cloth;
+}
+
+static bw_vec3 hair_position(float u, float v) {
+    return vec3(u, SHEET_TOP - 0.05f * HAIR_BONES * v, 0);
+}
+
+fixture fixture_hair(void) {
+    return fixture_of_chains(1, HAIR_BONES, hair_position);
+}
+
+static bw_vec3 styled_hair_position(float u, float v) {
+    float radius = 0.05f / (2 * bwi_sin(BWI_PI / 4 / HAIR_BONES));
+    return vec3(u, SHEET_TOP - radius + radius * bwi_cos(BWI_PI / 2 * v),
+                radius * bwi_sin(BWI_PI / 2 * v));
+}
+
+fixture fixture_styled_hair(void) {
+    return fixture_of_chains(1, HAIR_BONES, styled_hair_position);
+}
+
+fixture fixture_chain_skirt(void) {
+    fixture skirt = fixture_of_chains(SKIRT_CHAINS, SKIRT_CHAIN_BONES, skirt_position);
+    bw_setup_set_text(skirt.setup, skirt.garment, "links", "loop");
+    add_legs(&skirt);
+    return skirt;
+}
+
+static bw_vec3 spring_position(float u, float v) {
+    return vec3(u, SPRING_HEIGHT - v, 0);
+}
+
+fixture fixture_bone_spring(void) {
+    fixture spring = fixture_of_chains(1, 0, spring_position);
+    bw_setup_set_text(spring.setup, spring.garment, "kind", "bone_spring");
+    return spring;
+}
+
+static builder_vertex pad_vertex(const void *context, float u, float v) {
+    (void)context;
+    return (builder_vertex){.position = spring_position(0.3f * (u - 0.5f), 0.3f * (v - 0.5f))};
+}
+
+fixture fixture_mesh_spring(void) {
+    builder_surface pad = {BUILDER_SHEET, PAD_SIDE, PAD_SIDE, pad_vertex, NULL};
+    fixture spring = fixture_of_surface(&pad, 0);
+    bw_value region = bw_setup_set_list(spring.setup, spring.garment, "region");
+    bw_value rule = bw_setup_set_object(spring.setup, region, NULL);
+    bw_value sphere = bw_setup_set_object(spring.setup, rule, "inside");
+    bw_setup_set_text(spring.setup, sphere, "shape", "sphere");
+    setup_set_vector(spring.setup, sphere, "center", spring_position(0, 0));
+    bw_setup_set_number(spring.setup, sphere, "radius", 0.14);
+    return spring;
+}
+
+void fixture_preset(fixture *cloth, const char *preset) {
+    bw_setup_set_text(cloth->setup, cloth->garment, "preset", preset);
 }
 
 void fixture_set(fixture *cloth, bw_cloth_parameter parameter, float value) {
@@ -114,7 +213,8 @@ void run_for(bw_world *world, float seconds) {
 
 wearer wearer_create(bw_world *world, bw_outfit *outfit) {
     bw_error error = {0};
-    wearer hero = {.world = world, .info = bw_outfit_cloth(outfit, 0)};
+    wearer hero = {
+        .world = world, .info = bw_outfit_cloth(outfit, 0), .skeleton = bw_outfit_skeleton(outfit)};
     hero.character = bw_character_create(world, bw_outfit_skeleton(outfit), &error);
     require_success(&error);
     assert_ok(bw_character_set(world, hero.character, BW_CHARACTER_SETTLE_TIME, 0));
@@ -155,13 +255,12 @@ void wearer_place(const wearer *hero, double x, double y, double z) {
 }
 
 bw_status wearer_pose_joint(const wearer *hero, uint32_t joint, bw_transform transform) {
-    bw_transform pose[FIXTURE_JOINTS];
-    for (uint32_t i = 0; i < FIXTURE_JOINTS; i++) {
-        pose[i] = bw_transform_identity();
-        pose[i].translation = joints[i].position;
-    }
+    uint32_t count = hero->skeleton->joint_count;
+    assert_in_range(count, 1, MOST_JOINTS);
+    bw_transform pose[MOST_JOINTS];
+    memcpy(pose, hero->skeleton->rest, count * sizeof *pose);
     pose[joint] = transform;
-    return bw_character_set_pose(hero->world, hero->character, NULL, pose, FIXTURE_JOINTS);
+    return bw_character_set_pose(hero->world, hero->character, NULL, pose, count);
 }
 
 const bw_vec3 *wearer_read(wearer *hero) {
@@ -180,16 +279,28 @@ float wearer_movement(wearer *hero) {
     return furthest_apart(hero->particles, hero->earlier, hero->info->particle_count);
 }
 
-static float edge_stretch(const wearer *hero, uint32_t corner) {
-    uint32_t a = hero->info->triangles[corner];
-    uint32_t b = hero->info->triangles[corner - corner % 3 + (corner + 1) % 3];
+static float stretch_between(const wearer *hero, uint32_t a, uint32_t b) {
     const bw_vec3 *rest = hero->info->rest_positions;
     return vec3_distance(hero->particles[a], hero->particles[b]) / vec3_distance(rest[a], rest[b]) -
            1;
 }
 
+// The edges of the triangles, and then a bone for each particle, if they are joints.
+static float edge_stretch(const wearer *hero, uint32_t edge) {
+    const bw_cloth_info *info = hero->info;
+    if (edge < 3 * info->triangle_count) {
+        return stretch_between(hero, info->triangles[edge],
+                               info->triangles[edge - edge % 3 + (edge + 1) % 3]);
+    }
+    uint32_t particle = edge - 3 * info->triangle_count;
+    return info->parents[particle] == BW_NONE
+               ? 0
+               : stretch_between(hero, particle, info->parents[particle]);
+}
+
 float wearer_stretch(const wearer *hero, float fraction) {
-    uint32_t count = 3 * hero->info->triangle_count;
+    uint32_t count =
+        3 * hero->info->triangle_count + (hero->info->parents ? hero->info->particle_count : 0);
     bwi_keyed *edges = test_calloc(2 * count, sizeof *edges);
     for (uint32_t i = 0; i < count; i++) {
         edges[i] = (bwi_keyed){bwi_float_key(edge_stretch(hero, i)), i};
