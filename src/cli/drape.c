@@ -2,6 +2,7 @@
 #include "cli/bake.h"
 
 #include "cli/terminal.h"
+#include "mesh/skeleton.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -43,6 +44,31 @@ static bw_status add_draped_mesh(drape *draped, uint32_t index, bw_error *error)
     return bw_model_add_mesh(draped->model, &mesh, error);
 }
 
+static bool follows_joint(const bw_skeleton *skeleton, const bw_mesh *mesh, uint32_t top) {
+    for (uint32_t i = 0; i < mesh->skin_joint_count; i++) {
+        if (bwi_skeleton_is_within(skeleton, mesh->skin_joints[i], top)) {
+            return true;
+        }
+    }
+    return mesh->skin_joint_count == 0 && bwi_skeleton_is_within(skeleton, mesh->joint, top);
+}
+
+static bool is_simulated(const cli_subject *subject, uint32_t mesh) {
+    bool simulated = false;
+    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(subject->outfit); cloth++) {
+        const bw_cloth_info *info = bw_outfit_cloth(subject->outfit, cloth);
+        for (uint32_t i = 0; i < info->mesh_count; i++) {
+            simulated |= bw_outfit_cloth_mesh(subject->outfit, cloth, i)->model_mesh == mesh;
+        }
+        for (uint32_t i = 0; info->joints && i < info->particle_count; i++) {
+            simulated |= info->parents[i] == BW_NONE &&
+                         follows_joint(bw_model_skeleton(subject->model),
+                                       bw_model_mesh(subject->model, mesh), info->joints[i]);
+        }
+    }
+    return simulated;
+}
+
 static bw_status build_model(drape *draped, bw_error *error) {
     static const char *const names[] = {"root"};
     static const uint32_t parents[] = {BW_NONE};
@@ -54,13 +80,14 @@ static bw_status build_model(drape *draped, bw_error *error) {
     if (!draped->model || !draped->materials) {
         return bwi_fail_memory(error);
     }
-    const bw_outfit *outfit = draped->subject->outfit;
+    const cli_subject *subject = draped->subject;
     bw_status status = BW_OK;
-    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(outfit); cloth++) {
-        for (uint32_t i = 0; status == BW_OK && bw_outfit_cloth_mesh(outfit, cloth, i); i++) {
-            status =
-                add_draped_mesh(draped, bw_outfit_cloth_mesh(outfit, cloth, i)->model_mesh, error);
-        }
+    for (uint32_t mesh = 0; status == BW_OK && mesh < bw_model_mesh_count(subject->model); mesh++) {
+        status = is_simulated(subject, mesh) ? add_draped_mesh(draped, mesh, error) : BW_OK;
+    }
+    if (status == BW_OK && bw_model_mesh_count(draped->model) == 0) {
+        return bwi_fail(error, BW_ERROR_MISSING, "%s: no mesh follows the simulated joints",
+                        subject->name);
     }
     return status;
 }

@@ -180,6 +180,21 @@ static void check_document_refused(gltf_document *document, const char *part) {
     check_refused("bad.glb", "--garment", "Cape", part);
 }
 
+TEST(a_chain_bakes_checks_and_drapes) {
+    figurine_write((figurine_options){.tail = true}, program_path("hero.glb"));
+    const char setup[] = "{\"garments\": [{\"roots\": \"Tail1\"}]}";
+    program_write("tail.json", setup, strlen(setup));
+    check_success(run_billow("bake", "hero.glb", "--setup", "tail.json", "-o", "tail.glb"),
+                  "7 clips baked onto 3 of the model's joints.");
+    check_success(run_billow("check", "hero.glb", "--setup", "tail.json", "--clip", "Sway"), "ok");
+    check_success(run_billow("bake", "hero.glb", "--setup", "tail.json", "-o", "tail.obj"),
+                  "Wrote");
+    asset *draped = asset_read(program_path("tail.obj"), NULL, NULL);
+    assert_int_equal(bw_model_mesh_count(draped->model), 1);
+    assert_string_equal(bw_model_mesh(draped->model, 0)->name, "Tail3");
+    asset_destroy(draped);
+}
+
 TEST(an_output_is_never_named_as_what_it_is_not) {
     figurine_write(plain, program_path("hero.glb"));
     static const char *const cases[][3] = {{"cook", "other.glb", "named as a model"},
@@ -291,6 +306,7 @@ int main(void) {
         cmocka_unit_test(check_exits_with_1_past_a_limit_and_names_the_worst_frame),
         cmocka_unit_test(the_demo_needs_no_files_and_keeps_an_edited_setup),
         cmocka_unit_test(a_skin_past_256_joints_is_pointed_out),
+        cmocka_unit_test(a_chain_bakes_checks_and_drapes),
         cmocka_unit_test(an_output_is_never_named_as_what_it_is_not),
         cmocka_unit_test(a_broken_model_is_named_and_leaves_earlier_output),
         cmocka_unit_test(a_misspelt_choice_is_named_and_leaves_earlier_output),
