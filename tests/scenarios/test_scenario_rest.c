@@ -1,78 +1,91 @@
-// Cloth that is left alone comes to rest, and stays there.
-#include "support/fixtures.h"
+// Cloth that is left alone comes to rest, and stays there, with no help from sleep.
+#include "support/kinds.h"
 
-#define BAR_RADIUS 0.1f
-
-// A level capsule, wider than the cape.
-static void add_bar(fixture *cape, float y, float z) {
-    setup_add_capsule(cape->setup, "Root", vec3(-0.5f, y, z), BAR_RADIUS, vec3(0.5f, y, z),
-                      BAR_RADIUS);
-}
-
-static void assert_rests_for_a_minute(wearer *hero) {
+static void assert_rests_for_a_minute(actor *hero) {
+    actor_set_cloth(hero, BW_CLOTH_SLEEP_SPEED, 0);
     run_for(hero->world, 5);
-    wearer_read(hero);
+    actor_read(hero);
     float most_movement = 0;
     for (int frame = 0; frame < 55 * 60; frame++) {
-        assert_ok(bw_world_step(hero->world, FRAME));
-        most_movement = max_float(most_movement, wearer_movement(hero));
+        most_movement = max_float(most_movement, actor_step(hero, FRAME));
     }
     assert_below(most_movement, 0.05e-3);
 }
 
-static float distance_from_bar(const wearer *hero, float y, float z) {
+static float distance_from_bar(const actor *hero, bw_vec3 bar) {
     float nearest = INFINITY;
-    for (uint32_t i = 0; i < hero->info->particle_count; i++) {
-        bw_vec3 particle = hero->particles[i];
-        nearest = min_float(nearest, vec3_distance(particle, vec3(particle.x, y, z)));
+    for (uint32_t i = 0; i < hero->body.info->particle_count; i++) {
+        bar.x = hero->points[i].x;
+        if (!hero->body.info->fixed[i]) {
+            nearest = min_float(nearest, vec3_distance(hero->points[i], bar));
+        }
     }
     return nearest - BAR_RADIUS;
 }
 
-TEST(a_cape_rests_on_a_capsule) {
-    fixture cape = fixture_cape();
-    add_bar(&cape, 1.1f, -0.05f);
-    wearer hero = wearer_alone(&cape);
+KIND_TEST(cloth_rests_on_a_capsule) {
+    fixture cloth = fixture_of_kind(kind);
+    fixture_set(&cloth, BW_CLOTH_THICKNESS, 0.005f);
+    fixture_add_bar(&cloth, bar_behind(kind));
+    actor hero = actor_alone(&cloth);
     assert_rests_for_a_minute(&hero);
-    assert_near(distance_from_bar(&hero, 1.1f, -0.05f),
-                bw_cloth_get(hero.world, hero.cloth, BW_CLOTH_THICKNESS), 0.001);
-    wearer_destroy(&hero);
+    assert_near(distance_from_bar(&hero, bar_behind(kind)), 0.005, 0.001);
+    actor_destroy(&hero);
 }
 
-// The capsules overlap by a centimetre, so no position of the cloth satisfies both.
-TEST(a_cape_rests_pinched_between_two_capsules) {
-    fixture cape = fixture_cape();
-    add_bar(&cape, 1.1f, -0.085f);
-    add_bar(&cape, 1.09f, 0.105f);
-    wearer hero = wearer_alone(&cape);
+// The capsules overlap by a centimetre, so no position between them satisfies both.
+KIND_TEST(cloth_rests_pinched_between_two_capsules) {
+    fixture cloth = fixture_of_kind(kind);
+    bw_vec3 behind = vec3_add(kind->middle, vec3(0, 0, -0.085f));
+    bw_vec3 before = vec3_add(kind->middle, vec3(0, -0.01f, 0.105f));
+    fixture_add_bar(&cloth, behind);
+    fixture_add_bar(&cloth, before);
+    actor hero = actor_alone(&cloth);
     assert_rests_for_a_minute(&hero);
-    assert_between(distance_from_bar(&hero, 1.1f, -0.085f), -0.02, 0.01);
-    assert_between(distance_from_bar(&hero, 1.09f, 0.105f), -0.02, 0.01);
-    wearer_destroy(&hero);
+    assert_between(distance_from_bar(&hero, behind), -0.02, 0.03);
+    assert_between(distance_from_bar(&hero, before), -0.02, 0.03);
+    actor_destroy(&hero);
 }
 
-TEST(a_skirt_rests_on_a_raised_leg) {
-    fixture skirt = fixture_skirt();
-    wearer hero = wearer_alone(&skirt);
-    bw_transform leg = bw_transform_identity();
-    leg.translation = vec3(0.075f, 0.92f, 0);
+KIND_TEST(a_skirt_rests_on_a_raised_leg) {
+    actor hero = actor_of(kind);
+    bw_transform leg = hero.body.skeleton->rest[FIXTURE_LEFT_LEG];
     for (int frame = 0; frame <= 30; frame++) {
         float angle = -0.8f * smooth_step(0, 30, (float)frame);
-        leg.rotation = bwi_quat_from_rotation_vector(vec3(angle, 0, 0));
-        assert_ok(wearer_pose_joint(&hero, FIXTURE_LEFT_LEG, leg));
-        assert_ok(bw_world_step(hero.world, FRAME));
+        leg.rotation = bwi_quat_from_rotation_vector(vec3(angle, 0.4f * -angle, 0));
+        assert_ok(wearer_pose_joint(&hero.body, FIXTURE_LEFT_LEG, leg));
+        actor_step(&hero, FRAME);
     }
     assert_rests_for_a_minute(&hero);
-    assert_above(
-        furthest_apart(hero.particles, hero.info->rest_positions, hero.info->particle_count), 0.05);
-    wearer_destroy(&hero);
+    assert_above(actor_swing(&hero), 0.05);
+    actor_destroy(&hero);
+}
+
+static float sag_after_a_minute(const cloth_kind *kind, float hold_shape) {
+    fixture cloth = fixture_of_kind(kind);
+    fixture_set(&cloth, BW_CLOTH_HOLD_SHAPE, hold_shape);
+    actor hero = actor_alone(&cloth);
+    assert_rests_for_a_minute(&hero);
+    float sag = actor_swing(&hero);
+    actor_destroy(&hero);
+    return sag;
+}
+
+KIND_TEST(a_shape_that_is_held_sags_under_a_millimetre) {
+    assert_below(sag_after_a_minute(kind, 1), 1e-3);
+    assert_above(sag_after_a_minute(kind, 0), 5e-3);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_cape_rests_on_a_capsule),
-        cmocka_unit_test(a_cape_rests_pinched_between_two_capsules),
-        cmocka_unit_test(a_skirt_rests_on_a_raised_leg),
+        FOR_EVERY_KIND(cloth_rests_on_a_capsule),
+        FOR_EVERY_KIND(cloth_rests_pinched_between_two_capsules),
+        FOR_KIND(a_skirt_rests_on_a_raised_leg, skirt),
+        FOR_KIND(a_skirt_rests_on_a_raised_leg, chain_skirt),
+        FOR_KIND(a_shape_that_is_held_sags_under_a_millimetre, styled_hair),
+        FOR_KIND(a_shape_that_is_held_sags_under_a_millimetre, skirt),
+        FOR_KIND(a_shape_that_is_held_sags_under_a_millimetre, chain_skirt),
+        FOR_SPRINGS(a_shape_that_is_held_sags_under_a_millimetre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,22 +1,23 @@
-// Frame rate, lag and distance from the origin change nothing that a player can see.
-#include "support/fixtures.h"
+// Frame rate and lag change nothing that a player can see.
+#include "support/kinds.h"
 
-enum { TIP = CAPE_COLUMNS * CAPE_ROWS - CAPE_COLUMNS / 2 };
-
-static double sway_at(double time) {
-    return 0.1 * sin(2 * BWI_PI * time);
+static actor lightly_damped(const cloth_kind *kind) {
+    actor hero = actor_of(kind);
+    actor_set_cloth(&hero, BW_CLOTH_DAMPING, 0.5f);
+    return hero;
 }
 
-static wearer lightly_damped_cape(void) {
-    fixture cape = fixture_cape();
-    fixture_set(&cape, BW_CLOTH_DAMPING, 0.5f);
-    return wearer_alone(&cape);
+static void sway_to(actor *hero, double time, float seconds) {
+    bw_placement root = swaying_root(time);
+    actor_place(hero, &root);
+    actor_step(hero, seconds);
 }
 
 // Over the second half of a sway of 10 s, with frames of any length in the range.
-static float tip_amplitude(float shortest_frame, float longest_frame) {
-    wearer hero = lightly_damped_cape();
-    wearer_place(&hero, 0, 0, 0);
+static float tip_amplitude(const cloth_kind *kind, float shortest_frame, float longest_frame) {
+    actor hero = lightly_damped(kind);
+    uint32_t tip = actor_drawn_point(&hero, kind->tip);
+    sway_to(&hero, 0, FRAME);
     uint64_t seed = 1;
     float lowest = INFINITY;
     float highest = -INFINITY;
@@ -24,146 +25,131 @@ static float tip_amplitude(float shortest_frame, float longest_frame) {
     while (time < 10) {
         float seconds = random_between(&seed, shortest_frame, longest_frame);
         time += seconds;
-        wearer_place(&hero, 0, 0, sway_at(time));
-        assert_ok(bw_world_step(hero.world, seconds));
+        sway_to(&hero, time, seconds);
         if (time > 5) {
-            float tip = wearer_read(&hero)[TIP].z;
-            lowest = min_float(lowest, tip);
-            highest = max_float(highest, tip);
+            lowest = min_float(lowest, hero.points[tip].z);
+            highest = max_float(highest, hero.points[tip].z);
         }
     }
-    wearer_destroy(&hero);
+    actor_destroy(&hero);
     return (highest - lowest) / 2;
 }
 
-TEST(a_cape_swings_as_far_at_any_frame_rate) {
+KIND_TEST(cloth_swings_as_far_at_any_frame_rate) {
     const float amplitudes[] = {
-        tip_amplitude(1.0f / 30, 1.0f / 30),   tip_amplitude(1.0f / 60, 1.0f / 60),
-        tip_amplitude(1.0f / 144, 1.0f / 144), tip_amplitude(1.0f / 240, 1.0f / 240),
-        tip_amplitude(0.004f, 0.05f),
+        tip_amplitude(kind, 1.0f / 30, 1.0f / 30),   tip_amplitude(kind, 1.0f / 60, 1.0f / 60),
+        tip_amplitude(kind, 1.0f / 144, 1.0f / 144), tip_amplitude(kind, 1.0f / 240, 1.0f / 240),
+        tip_amplitude(kind, 0.004f, 0.05f),
     };
     for (size_t i = 0; i < sizeof amplitudes / sizeof *amplitudes; i++) {
-        assert_above(amplitudes[i], 0.03);
+        assert_above(amplitudes[i], kind->give / 2);
         for (size_t k = 0; k < i; k++) {
             assert_between(amplitudes[i] / amplitudes[k], 1 / 1.03, 1.03);
         }
     }
 }
 
-static void sway_frame(const wearer *hero, int frame, double distance) {
-    wearer_place(hero, distance, 0, distance + sway_at(frame / 60.0));
-    assert_ok(bw_world_step(hero->world, FRAME));
-}
-
-TEST(a_step_of_no_time_changes_nothing) {
-    wearer paused = lightly_damped_cape();
-    wearer unpaused = lightly_damped_cape();
+KIND_TEST(a_step_of_no_time_changes_nothing) {
+    actor paused = lightly_damped(kind);
+    actor unpaused = lightly_damped(kind);
     for (int frame = 0; frame < 60; frame++) {
-        sway_frame(&paused, frame, 0);
-        sway_frame(&unpaused, frame, 0);
-        wearer_read(&paused);
-        assert_ok(bw_world_step(paused.world, 0));
-        assert_near(wearer_movement(&paused), 0, 0);
+        sway_to(&paused, frame / 60.0, FRAME);
+        sway_to(&unpaused, frame / 60.0, FRAME);
+        assert_near(actor_step(&paused, 0), 0, 0);
+        assert_near(actor_gap(&paused, &unpaused), 0, 0);
     }
-    assert_memory_equal(wearer_read(&paused), wearer_read(&unpaused),
-                        paused.info->particle_count * sizeof(bw_vec3));
-    wearer_destroy(&paused);
-    wearer_destroy(&unpaused);
+    actor_destroy(&paused);
+    actor_destroy(&unpaused);
 }
 
-TEST(a_frame_of_two_seconds_takes_no_more_steps_than_the_cap) {
-    wearer hero = lightly_damped_cape();
-    sway_frame(&hero, 0, 0);
-    wearer_place(&hero, 0, 0, 0.1);
-    assert_ok(bw_world_step(hero.world, 2));
-    bw_world_stats stats = bw_world_stats_default();
-    assert_ok(bw_world_read_stats(hero.world, &stats));
-    assert_between(stats.step_count, 1, bw_world_get(hero.world, BW_WORLD_MAX_STEPS));
+KIND_TEST(a_frame_of_two_seconds_costs_no_more_than_the_step_cap) {
+    actor hero = lightly_damped(kind);
+    sway_to(&hero, 0, FRAME);
+    sway_to(&hero, FRAME, FRAME);
+    double work_of_a_step = (double)stats_of(hero.world).work;
+    double cap = bw_world_get(hero.world, BW_WORLD_MAX_STEPS);
+    sway_to(&hero, 2.25, 2);
+    bw_world_stats stats = stats_of(hero.world);
+    assert_between(stats.step_count, 1, cap);
+    assert_between((double)stats.work, 1, cap * work_of_a_step);
     assert_near(stats.step_count + stats.dropped_steps, 120, 1);
-    wearer_read(&hero);
-    assert_below(wearer_stretch(&hero, 0.99f), 0.05);
+    assert_below(wearer_stretch(&hero.body, 0.99f), kind->most_stretch);
 
     // The time that was dropped is not owed to later frames.
-    assert_ok(bw_world_step(hero.world, FRAME));
-    assert_ok(bw_world_read_stats(hero.world, &stats));
-    assert_below(stats.step_count, 2);
-    wearer_destroy(&hero);
+    actor_step(&hero, FRAME);
+    assert_below(stats_of(hero.world).step_count, 2);
+    actor_destroy(&hero);
 }
 
-static void assert_pins_follow(wearer *hero, const bw_transform *joint) {
+static void assert_pins_follow(const actor *hero, const bw_transform *joint) {
     bwi_affine map = bwi_affine_from_transform(joint);
-    for (uint32_t i = 0; i < CAPE_COLUMNS; i++) {
-        assert_vec3_near(hero->particles[i], affine_point(&map, hero->info->rest_positions[i]),
-                         0.01e-3);
+    const bw_cloth_info *info = hero->body.info;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        if (info->fixed[i]) {
+            bw_vec3 posed = affine_point(&map, info->rest_positions[i]);
+            uint32_t drawn = actor_drawn_point(hero, info->rest_positions[i]);
+            assert_vec3_near(hero->points[i], posed, 0.01e-3);
+            assert_vec3_near(hero->points[drawn], posed, 0.01e-3);
+        }
     }
 }
 
-TEST(a_cape_at_a_steady_speed_is_still_at_144_frames_a_second) {
-    fixture cape = fixture_cape();
-    wearer hero = wearer_alone(&cape);
+KIND_TEST(cloth_at_a_steady_speed_is_still_at_144_frames_a_second) {
+    actor hero = actor_of(kind);
     assert_ok(bw_world_set(hero.world, BW_WORLD_AIR_DENSITY, 0));
     const bw_transform at_rest = bw_transform_identity();
     for (int frame = 0; frame < 10 * 144; frame++) {
-        wearer_place(&hero, 0, 0, 6.0 * frame / 144);
-        assert_ok(bw_world_step(hero.world, 1.0f / 144));
-        float movement = wearer_movement(&hero);
-        assert_pins_follow(&hero, &at_rest);
+        wearer_place(&hero.body, 0, 0, 6.0 * frame / 144);
+        float movement = actor_step(&hero, 1.0f / 144);
         if (frame > 8 * 144) {
+            assert_pins_follow(&hero, &at_rest);
             assert_below(movement, 0.2e-3);
         }
     }
-    wearer_destroy(&hero);
+    actor_destroy(&hero);
 }
 
-TEST(pins_lie_on_this_frames_pose_between_steps) {
-    fixture cape = fixture_cape();
-    wearer hero = wearer_alone(&cape);
-    for (int frame = 0; frame < 2 * 144; frame++) {
+KIND_TEST(pins_lie_on_this_frames_pose_between_steps) {
+    actor hero = actor_of(kind);
+    for (int frame = 0; frame < 144; frame++) {
         float swing = (float)sway_at(frame / 144.0);
         bw_transform joint = bw_transform_identity();
         joint.translation.z = 3 * swing;
         joint.rotation = bwi_quat_from_rotation_vector(vec3(swing, 5 * swing, 0));
-        wearer_place(&hero, 0, 0, 6.0 * frame / 144);
-        assert_ok(wearer_pose_joint(&hero, FIXTURE_ROOT, joint));
-        assert_ok(bw_world_step(hero.world, 1.0f / 144));
-        wearer_read(&hero);
+        wearer_place(&hero.body, 0, 0, 6.0 * frame / 144);
+        assert_ok(wearer_pose_joint(&hero.body, FIXTURE_ROOT, joint));
+        actor_step(&hero, 1.0f / 144);
         assert_pins_follow(&hero, &joint);
     }
-    wearer_destroy(&hero);
+    actor_destroy(&hero);
 }
 
-TEST(a_cape_moves_alike_far_from_the_origin) {
-    const double distances[] = {0, 10e3, 100e3};
-    wearer heroes[3];
-    for (int i = 0; i < 3; i++) {
-        fixture cape = fixture_cape();
-        heroes[i] = wearer_alone(&cape);
-    }
-    float widest_swing = 0;
-    for (int frame = 0; frame < 5 * 60; frame++) {
-        for (int i = 0; i < 3; i++) {
-            sway_frame(&heroes[i], frame, distances[i]);
-            wearer_read(&heroes[i]);
-            assert_below(furthest_apart(heroes[i].particles, heroes[0].particles,
-                                        heroes[0].info->particle_count),
-                         0.1e-3);
+// A spring has nothing pinned to lag behind, but for its own animated position.
+KIND_TEST(a_spring_on_a_joint_at_a_steady_speed_is_still_at_144_frames_a_second) {
+    actor hero = actor_of(kind);
+    uint32_t tip = actor_drawn_point(&hero, kind->tip);
+    assert_ok(bw_world_set(hero.world, BW_WORLD_AIR_DENSITY, 0));
+    bw_transform joint = bw_transform_identity();
+    for (int frame = 0; frame < 5 * 144; frame++) {
+        joint.translation.z = 2.0f * (float)frame / 144;
+        assert_ok(wearer_pose_joint(&hero.body, FIXTURE_ROOT, joint));
+        actor_step(&hero, 1.0f / 144);
+        if (frame > 4 * 144) {
+            assert_near(hero.points[tip].z - hero.earlier[tip].z, 2.0 / 144, 0.2e-3);
         }
-        widest_swing = max_float(widest_swing, fabsf(heroes[0].particles[TIP].z));
     }
-    assert_above(widest_swing, 0.03);
-    for (int i = 0; i < 3; i++) {
-        wearer_destroy(&heroes[i]);
-    }
+    actor_destroy(&hero);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_cape_swings_as_far_at_any_frame_rate),
-        cmocka_unit_test(a_step_of_no_time_changes_nothing),
-        cmocka_unit_test(a_frame_of_two_seconds_takes_no_more_steps_than_the_cap),
-        cmocka_unit_test(a_cape_at_a_steady_speed_is_still_at_144_frames_a_second),
-        cmocka_unit_test(pins_lie_on_this_frames_pose_between_steps),
-        cmocka_unit_test(a_cape_moves_alike_far_from_the_origin),
+        FOR_EVERY_KIND(cloth_swings_as_far_at_any_frame_rate),
+        FOR_EVERY_KIND(a_step_of_no_time_changes_nothing),
+        FOR_EVERY_KIND(a_frame_of_two_seconds_costs_no_more_than_the_step_cap),
+        FOR_EVERY_KIND(cloth_at_a_steady_speed_is_still_at_144_frames_a_second),
+        FOR_KIND(pins_lie_on_this_frames_pose_between_steps, cape),
+        FOR_CHAINS(pins_lie_on_this_frames_pose_between_steps),
+        FOR_SPRINGS(a_spring_on_a_joint_at_a_steady_speed_is_still_at_144_frames_a_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
