@@ -24,6 +24,7 @@ test:
 
 bench:
 	@scripts/packages build bench
+	@scripts/npm-packages tests/oracles
 	@scripts/install-jolt "$(JOLT)"
 	@scripts/build "$(BUILD)/peers" compare -DBILLOW_PEERS=ON -DBILLOW_TESTS=OFF -DBILLOW_RENDER=OFF \
 		-DJolt_ROOT="$$(cd "$(JOLT)" && pwd)" $(CMAKE_FLAGS)

@@ -15,6 +15,8 @@ target_compile_options(jolt_skirt PRIVATE -O3 -Wall -Wextra $<$<BOOL:${BILLOW_WE
 target_include_directories(jolt_skirt PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(jolt_skirt PRIVATE billow Jolt::Jolt)
 
-add_executable(compare compare.c)
+add_executable(compare compare.c three_vrm_chains.c)
+target_compile_definitions(compare PRIVATE
+  THREE_VRM_SCRIPT="${PROJECT_SOURCE_DIR}/tests/oracles/chains.js")
 billow_target_options(compare)
 target_link_libraries(compare PRIVATE billow_tools jolt_skirt)

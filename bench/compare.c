@@ -1,8 +1,10 @@
 // Runs billow beside its peers, and prints each ratio against its target. The arguments pick among
-// the parts: skirt, crowd and deform. It exits 1 when a "must" is missed.
+// the parts: skirt, crowd, chains and deform. It exits 1 when a "must" is missed.
+#include "cli/bench_chains.h"
 #include "jolt_skirt.h"
 #include "scenes/deform_bench.h"
 #include "scenes/skirt_bench.h"
+#include "three_vrm_chains.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +30,13 @@ static void require(bw_status status, const bw_error *error) {
         fprintf(stderr, "compare: %s\n", error->message);
         exit(EXIT_FAILURE);
     }
+}
+
+static void print_skirt_heading(void) {
+    puts("\n| Skirts     | Solver             | Substeps |       ms | Stretch |    p99 | Inside "
+         "| Pierced |   Hem |\n"
+         "|------------|--------------------|----------|----------|---------|--------|--------"
+         "|---------|-------|");
 }
 
 static void print_run(const char *solver, const troupe_settings *settings, uint32_t substeps,
@@ -76,6 +85,7 @@ static skirt_outcome race_skirts(uint32_t size, uint32_t instances, uint32_t mos
 
 static void compare_single_skirts(table *targets) {
     static const uint32_t sizes[] = {300, 1000, 3000};
+    print_skirt_heading();
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         skirt_outcome outcome = race_skirts(sizes[i], 1, 1);
         target *speed = &targets->rows[targets->count++];
@@ -92,6 +102,7 @@ static void compare_single_skirts(table *targets) {
 }
 
 static void compare_crowd(table *targets) {
+    print_skirt_heading();
     skirt_outcome outcome = race_skirts(1000, 100, 2);
     const skirt_result *results = outcome.results;
     targets->rows[targets->count++] =
@@ -99,6 +110,34 @@ static void compare_crowd(table *targets) {
                  .quality_lost = outcome.quality_lost};
     targets->rows[targets->count++] = (target){"100 skirts of 1000: two threads over one",
                                                results[1].ms / results[2].ms, .must = 1.7};
+}
+
+static void compare_chains(table *targets) {
+    troupe_settings settings = troupe_settings_of_size(CHAINS_TURNING_JOINTS);
+    settings.instances = CHAINS_INSTANCES;
+    chains_course course = {CHAINS_INSTANCES, CHAINS_FRAMES};
+    bw_error error;
+    three_vrm peer;
+    chains_bench bench;
+    require(three_vrm_start(&peer, course.instances, &error), &error);
+    require(chains_bench_create(&bench, &settings, &error), &error);
+    const chains_solver solvers[] = {three_vrm_solver(&peer), chains_bench_solver(&bench)};
+    chains_result results[2];
+    require(chains_race(&course, solvers, results, 2, &error), &error);
+
+    puts("\n| Chains    |       ms | ns a joint | Swing | Depth, mm | Mean gap | Worst gap |\n"
+         "|-----------|----------|------------|-------|-----------|----------|-----------|");
+    const char *names[] = {"three-vrm", "billow"};
+    for (uint32_t i = 0; i < 2; i++) {
+        const chains_result *result = &results[i];
+        printf("| %-9s | %8.4f | %10.1f | %4.1f%% | %9.2f | %7.2f%% | %8.2f%% |\n", names[i],
+               result->ms, result->ns_per_joint, 100 * result->swing, 1000 * result->depth,
+               100 * result->gap_mean, 100 * result->gap_worst);
+        solvers[i].destroy(solvers[i].self);
+    }
+    targets->rows[targets->count++] =
+        (target){"chains: speed over three-vrm's", results[0].ms / results[1].ms, 30, 120,
+                 .quality_lost = !chains_quality_holds(&results[1])};
 }
 
 static void compare_deform(table *targets) {
@@ -148,7 +187,11 @@ int main(int word_count, char **words) {
         const char *name;
         void (*compare)(table *targets);
     } parts[] = {
-        {"skirt", compare_single_skirts}, {"crowd", compare_crowd}, {"deform", compare_deform}};
+        {"skirt", compare_single_skirts},
+        {"crowd", compare_crowd},
+        {"chains", compare_chains},
+        {"deform", compare_deform},
+    };
     enum { PART_COUNT = sizeof parts / sizeof *parts };
 
     bool named[PART_COUNT] = {false};
@@ -158,15 +201,11 @@ int main(int word_count, char **words) {
             part++;
         }
         if (part == PART_COUNT) {
-            fputs("usage: compare [skirt] [crowd] [deform]\n", stderr);
+            fputs("usage: compare [skirt] [crowd] [chains] [deform]\n", stderr);
             return 2;
         }
         named[part] = true;
     }
-    puts("| Skirts     | Solver             | Substeps |       ms | Stretch |    p99 | Inside "
-         "| Pierced |   Hem |\n"
-         "|------------|--------------------|----------|----------|---------|--------|--------"
-         "|---------|-------|");
     table targets = {0};
     for (size_t part = 0; part < PART_COUNT; part++) {
         if (word_count == 1 || named[part]) {

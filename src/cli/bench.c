@@ -1,5 +1,6 @@
 // billow bench: times a benchmark scene, and scores its quality.
 #include "base/suggest.h"
+#include "cli/bench_chains.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "scenes/deform_bench.h"
@@ -12,7 +13,7 @@
 
 typedef struct benchmark {
     const char *name;
-    uint32_t size, frames;
+    uint32_t size, instances, frames;
     // Adds the scene's own keys to `figures`.
     bw_status (*run)(const troupe_settings *settings, uint32_t frames, json_t *figures,
                      troupe_report *report, bw_error *error);
@@ -44,6 +45,20 @@ static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, jso
     return BW_OK;
 }
 
+static bw_status run_chains(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                            troupe_report *report, bw_error *error) {
+    chains_result result;
+    bw_status status = chains_bench_run(settings, frames, &result, report, error);
+    if (status == BW_OK) {
+        set_real(figures, "ms", result.ms);
+        set_real(figures, "ns_per_joint", result.ns_per_joint);
+        set_real(figures, "swing", result.swing);
+        set_real(figures, "depth", result.depth);
+        set_real(figures, "bytes_per_particle", report->bytes_per_particle);
+    }
+    return status;
+}
+
 static bw_status run_deform(const troupe_settings *settings, uint32_t frames, json_t *figures,
                             troupe_report *report, bw_error *error) {
     deform_result result;
@@ -57,8 +72,9 @@ static bw_status run_deform(const troupe_settings *settings, uint32_t frames, js
 }
 
 static const benchmark benchmarks[] = {
-    {"skirt", 1000, SKIRT_FRAMES, run_skirt},
-    {"deform", DEFORM_SIZE, DEFORM_FRAMES, run_deform},
+    {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt},
+    {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains},
+    {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform},
 };
 
 static const char *benchmark_name(uint32_t index) {
@@ -93,7 +109,7 @@ static uint32_t choose(const char *wanted, const char *(*name_at)(uint32_t), con
 static troupe_settings read_settings(const cli_arguments *arguments, const benchmark *chosen) {
     troupe_settings settings =
         troupe_settings_of_size((uint32_t)cli_number(arguments, "--size", chosen->size));
-    settings.instances = (uint32_t)cli_number(arguments, "--instances", 1);
+    settings.instances = (uint32_t)cli_number(arguments, "--instances", chosen->instances);
     settings.world.thread_count = (uint32_t)cli_number(arguments, "--threads", 1);
     settings.world.deterministic = cli_has(arguments, "--deterministic");
     settings.substeps = (uint32_t)cli_number(arguments, "--substeps", 0);
@@ -186,8 +202,8 @@ static cli_exit run(const cli_arguments *arguments) {
 static const cli_option options[] = {
     {"--size", CLI_INTEGER, "N", "Vertices. The skirt has 300, 1000 (the default) and 3000.",
      .minimum = 1, .maximum = 1e6},
-    {"--instances", CLI_INTEGER, "N", "Characters in the world. Default: 1.", .minimum = 1,
-     .maximum = 1e5},
+    {"--instances", CLI_INTEGER, "N", "Characters in the world. Default: 1, or 100 for chains.",
+     .minimum = 1, .maximum = 1e5},
     {"--threads", CLI_INTEGER, "N", "Threads, counting the caller. Default: 1.", .minimum = 1,
      .maximum = BW_MAX_THREADS},
     {"--frames", CLI_INTEGER, "N", "Frames to run. Default: 600.", .minimum = 1, .maximum = 1e6},
@@ -204,7 +220,7 @@ static const cli_option options[] = {
 const cli_command cli_bench_command = {
     .name = "bench",
     .operand = "SCENE",
-    .summary = "Times the skirt or deform benchmark, and scores its quality.",
+    .summary = "Times the skirt, chains or deform benchmark, and scores its quality.",
     .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
     .options = {options},
     .run = run,

@@ -2,13 +2,8 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/maths.h"
 #include "scenes/skirt_score.h"
 #include "scenes/timings.h"
-
-// A turn is short enough that all solvers meet the same load on the machine, and long enough that
-// the median frame does not start with another solver's data in the caches.
-enum { FRAMES_A_TURN = 10 };
 
 typedef struct racer {
     const skirt_solver *solver;
@@ -20,9 +15,12 @@ typedef struct race {
     const skirt_course *course;
     skirt_pose *poses;
     bw_vec3 *vertices;
+    racer *racers;
 } race;
 
-static bw_status run_frame(const race *state, racer *runner, uint32_t frame, bw_error *error) {
+static bw_status run_frame(void *context, uint32_t index, uint32_t frame, bw_error *error) {
+    const race *state = context;
+    racer *runner = &state->racers[index];
     const skirt_solver *solver = runner->solver;
     for (uint32_t i = 0; i < state->course->instances; i++) {
         state->poses[i] = skirt_pose_of(i, frame + 1);
@@ -30,7 +28,7 @@ static bw_status run_frame(const race *state, racer *runner, uint32_t frame, bw_
     double start = bwi_seconds();
     bw_status status = solver->step(solver->self, state->poses, error);
     double seconds = bwi_seconds() - start;
-    if (status != BW_OK || frame < SKIRT_UNSCORED_FRAMES) {
+    if (status != BW_OK || frame < TIMINGS_WARM_UP_FRAMES) {
         return status;
     }
     timings_add(&runner->times, seconds);
@@ -41,38 +39,21 @@ static bw_status run_frame(const race *state, racer *runner, uint32_t frame, bw_
     return BW_OK;
 }
 
-static bw_status run_turns(const race *state, racer *racers, uint32_t count, bw_error *error) {
-    bw_status status = BW_OK;
-    for (uint32_t first = 0; first < state->course->frames; first += FRAMES_A_TURN) {
-        uint32_t end = min_u32(first + FRAMES_A_TURN, state->course->frames);
-        for (uint32_t i = 0; i < count; i++) {
-            for (uint32_t frame = first; status == BW_OK && frame < end; frame++) {
-                status = run_frame(state, &racers[i], frame, error);
-            }
-        }
-    }
-    return status;
-}
-
 bw_status skirt_race(const skirt_course *course, const skirt_solver *solvers, skirt_result *results,
                      uint32_t solver_count, bw_error *error) {
-    if (course->frames <= SKIRT_UNSCORED_FRAMES) {
-        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE,
-                        "%u frames are too few: the skirt is scored after its first %d",
-                        course->frames, SKIRT_UNSCORED_FRAMES);
-    }
     bwi_arena arena;
     bwi_arena_init(&arena, NULL, NULL);
-    race state = {course, bwi_new(&arena, skirt_pose, course->instances),
-                  bwi_new(&arena, bw_vec3, skirt_vertex_count(course->grid))};
     racer *racers = bwi_new(&arena, racer, solver_count);
+    race state = {course, bwi_new(&arena, skirt_pose, course->instances),
+                  bwi_new(&arena, bw_vec3, skirt_vertex_count(course->grid)), racers};
     for (uint32_t i = 0; !arena.failed && i < solver_count; i++) {
         racers[i].solver = &solvers[i];
         racers[i].times = timings_start(course->frames, &arena);
         skirt_score_start(&racers[i].score, course->grid, &arena);
     }
     bw_status status =
-        arena.failed ? bwi_fail_memory(error) : run_turns(&state, racers, solver_count, error);
+        arena.failed ? bwi_fail_memory(error)
+                     : timings_take_turns(solver_count, course->frames, run_frame, &state, error);
     for (uint32_t i = 0; status == BW_OK && i < solver_count; i++) {
         results[i].ms = timings_median_ms(&racers[i].times);
         results[i].quality = skirt_score_quality(&racers[i].score);

@@ -5,12 +5,12 @@
 
 #include "scenes/skirt_shape.h"
 
-enum { SKIRT_FRAMES = 600, SKIRT_UNSCORED_FRAMES = 60 };
+enum { SKIRT_FRAMES = 600 };
 
 typedef struct skirt_course {
     skirt_grid grid;
     uint32_t instances;
-    uint32_t frames; // More than SKIRT_UNSCORED_FRAMES.
+    uint32_t frames; // More than TIMINGS_WARM_UP_FRAMES.
 } skirt_course;
 
 // A solver starts with each instance at rest in the pose of frame 0.
