@@ -41,6 +41,27 @@ static bwi_blend follow_triangle(const bwi_garment *garment, const uint32_t *cor
     return blend;
 }
 
+// Looks no further than two edges from the point that this one was merged into, since a nearer
+// triangle may be of another fold or another leg.
+static bwi_blend follow_survivor(const bwi_garment *garment, uint32_t point) {
+    const bwi_topology *topology = &garment->topology;
+    const uint32_t *first = topology->first_neighbour + garment->merged_into[point];
+    bwi_closest best = {BW_NONE, .distance = INFINITY};
+    for (uint32_t n = first[0]; n < first[1]; n++) {
+        const uint32_t *corner = topology->first_corner + topology->neighbours[n];
+        for (uint32_t i = corner[0]; i < corner[1]; i++) {
+            uint32_t triangle = topology->corners[i] / 3;
+            bwi_closest closest = bwi_closest_on_triangle(garment->points, topology->triangles,
+                                                          triangle, garment->points[point]);
+            if (closest.distance < best.distance &&
+                has_no_rider(garment, topology->triangles + 3 * (size_t)triangle)) {
+                best = closest;
+            }
+        }
+    }
+    return follow_triangle(garment, topology->triangles + 3 * (size_t)best.triangle, best.weights);
+}
+
 static bwi_blend follow_vertex(const bwi_garment *garment, const bwi_triangle_tree *tree,
                                uint32_t vertex, bw_vec3 position) {
     uint32_t point = garment->has_proxy ? BW_NONE : garment->point_of_vertex[vertex];
@@ -50,6 +71,9 @@ static bwi_blend follow_vertex(const bwi_garment *garment, const bwi_triangle_tr
     }
     if (role != BWI_RIDING || garment->drawn_seams[vertex]) {
         return (bwi_blend){0};
+    }
+    if (!garment->has_proxy && garment->merged_into && garment->merged_into[point] != point) {
+        return follow_survivor(garment, point);
     }
     bwi_closest closest = bwi_closest_point(tree, position);
     return follow_triangle(garment, tree->triangles + 3 * (size_t)closest.triangle,

@@ -131,7 +131,7 @@ static void offer_link(linker *work, uint32_t a, uint32_t b) {
     }
     float gap = gap_between(work, one, other);
     bool closes = one->far_end == b;
-    float limit = closes ? 1.6f * one->widest : 3 * max_float(one->nearest, other->nearest);
+    float limit = closes ? 1.6f * one->widest : 2.25f * max_float(one->nearest, other->nearest);
     if (gap > limit || gap > 1.5f * max_float(length_of(work, one), length_of(work, other))) {
         return;
     }

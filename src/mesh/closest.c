@@ -146,6 +146,14 @@ static void search_node(const bwi_triangle_tree *tree, size_t node, const uint32
     }
 }
 
+bwi_closest bwi_closest_on_triangle(const bw_vec3 *positions, const uint32_t *triangles,
+                                    uint32_t triangle, bw_vec3 point) {
+    const bwi_triangle_tree mesh = {.positions = positions, .triangles = triangles};
+    bwi_closest best = {.triangle = BW_NONE, .distance = INFINITY};
+    search_triangle(&mesh, triangle, point, &best);
+    return best;
+}
+
 bwi_closest bwi_closest_point(const bwi_triangle_tree *tree, bw_vec3 point) {
     bwi_closest best = {.triangle = BW_NONE, .distance = INFINITY};
     search_node(tree, 1, tree->order, tree->triangle_count, point, &best);

@@ -32,6 +32,8 @@ bool bwi_triangle_tree_build(bwi_triangle_tree *tree, const bw_vec3 *positions,
 // Call this after the positions have moved. Queries stay exact, and slow as the mesh strays.
 void bwi_triangle_tree_refit(bwi_triangle_tree *tree);
 
+bwi_closest bwi_closest_on_triangle(const bw_vec3 *positions, const uint32_t *triangles,
+                                    uint32_t triangle, bw_vec3 point);
 bwi_closest bwi_closest_point(const bwi_triangle_tree *tree, bw_vec3 point);
 
 // The vertex with the most weight in a closest point that was found.

@@ -7,21 +7,27 @@
 #include <string.h>
 
 typedef struct file {
-    unsigned char bytes[8192];
+    unsigned char bytes[12288];
     size_t size;
 } file;
 
 static bw_outfit *cook_example(void) {
     static const float tangents[6][4] = {{1, 0, 0, 1}, {1, 0, 0, -1}};
-    bw_model *model = figure_with_sheet(2, 2);
+    frame joints = frame_start();
+    frame_chain(&joints, "hair", HEAD, vec3(0, 0, -0.1f), vec3(0, -0.1f, 0), 2);
+    bw_model *model = frame_finish(&joints, 1);
+    draft sheet = draft_start("Sheet", "Wool");
+    draft_grid(&sheet, 2, 2, vec3(0, 1.5f, -0.2f), CHEST);
+    draft_finish(&sheet, model);
     draft cape = draft_start("Cape", "Silk");
     draft_grid(&cape, 2, 3, vec3(1, 1.5f, 0), CHEST);
     cape.mesh.tangents.data = tangents[0];
     draft_finish(&cape, model);
-    bw_outfit *outfit =
-        cook_from(model, "{'garments': [{'meshes': 'Sheet', 'parameters': {'damping': 7}}, "
-                         "{'meshes': 'Cape'}], 'colliders': ["
-                         "{'shape': 'box', 'joint': 'hips', 'half_size': [0.1, 0.2, 0.3]}]}");
+    bw_outfit *outfit = cook_from(
+        model, "{'garments': [{'meshes': 'Sheet', 'parameters': {'damping': 7}}, "
+               "{'meshes': 'Cape'}, {'roots': 'hair0', 'colliders': []}, "
+               "{'name': 'Wobble', 'meshes': 'Cape', 'region': [{'below': 1.35}]}], 'colliders': ["
+               "{'shape': 'box', 'joint': 'hips', 'half_size': [0.1, 0.2, 0.3]}]}");
     bw_model_destroy(model);
     return outfit;
 }
@@ -45,12 +51,15 @@ static void reseal(file *saved) {
     store(saved, 20, bwi_hash(0, saved->bytes + 28, saved->size - 28), 8);
 }
 
-static size_t find(const file *saved, const char *text) {
-    size_t at = 0;
+static size_t find_from(const file *saved, const char *text, size_t at) {
     while (memcmp(saved->bytes + at, text, strlen(text)) != 0) {
         assert_true(++at < saved->size);
     }
     return at;
+}
+
+static size_t find(const file *saved, const char *text) {
+    return find_from(saved, text, 0);
 }
 
 // From memory of the exact size, so that a sanitizer sees any read past the end.
@@ -153,6 +162,9 @@ TEST(a_bad_number_is_named) {
     // The sheet's 4 particles follow the tag, the length, its name and their count.
     const size_t count = find(&original, "CLTH") + 12 + sizeof "Sheet";
     const size_t triangles = count + 4 + 48 + 4 + 4;
+    const size_t kind = triangles + 24;
+    // The hair's cloth starts with its name, its 3 particles, no triangles and its kind.
+    const size_t joints = find_from(&original, "hair0", kind) + sizeof "hair0" + 4 + 36 + 3 + 4 + 4;
     const struct {
         size_t at;
         uint32_t word;
@@ -165,11 +177,18 @@ TEST(a_bad_number_is_named) {
         {count + 4, 0x7fc00000U, BW_ERROR_NOT_FINITE, "cloth \"Sheet\": particle 0"},
         {triangles, 4, BW_ERROR_BAD_INDEX, "triangle 0 has particle 4, of 4"},
         {triangles, 1, BW_ERROR_DEGENERATE, "triangle 0"},
-        {triangles + 24 + 4, FIGURE_JOINTS, BW_ERROR_BAD_INDEX, "bone 0"},
-        {triangles + 24 + 4 + 52 + 4, 1, BW_ERROR_BAD_INDEX, "particle 0 follows"},
-        {triangles + 24 + 4 + 52 + 4 + 16, 0, BW_ERROR_OUT_OF_RANGE, "do not sum to 1"},
+        {kind, 4, BW_ERROR_NEWER_VERSION, "no kind of cloth 4"},
+        {kind + 8, 99, BW_ERROR_BAD_INDEX, "bone 0"},
+        {kind + 8 + 52 + 4, 1, BW_ERROR_BAD_INDEX, "particle 0 follows"},
+        {kind + 8 + 52 + 4 + 32, 99, BW_ERROR_BAD_INDEX, "its anchor"},
+        {kind + 8 + 52 + 4 + 16, 0, BW_ERROR_OUT_OF_RANGE, "do not sum to 1"},
+        {joints, 99, BW_ERROR_BAD_INDEX, "particle 0 has joint 99"},
+        {joints + 4, HIPS, BW_ERROR_CONFLICT, "\"hips\", is not below its parent"},
+        {joints + 12, 1, BW_ERROR_CYCLE, "comes before its parent"},
+        {joints + 20, 0, BW_ERROR_CONFLICT, "shares its joint"},
+        {joints + 24 + 28, 0, BW_ERROR_CONFLICT, "a tip with no offset"},
         {find(&original, "damping") + 8, 0xbf800000U, BW_ERROR_OUT_OF_RANGE, "damping is -1"},
-        {find(&original, "COLL") + 13, FIGURE_JOINTS, BW_ERROR_BAD_INDEX, "collider 0"},
+        {find(&original, "COLL") + 13, 99, BW_ERROR_BAD_INDEX, "collider 0"},
         {find(&original, "SKEL") + 32, HIPS, BW_ERROR_CYCLE, "its own ancestor"},
     };
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {

@@ -2,6 +2,7 @@
 
 #include "formats/setup_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,10 +64,10 @@ void draft_tube(draft *mesh, uint32_t columns, const ring *rings, uint32_t ring_
 
 void draft_finish(draft *mesh, bw_model *model) {
     const bw_skeleton *skeleton = bw_model_skeleton(model);
-    uint32_t joints[FIGURE_JOINTS];
-    bw_matrix binds[FIGURE_JOINTS];
-    assert_ok(bw_model_pose_joints(model, skeleton->rest, binds, FIGURE_JOINTS));
-    for (uint32_t joint = 0; joint < FIGURE_JOINTS; joint++) {
+    uint32_t joints[MOST_FIGURE_JOINTS];
+    bw_matrix binds[MOST_FIGURE_JOINTS];
+    assert_ok(bw_model_pose_joints(model, skeleton->rest, binds, skeleton->joint_count));
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
         bwi_affine bind = bwi_affine_from_matrix(&binds[joint]);
         bwi_affine inverse = bwi_affine_inverse(&bind);
         joints[joint] = joint;
@@ -81,7 +82,7 @@ void draft_finish(draft *mesh, bw_model *model) {
     }
     mesh->mesh.positions.data = (const float *)mesh->positions;
     mesh->mesh.triangles = mesh->triangles;
-    mesh->mesh.skin_joint_count = FIGURE_JOINTS;
+    mesh->mesh.skin_joint_count = skeleton->joint_count;
     mesh->mesh.skin_joints = joints;
     mesh->mesh.inverse_binds = binds;
     mesh->mesh.influence_count = 1;
@@ -92,23 +93,49 @@ void draft_finish(draft *mesh, bw_model *model) {
     *mesh = (draft){0};
 }
 
-bw_model *figure_create(float scale) {
-    static const char *const names[] = {"root",    "hips",   "chest",   "head",
-                                        "thigh.L", "shin.L", "thigh.R", "shin.R"};
-    static const uint32_t parents[] = {BW_NONE, ROOT,       HIPS, CHEST,
-                                       HIPS,    LEFT_THIGH, HIPS, RIGHT_THIGH};
-    static const bw_vec3 offsets[] = {{0, 0, 0},         {0, 1, 0},        {0, 0.3f, 0},
-                                      {0, 0.3f, 0},      {0.1f, -0.1f, 0}, {0, -0.4f, 0},
-                                      {-0.1f, -0.1f, 0}, {0, -0.4f, 0}};
-    bw_transform rest[FIGURE_JOINTS];
-    for (int joint = 0; joint < FIGURE_JOINTS; joint++) {
-        rest[joint] = bw_transform_identity();
-        rest[joint].translation = vec3_scale(offsets[joint], scale);
+frame frame_start(void) {
+    return (frame){FIGURE_JOINTS,
+                   {"root", "hips", "chest", "head", "thigh.L", "shin.L", "thigh.R", "shin.R"},
+                   {BW_NONE, ROOT, HIPS, CHEST, HIPS, LEFT_THIGH, HIPS, RIGHT_THIGH},
+                   {{0, 0, 0},
+                    {0, 1, 0},
+                    {0, 0.3f, 0},
+                    {0, 0.3f, 0},
+                    {0.1f, -0.1f, 0},
+                    {0, -0.4f, 0},
+                    {-0.1f, -0.1f, 0},
+                    {0, -0.4f, 0}}};
+}
+
+uint32_t frame_chain(frame *joints, const char *prefix, uint32_t parent, bw_vec3 first,
+                     bw_vec3 step, uint32_t count) {
+    assert_true(joints->count + count <= MOST_FIGURE_JOINTS);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t joint = joints->count++;
+        (void)snprintf(joints->names[joint], sizeof *joints->names, "%s%u", prefix, i);
+        joints->parents[joint] = i ? joint - 1 : parent;
+        joints->offsets[joint] = i ? step : first;
     }
-    bw_skeleton skeleton = {sizeof skeleton, FIGURE_JOINTS, names, parents, rest};
+    return joints->count - count;
+}
+
+bw_model *frame_finish(const frame *joints, float scale) {
+    const char *names[MOST_FIGURE_JOINTS];
+    bw_transform rest[MOST_FIGURE_JOINTS];
+    for (uint32_t joint = 0; joint < joints->count; joint++) {
+        names[joint] = joints->names[joint];
+        rest[joint] = bw_transform_identity();
+        rest[joint].translation = vec3_scale(joints->offsets[joint], scale);
+    }
+    bw_skeleton skeleton = {sizeof skeleton, joints->count, names, joints->parents, rest};
     bw_model *model = bw_model_create(&skeleton, NULL, NULL);
     assert_non_null(model);
     return model;
+}
+
+bw_model *figure_create(float scale) {
+    frame joints = frame_start();
+    return frame_finish(&joints, scale);
 }
 
 void figure_add_body(bw_model *model, bool with_thighs) {
@@ -202,4 +229,43 @@ uint32_t count_fixed(const bw_cloth_info *cloth) {
         count += cloth->fixed[i];
     }
     return count;
+}
+
+void assert_cook_refuses(const bw_model *model, const char *json, bw_status status,
+                         const char *message) {
+    bw_error error = {0};
+    assert_null(try_cook(model, json, &error));
+    assert_error(&error, status, message);
+}
+
+void assert_survives_completing_and_saving(const bw_model *model, const char *json) {
+    bw_outfit *bare = cook_from(model, json);
+    bw_setup *setup = setup_from(json);
+    assert_ok(bw_setup_complete(setup, model, NULL));
+    bw_outfit *completed = bw_outfit_cook(model, setup, NULL, NULL);
+    assert_same_bytes(bare, completed);
+    size_t size = 0;
+    unsigned char *bytes = saved_bytes(bare, &size);
+    bw_outfit *loaded = bw_outfit_load(bytes, size, NULL, NULL);
+    assert_same_bytes(bare, loaded);
+    free(bytes);
+    bw_outfit_release(loaded);
+    bw_outfit_release(completed);
+    bw_outfit_release(bare);
+    bw_setup_destroy(setup);
+}
+
+void assert_cook_survives_no_memory(const bw_model *model, const char *json) {
+    bw_setup *setup = setup_from(json);
+    counting_allocator counter;
+    counting_allocator_init(&counter, 0);
+    bw_outfit_release(bw_outfit_cook(model, setup, &counter.allocator, NULL));
+    for (size_t failing = counter.requests; failing > 0; failing--) {
+        counting_allocator_init(&counter, failing);
+        bw_error error = {0};
+        assert_null(bw_outfit_cook(model, setup, &counter.allocator, &error));
+        assert_error(&error, BW_ERROR_OUT_OF_MEMORY, "memory");
+        assert_int_equal(counter.live_bytes, 0);
+    }
+    bw_setup_destroy(setup);
 }

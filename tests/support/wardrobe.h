@@ -42,6 +42,23 @@ void draft_tube(draft *mesh, uint32_t columns, const ring *rings, uint32_t ring_
 // Skins the draft to the model's rest pose, scales it as the model is, adds it and frees it.
 void draft_finish(draft *mesh, bw_model *model);
 
+enum { MOST_FIGURE_JOINTS = 64 };
+
+// The figure's skeleton in the making, in metres.
+typedef struct frame {
+    uint32_t count;
+    char names[MOST_FIGURE_JOINTS][16];
+    uint32_t parents[MOST_FIGURE_JOINTS];
+    bw_vec3 offsets[MOST_FIGURE_JOINTS];
+} frame;
+
+frame frame_start(void);
+
+// Adds joints named by the prefix and 0, 1 and so on, and returns the first.
+uint32_t frame_chain(frame *joints, const char *prefix, uint32_t parent, bw_vec3 first,
+                     bw_vec3 step, uint32_t count);
+bw_model *frame_finish(const frame *joints, float scale);
+
 // With no meshes. `scale` is the model's units in a metre.
 bw_model *figure_create(float scale);
 void figure_add_body(bw_model *model, bool with_thighs);
@@ -63,6 +80,11 @@ bw_outfit *cook_once(bw_model *model, const char *json);
 // The caller frees the bytes.
 unsigned char *saved_bytes(const bw_outfit *outfit, size_t *size);
 void assert_same_bytes(const bw_outfit *a, const bw_outfit *b);
+
+void assert_cook_refuses(const bw_model *model, const char *json, bw_status status,
+                         const char *message);
+void assert_survives_completing_and_saving(const bw_model *model, const char *json);
+void assert_cook_survives_no_memory(const bw_model *model, const char *json);
 
 uint32_t count_fixed(const bw_cloth_info *cloth);
 
