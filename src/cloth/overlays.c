@@ -105,11 +105,12 @@ static void draw_tethers(const overlay *o) {
     for (uint32_t slot = 0; o->fabric->tethers && slot < o->fabric->moving_count; slot += stride) {
         const bwi_tethers *tethers = &o->fabric->tethers[slot / BWI_LANES];
         uint32_t anchor = slot_at(&tethers->anchors, slot % BWI_LANES);
-        float length = tethers->lengths.lanes[slot % BWI_LANES] *
-                       (1 + value_at(o, BW_CLOTH_TETHER_SLACK, slot));
+        float length = tethers->lengths.lanes[slot % BWI_LANES];
         const bw_vec3 *positions = o->drape->positions;
-        bool taut = vec3_distance(positions[slot], positions[anchor]) > 0.995f * length;
-        if (anchor != slot) {
+        bool taut = vec3_distance(positions[slot], positions[anchor]) >
+                    0.995f * length * (1 + value_at(o, BW_CLOTH_TETHER_SLACK, slot));
+        // A particle with no path to a fixed one has a longer tether than any.
+        if (length <= o->fabric->longest_tether) {
             bwi_sketch_line(o->sketch, positions[anchor], positions[slot],
                             taut ? TAUT_COLOR : SLACK_COLOR);
         }

@@ -63,12 +63,13 @@ static bool weave_tethers(bwi_loom *loom) {
     if (!paths || !tethers) {
         return false;
     }
+    uint32_t any_anchor = fabric->moving_blocks * BWI_LANES * (uint32_t)sizeof(bwi_point);
     for (uint32_t slot = 0; slot < fabric->moving_blocks * BWI_LANES; slot++) {
         bwi_geodesic path = paths[fabric->particle_in[slot]];
         bool tied = path.source != BW_NONE;
         bwi_tethers *block = &tethers[slot / BWI_LANES];
         block->anchors.lanes[slot % BWI_LANES] =
-            point_offset(loom, tied ? path.source : fabric->particle_in[slot]);
+            tied ? point_offset(loom, path.source) : any_anchor;
         block->lengths.lanes[slot % BWI_LANES] = tied ? path.distance : no_tether;
         fabric->longest_tether = max_float(fabric->longest_tether, tied ? path.distance : 0);
     }

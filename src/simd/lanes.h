@@ -126,6 +126,11 @@ LANES_INLINE v8 v8_add_mapped(v8 sum, const bwi_affine *map, v8 v) {
     return v8_add_scaled(sum, v8_splat(map->z), v.z);
 }
 
+LANES_INLINE v8 v8_map_vector(const bwi_affine *map, v8 v) {
+    v8 sum = v8_add_scaled(v8_scale(v8_splat(map->x), v.x), v8_splat(map->y), v.y);
+    return v8_add_scaled(sum, v8_splat(map->z), v.z);
+}
+
 LANES_INLINE v8 v8_map_point(const bwi_affine *map, v8 point) {
     return v8_add_mapped(v8_splat(map->origin), map, point);
 }

@@ -50,34 +50,34 @@ LANES_INLINE v8 shape_push(const bwi_fabric *fabric, const bwi_motion *motion, u
 }
 
 LANES_INLINE v8 next_velocity(const bwi_fabric *fabric, const bwi_motion *motion, uint32_t block,
-                              v8 position, v8 velocity) {
+                              v8 position, v8 velocity, f8 speed_square) {
+    f8 damping = map_at(fabric, BW_CLOTH_DAMPING, block);
+    f8 kept = f8_sub(f8_splat(1), share_lost(f8_mul(damping, f8_splat(motion->damping))));
+    kept = f8_max(f8_nmadd(f8_mul(damping, f8_splat(motion->dry_damping)),
+                           f8_rough_rsqrt(speed_square), kept),
+                  f8_zero());
     v8 push = v8_add_scaled(v8_splat(motion->field.origin), v8_splat(motion->gravity),
                             map_at(fabric, BW_CLOTH_GRAVITY, block));
     if (motion->shaped) {
         push = v8_add(push, shape_push(fabric, motion, block, position));
     }
-    f8 rate = f8_madd(f8_splat(motion->dry_damping), f8_rough_rsqrt(v8_square(velocity)),
-                      f8_splat(motion->damping));
-    velocity = v8_sub_scaled(velocity, velocity,
-                             share_lost(f8_mul(rate, map_at(fabric, BW_CLOTH_DAMPING, block))));
     if (motion->normals || motion->wind_drag > 0) {
         v8 air =
             motion->turning ? v8_map_point(&motion->air, position) : v8_splat(motion->air.origin);
-        v8 flow = v8_sub(air, velocity);
         if (motion->normals) {
-            push = v8_add(push, air_push(fabric, motion, block, flow));
+            push = v8_add(push, air_push(fabric, motion, block, v8_sub(air, velocity)));
         }
         if (motion->wind_drag > 0) {
-            velocity = v8_add_scaled(
-                velocity, flow,
-                share_lost(mapped(fabric, BW_CLOTH_WIND_DRAG, block, motion->wind_drag)));
+            f8 lost = share_lost(mapped(fabric, BW_CLOTH_WIND_DRAG, block, motion->wind_drag));
+            push = v8_add_scaled(push, air, lost);
+            kept = f8_nmadd(kept, lost, kept);
         }
     }
     if (motion->turning) {
-        return v8_add_mapped(v8_add_mapped(push, &motion->field, position), &motion->carry,
-                             velocity);
+        push = v8_add_mapped(push, &motion->field, position);
+        velocity = v8_map_vector(&motion->carry, velocity);
     }
-    return v8_add(push, velocity);
+    return v8_add_scaled(push, velocity, kept);
 }
 
 // Only pulls. Pushing would make a hanging skirt stand out like a lampshade.
@@ -87,24 +87,41 @@ LANES_INLINE v8 keep_within(v8 position, v8 center, f8 radius) {
     return v8_sub_scaled(position, offset, f8_max(excess, f8_zero()));
 }
 
-static f8 move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
-                      bwi_point *restrict points, bwi_vectors *restrict previous) {
+// Two short loops overlap their blocks better than one long one does. Between them a block's points
+// are replaced by its vectors, which saves transposing them twice.
+static bwi_vectors *in_place_of(bwi_point *points, uint32_t block) {
+    return (void *)(points + block * BWI_LANES);
+}
+
+// Returns the sum of the squares of the speeds.
+static float move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
+                         bwi_point *restrict points, bwi_vectors *restrict previous) {
     f8 speed_squares = f8_zero();
     for (uint32_t block = 0, count = fabric->moving_blocks; block < count; block++) {
         v8 position = v8_load_points(points + block * BWI_LANES);
         v8 velocity = v8_sub(position, v8_read(&previous[block]));
-        speed_squares = f8_add(speed_squares, v8_square(velocity));
+        f8 speed_square = v8_square(velocity);
+        speed_squares = f8_add(speed_squares, speed_square);
         v8_write(&previous[block], position);
-        position = v8_add(position, next_velocity(fabric, motion, block, position, velocity));
-        if (fabric->tethers) {
-            const bwi_tethers *tethers = &fabric->tethers[block];
-            f8 slack = mapped(fabric, BW_CLOTH_TETHER_SLACK, block, motion->tether_slack);
-            f8 length = f8_madd(f8_read(&tethers->lengths), slack, f8_read(&tethers->lengths));
-            position = keep_within(position, v8_gather(points, 1, &tethers->anchors), length);
+        v8_write(in_place_of(points, block),
+                 v8_add(position,
+                        next_velocity(fabric, motion, block, position, velocity, speed_square)));
+    }
+    return f8_sum(speed_squares);
+}
+
+static void pull_tethers(const bwi_fabric *fabric, float tether_slack, bwi_point *restrict points) {
+    const bwi_tethers *tethers = fabric->tethers;
+    for (uint32_t block = 0, count = fabric->moving_blocks; block < count; block++) {
+        v8 position = v8_read(in_place_of(points, block));
+        if (tethers) {
+            f8 length = f8_read(&tethers[block].lengths);
+            length =
+                f8_madd(length, mapped(fabric, BW_CLOTH_TETHER_SLACK, block, tether_slack), length);
+            position = keep_within(position, v8_gather(points, 1, &tethers[block].anchors), length);
         }
         v8_store_points(points + block * BWI_LANES, position);
     }
-    return speed_squares;
 }
 
 static float integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_point *points,
@@ -113,8 +130,9 @@ static float integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_p
         v8_store_points(points + block * BWI_LANES,
                         skinned_at(&motion->target, block, motion->target.fraction));
     }
-    float sum = f8_sum(move_freely(fabric, motion, points, previous));
-    return sqrtf(sum / (float)max_u32(fabric->moving_blocks * BWI_LANES, 1));
+    float speed_squares = move_freely(fabric, motion, points, previous);
+    pull_tethers(fabric, motion->tether_slack, points);
+    return sqrtf(speed_squares / (float)max_u32(fabric->moving_blocks * BWI_LANES, 1));
 }
 
 static void limit(const bwi_fabric *fabric, const bwi_target *target, bwi_point *points) {
