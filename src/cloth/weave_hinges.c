@@ -2,6 +2,8 @@
 // Inextensible Surfaces" (2006), with a signed rest angle added. kernels/bend.h solves them.
 #include "cloth/weave.h"
 
+#include <string.h>
+
 // Past a fold of 120 degrees at rest, a hinge has too little leverage on its own angle to hold it.
 static const float sharpest_half_angle_cosine = 0.5f;
 
@@ -109,7 +111,8 @@ bool bwi_weave_hinges(bwi_loom *loom) {
     for (uint32_t i = 0; i < lane_count; i++) {
         frequencies[stiff_count] =
             fill_lane(loom, &batched[i], i % BWI_LANES, &hinges[i / BWI_LANES]);
-        stiff_count += frequencies[stiff_count] > 0;
+        bool spare = i > 0 && memcmp(&batched[i], &batched[i - 1], sizeof *batched) == 0;
+        stiff_count += frequencies[stiff_count] > 0 && !spare;
     }
     loom->fabric->hinges = hinges;
     return bwi_weave_median(loom, frequencies, stiff_count,

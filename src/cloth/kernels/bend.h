@@ -7,6 +7,17 @@
 
 #include "cloth/kernels.h"
 
+// The share that gives a spring its true stiffness, as in stretch.h. A hinge that is far too stiff
+// for that, as in a sliver, corrects less again: a run of hinges that each correct all their error
+// shakes itself.
+LANES_INLINE f8 hinge_share(const bwi_hinges *hinges, const bwi_bend *bend) {
+    f8 stiffness = f8_mul(f8_splat(bend->stiffness), f8_read(&hinges->frequency_square));
+    f8 inverse = f8_rough_reciprocal(f8_madd(stiffness, f8_splat(0.5f), f8_splat(1)));
+    f8 ceiling =
+        f8_min(f8_madd(inverse, f8_splat(1.2f), f8_splat(0.3f)), f8_splat(bend->largest_share));
+    return f8_min(f8_mul(stiffness, inverse), ceiling);
+}
+
 LANES_INLINE void solve_hinges(const bwi_hinges *hinges, const bwi_bend *bend, bwi_point *points) {
     v8 a = v8_gather(points, 1, &hinges->corners[0]);
     v8 b = v8_gather(points, 1, &hinges->corners[1]);
@@ -18,10 +29,7 @@ LANES_INLINE void solve_hinges(const bwi_hinges *hinges, const bwi_bend *bend, b
     v8 fold = v8_add_scaled(v8_add(p, q), edge, f8_read(&hinges->b));
     fold = v8_sub_scaled(fold, v8_cross(edge, v8_sub(p, q)), f8_read(&hinges->rest_fold));
 
-    // The share that gives a spring its true stiffness, as in stretch.h.
-    f8 stiffness = f8_mul(f8_splat(bend->stiffness), f8_read(&hinges->frequency_square));
-    f8 share = f8_div(stiffness, f8_madd(stiffness, f8_splat(0.5f), f8_splat(1)));
-    fold = v8_scale(fold, f8_min(share, f8_splat(bend->largest_share)));
+    fold = v8_scale(fold, hinge_share(hinges, bend));
     v8_scatter_points(points, 1, &hinges->corners[0],
                       v8_sub_scaled(a, fold, f8_read(&hinges->shares[0])));
     v8_scatter_points(points, 1, &hinges->corners[1],
