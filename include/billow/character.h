@@ -10,7 +10,8 @@ BW_API bw_character bw_character_create(bw_world *world, const bw_skeleton *skel
                                         bw_error *error);
 BW_API bw_status bw_character_destroy(bw_world *world, bw_character character);
 
-// An outfit's cloths start at the character's pose. Its colliders touch its own cloths only.
+// An outfit's cloths start at the character's pose. Its colliders touch its own cloths only, and no
+// two outfits may move the same joint.
 BW_API bw_status bw_character_wear(bw_world *world, bw_character character, bw_outfit *outfit,
                                    bw_error *error);
 BW_API bw_status bw_character_take_off(bw_world *world, bw_character character,

@@ -116,7 +116,7 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
     [BW_CLOTH_WIND] = REAL("wind", "", 0, 1, 10,
         "Scales the world's wind and its zones."),
     [BW_CLOTH_SLEEP_SPEED] = REAL("sleep_speed", "m/s", 0, 0.001f, 1,
-        "Undisturbed cloth that stays slower than this sleeps, and costs nothing. 0 never sleeps."),
+        "Undisturbed cloth that drifts slower than this for half a second sleeps. 0 never does."),
 };
 
 static const bw_parameter wind_table[BWI_WIND_PARAMETERS] = {

@@ -9,8 +9,10 @@
 static const float slowest_time_scale = 0.01f;
 
 // Detail changes by no more than this in a step, which is too little to see.
-static const float delay_slide = 0.1f;
+static const float delay_slide = 0.15f;
 static const float substep_slide = 0.02f;
+
+enum { BEATS = 12 }; // Every stride divides it.
 
 static float moved_toward(float value, float target, float most) {
     return clamp_float(target, value - most, value + most);
@@ -39,13 +41,16 @@ static float level_of_detail(const bw_world *world, const bwi_character *charact
 }
 
 // A stride of n steps is shown n - 1 steps late, so the delay slides and the stride follows it.
-// Characters slide at different speeds, which spreads a crowd's strides over the frames.
+// Each character starts to slide on its own beat, which spreads a crowd's strides over the frames.
 static void slide_detail(bwi_character *character, float level) {
     bwi_character_state *state = &character->state;
     const float *parameters = state->parameters;
     float stride =
         min_float(floorf(1 / max_float(level, 0.1f)), parameters[BW_CHARACTER_MAX_STRIDE]);
-    state->delay = moved_toward(state->delay, stride - 1, state->haste * delay_slide);
+    state->beat = (state->beat + 1) % BEATS;
+    if (state->delay > 0 || state->beat == 0) {
+        state->delay = moved_toward(state->delay, stride - 1, delay_slide);
+    }
     state->substep_share =
         moved_toward(state->substep_share,
                      max_float(level, parameters[BW_CHARACTER_MIN_SUBSTEP_SHARE]), substep_slide);

@@ -51,7 +51,7 @@ bw_character bw_character_create(bw_world *world, const bw_skeleton *skeleton, b
     }
     character->arena = arena;
     character->id = bwi_handles_add(&world->characters, character);
-    character->state.haste = 1 + (float)((uint32_t)character->id % 8) / 8;
+    character->state.beat = (uint32_t)character->id;
     bwi_character_restart_now(world, character);
     return (bw_character){character->id};
 }

@@ -9,7 +9,9 @@ static const double furthest_prediction = 0.05;
 static void show_worn(bwi_worker *worker, const bwi_character *character, bwi_worn *worn,
                       const bwi_showing *showing) {
     bwi_passage now = passage_at_end(&character->state.root.placed, showing->joints);
-    bwi_surroundings around = bwi_surround(worker, character, worn, showing->joints ? &now : NULL);
+    // From as far off as strides begin, nobody sees cloth dip into a collider between steps.
+    bool collides = showing->joints && character->state.delay < 1;
+    bwi_surroundings around = bwi_surround(worker, character, worn, collides ? &now : NULL);
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
         bwi_cloth_show(&worn->cloths[i], &around, showing);
     }

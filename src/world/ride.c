@@ -10,9 +10,12 @@ static const float disturbance = 0.005f;
 // In 1/s: about critical for hanging cloth, which then comes to rest in its first swing.
 static const float settling_damping = 8;
 
-// Settling ends early after this many steps in a row below this speed, in m/s.
-enum { SETTLED_STEPS = 4 };
-static const float settled_speed = 0.001f;
+// Cloth that rests on a collider trembles in place, up to this many times as fast as it drifts.
+static const float trembling = 100;
+
+// Settling ends early once this many steps move the cloth by less than this, in metres.
+enum { SETTLED_STEPS = 8 };
+static const float settled_drift = 1e-4f;
 
 static bw_vec3 capped(bw_vec3 v, float factor, float cap) {
     float length = factor * vec3_length(v);
@@ -83,8 +86,44 @@ static void notice_ride(bwi_piece *piece, const bwi_ride *ride) {
         vec3_distance(weight, calm->weight) + vec3_distance(ride->air, calm->air) +
                 vec3_length(ride->spin) >
             disturbance) {
-        *calm = (bwi_calm){0, weight, ride->air};
+        *calm = (bwi_calm){.weight = weight, .air = ride->air};
     }
+}
+
+static bwi_imprint imprint_of(const bwi_cloth *cloth) {
+    bwi_imprint imprint = {0};
+    uint32_t slot_count = cloth->fabric->moving_blocks * BWI_LANES;
+    float share = 1 / sqrtf((float)max_u32(slot_count, 1));
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        float factor = slot * slot * 0x9e3779b1U >> 31 ? share : -share;
+        imprint.sums[slot % 4] =
+            vec3_add_scaled(imprint.sums[slot % 4], cloth->points[slot].at, factor);
+    }
+    return imprint;
+}
+
+static float drift_between(const bwi_imprint *a, const bwi_imprint *b) {
+    float square = 0;
+    for (int i = 0; i < 4; i++) {
+        bw_vec3 change = vec3_sub(a->sums[i], b->sums[i]);
+        square += vec3_dot(change, change);
+    }
+    return sqrtf(square);
+}
+
+static void notice_motion(bwi_piece *piece, float seconds) {
+    bwi_calm *calm = &piece->calm;
+    float sleep_speed = piece->cloth->state.parameters[BW_CLOTH_SLEEP_SPEED];
+    if (!(piece->cloth->state.speed < trembling * sleep_speed)) {
+        calm->seconds = 0;
+        return;
+    }
+    bwi_imprint now = imprint_of(piece->cloth);
+    if (calm->seconds == 0) {
+        calm->imprint = now;
+    }
+    bool stayed = drift_between(&now, &calm->imprint) < sleep_speed * BWI_CALM_TO_SLEEP;
+    calm->seconds = stayed ? calm->seconds + seconds : 0;
 }
 
 static bw_status step_cloth(bwi_worker *worker, bwi_cloth *cloth, const bwi_surroundings *around,
@@ -114,8 +153,7 @@ void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
         bool keep_before = step->keep_before || piece->calm.seconds > 0;
         bw_status status = step_cloth(worker, cloth, &around, &ride, keep_before);
         cloth->results[!character->shown].status = status == BW_OK ? air : status;
-        bool slow = cloth->state.speed < cloth->state.parameters[BW_CLOTH_SLEEP_SPEED];
-        piece->calm.seconds = slow ? piece->calm.seconds + step->seconds : 0;
+        notice_motion(piece, step->seconds);
         character->state.must_show = true;
     }
 }
@@ -126,10 +164,17 @@ static void settle_cloth(bwi_worker *worker, bwi_cloth *cloth, const bwi_surroun
     bwi_ride ride = ride_of(worker->world, cloth, step);
     limit_air(worker->world, &ride);
     float damping = max_float(settling_damping - cloth->state.parameters[BW_CLOTH_DAMPING], 0);
-    for (uint32_t i = 0, slow_steps = 0; i < most_steps && slow_steps < SETTLED_STEPS; i++) {
+    bwi_imprint earlier = imprint_of(cloth);
+    for (uint32_t taken = 1; taken <= most_steps; taken++) {
         cloth->state.substep_seconds *= 1 + damping * step->seconds;
         step_cloth(worker, cloth, around, &ride, true);
-        slow_steps = cloth->state.speed < settled_speed ? slow_steps + 1 : 0;
+        if (taken % SETTLED_STEPS == 0) {
+            bwi_imprint now = imprint_of(cloth);
+            if (drift_between(&now, &earlier) < settled_drift) {
+                return;
+            }
+            earlier = now;
+        }
     }
 }
 

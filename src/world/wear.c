@@ -60,6 +60,42 @@ static bw_status match_joints(bwi_worn *worn, const bwi_character *character, bw
     return BW_OK;
 }
 
+// Marks the joints that an outfit moves, and returns one that was marked before, or BW_NONE.
+static uint32_t claim_joints(const bwi_worn *worn, const bwi_worn **owners) {
+    for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
+        const bw_cloth_info *info = &worn->outfit->patterns[i].info;
+        for (uint32_t particle = 0; info->joints && particle < info->particle_count; particle++) {
+            uint32_t joint = worn->joints[info->joints[particle]];
+            if (owners[joint] && owners[joint] != worn) {
+                return joint;
+            }
+            owners[joint] = worn;
+        }
+    }
+    return BW_NONE;
+}
+
+static bw_status check_claims(const bwi_worn *worn, const bwi_character *character,
+                              bw_error *error) {
+    const bw_skeleton *skeleton = &character->skeleton.view;
+    bwi_arena scratch = bwi_arena_sibling(&character->arena);
+    const bwi_worn **owners = bwi_new(&scratch, const bwi_worn *, skeleton->joint_count);
+    if (!owners) {
+        return bwi_fail_memory(error);
+    }
+    for (const bwi_worn *other = character->worn; other; other = other->next) {
+        claim_joints(other, owners);
+    }
+    uint32_t joint = claim_joints(worn, owners);
+    bwi_arena_free(&scratch);
+    if (joint != BW_NONE) {
+        return bwi_fail(error, BW_ERROR_CONFLICT,
+                        "joint \"%s\" is already moved by an outfit that the character wears",
+                        skeleton->names[joint]);
+    }
+    return BW_OK;
+}
+
 static bwi_worn *allocate(bw_outfit *outfit, bwi_arena *arena) {
     bwi_worn *worn = bwi_new(arena, bwi_worn, 1);
     if (!worn) {
@@ -105,6 +141,9 @@ static bw_status put_on(bw_world *world, bwi_character *character, bw_outfit *ou
     bwi_arena arena = bwi_arena_sibling(&world->arena);
     bwi_worn *worn = allocate(outfit, &arena);
     bw_status status = worn ? match_joints(worn, character, error) : bwi_fail_memory(error);
+    if (status == BW_OK) {
+        status = check_claims(worn, character, error);
+    }
     if (status == BW_OK) {
         status = make_room(world, outfit, error);
     }

@@ -24,11 +24,18 @@ typedef struct bwi_collider {
     bwi_track track;
 } bwi_collider;
 
-// How long a cloth has been slow and undisturbed, and what it felt when that began.
+// A few sums of a cloth's points, with scattered signs. Whatever way the points move, the sums move
+// about as far as their root mean square does, so this stands in for a copy of them all.
+typedef struct bwi_imprint {
+    bw_vec3 sums[4];
+} bwi_imprint;
+
+// How long a cloth has been still and undisturbed, and where it lay and what it felt at first.
 typedef struct bwi_calm {
     float seconds;
     bw_vec3 weight;
     bw_vec3 air;
+    bwi_imprint imprint;
 } bwi_calm;
 
 // What a cloth's handle stands for.
@@ -68,8 +75,8 @@ typedef struct bwi_character_state {
     uint32_t has_before;   // The cloths know where they were at the start of their last step.
     uint32_t waited_steps; // The world's steps since the character's last.
     uint32_t last_stride;
-    float delay; // The world's steps by which low detail holds the display back.
-    float haste; // How fast the delay slides, from 1 to 2.
+    uint32_t beat; // Counts the world's steps, from a start of the character's own.
+    float delay;   // The world's steps by which low detail holds the display back.
     float substep_share;
     float lag;    // As last shown.
     float weight; // On its way to the parameter.
@@ -284,9 +291,11 @@ static inline bwi_passage passage_at_end(const bw_placement *root, const bwi_aff
     return (bwi_passage){joints, joints, root, root, 1, 1, 0};
 }
 
-// Calm must outlast the stillness at the end of a swing.
+// In seconds. Calm must outlast the stillness at the end of a swing.
+#define BWI_CALM_TO_SLEEP 0.5f
+
 static inline bool piece_sleeps(const bwi_piece *piece) {
-    return piece->calm.seconds >= 0.5f;
+    return piece->calm.seconds >= BWI_CALM_TO_SLEEP;
 }
 
 // Metres in one of the model's units, which only an outfit knows.
