@@ -21,12 +21,11 @@ const char *cli_garment_selector(const bw_model *model, uint32_t mesh, bwi_arena
     return wanted->name;
 }
 
-static bool has_cloth_word(const char *name) {
-    static const char *const words[] = {"cape", "cloak", "skirt", "dress",   "robe", "coat",
-                                        "gown", "cloth", "scarf", "curtain", "flag", "banner"};
+// The words end with a null.
+static bool has_word(const char *name, const char *const *words) {
     for (; *name; name++) {
-        for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-            if (strncasecmp(name, words[i], strlen(words[i])) == 0) {
+        for (const char *const *word = words; *word; word++) {
+            if (strncasecmp(name, *word, strlen(*word)) == 0) {
                 return true;
             }
         }
@@ -34,8 +33,21 @@ static bool has_cloth_word(const char *name) {
     return false;
 }
 
+static bool has_cloth_word(const char *name) {
+    static const char *const words[] = {"cape", "cloak",  "skirt", "dress", "robe",
+                                        "coat", "gown",   "cloth", "scarf", "curtain",
+                                        "flag", "banner", NULL};
+    return has_word(name, words);
+}
+
 bool cli_named_like_cloth(const bw_mesh *mesh) {
     return has_cloth_word(mesh->name) || has_cloth_word(mesh->material);
+}
+
+bool cli_named_like_chain(const char *joint) {
+    static const char *const words[] = {"hair", "tail",  "braid",   "mane",     "ribbon",
+                                        "rope", "chain", "antenna", "tentacle", NULL};
+    return has_word(joint, words) || has_cloth_word(joint);
 }
 
 const char *cli_shell_word(const char *text, bwi_arena *arena) {

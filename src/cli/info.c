@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "cli/commands.h"
 #include "cli/garments.h"
+#include "cli/rig_facts.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
@@ -125,7 +126,12 @@ static void print_clips(const json_t *clips) {
     }
 }
 
-static void print_next_step(cli_subject *subject) {
+static void print_next_step(cli_subject *subject, const json_t *facts) {
+    const char *model = cli_shell_word(subject->name, &subject->arena);
+    if (json_array_size(json_object_get(facts, "springs")) > 0) {
+        cli_line(stdout, "\nTo bake its springs:\n  billow bake %s -o baked.glb", model);
+        return;
+    }
     const char *garment = "GARMENT";
     for (uint32_t mesh = bw_model_mesh_count(subject->model); mesh-- > 0;) {
         if (cli_named_like_cloth(bw_model_mesh(subject->model, mesh))) {
@@ -133,8 +139,7 @@ static void print_next_step(cli_subject *subject) {
         }
     }
     cli_line(stdout, "\nTo make one swing:");
-    cli_line(stdout, "  billow bake %s --garment %s -o baked.glb",
-             cli_shell_word(subject->name, &subject->arena),
+    cli_line(stdout, "  billow bake %s --garment %s -o baked.glb", model,
              cli_shell_word(garment, &subject->arena));
 }
 
@@ -151,11 +156,10 @@ static void print_model(cli_subject *subject, const json_t *facts) {
     if (clip_count > 0) {
         print_clips(clips);
     }
+    cli_print_rig_facts(facts);
     if (mesh_count > 0) {
         print_meshes(meshes);
-    }
-    if (clip_count > 0 && mesh_count > 0) {
-        print_next_step(subject);
+        print_next_step(subject, facts);
     }
 }
 
@@ -168,7 +172,8 @@ static bw_status describe_model(cli_subject *subject, bw_error *error) {
                               clips_json(subject->model), "joints",
                               joints_json(bw_model_skeleton(subject->model)));
     bw_trial_destroy(trial);
-    if (!facts) {
+    if (!facts || !cli_add_rig_facts(facts, subject->asset, &subject->arena)) {
+        json_decref(facts);
         return bwi_fail_memory(error);
     }
     if (cli_has(subject->arguments, "--json")) {
@@ -272,7 +277,7 @@ static cli_exit run(const cli_arguments *arguments) {
 const cli_command cli_info_command = {
     .name = "info",
     .operand = "MODEL",
-    .summary = "Lists a model's garments and clips, or what a .billow file holds.",
+    .summary = "Lists a model's garments, chains and clips, or what a .billow file holds.",
     .example = "info knight.glb\n"
                "info knight.billow --json",
     .options = {options, cli_file_options},

@@ -1,9 +1,7 @@
 #include "cli/subject_parts.h"
 
-#include "cli/garments.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
-#include "formats/setup_file.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -19,6 +17,16 @@ const cli_option cli_outfit_options[] = {
      .kind = CLI_TEXT,
      .value = "GARMENT",
      .help = "NODE, or NODE:MATERIAL,... for some of its materials. \"billow info\" lists them.",
+     .repeats = true},
+    {.name = "--chain",
+     .kind = CLI_TEXT,
+     .value = "JOINT",
+     .help = "Makes hair of a joint and all below it. \"billow info\" lists likely ones.",
+     .repeats = true},
+    {.name = "--preset",
+     .kind = CLI_TEXT,
+     .value = "[WHICH=]NAME",
+     .help = "Such as ponytail, tail or silk, for every --garment and --chain or for one.",
      .repeats = true},
     {.name = "--setup",
      .kind = CLI_TEXT,
@@ -136,64 +144,6 @@ void cli_subject_close(cli_subject *subject) {
     asset_destroy(subject->asset);
     scene_destroy(&subject->scene);
     bwi_arena_free(&subject->arena);
-}
-
-bool cli_subject_has_garments(const cli_subject *subject) {
-    return subject->scene.model || cli_has(subject->arguments, "--setup") ||
-           cli_has(subject->arguments, "--garment");
-}
-
-// A fresh one, since the options add to it.
-static bw_setup *starting_setup(const cli_subject *subject, bw_error *error) {
-    const char *path = cli_text(subject->arguments, "--setup");
-    if (path) {
-        return setup_file_read(path, error);
-    }
-    if (cli_has(subject->arguments, "--garment")) {
-        return bw_setup_create(NULL, error);
-    }
-    scene fresh;
-    if (scene_create(&fresh, subject->name, error) != BW_OK) {
-        return NULL;
-    }
-    bw_setup *setup = fresh.setup;
-    fresh.setup = NULL;
-    scene_destroy(&fresh);
-    return setup;
-}
-
-// A garment or a list of the wrong type is left for cooking to report.
-static void set_parameter(bw_setup *setup, const char *name, double number) {
-    bw_value garments = bw_setup_find(setup, bw_setup_root(setup), "garments");
-    for (uint32_t i = 0; i < bw_setup_count(setup, garments); i++) {
-        bw_value garment = bw_setup_at(setup, garments, i);
-        bw_value parameters = bw_setup_find(setup, garment, "parameters");
-        if (!parameters.id && bw_setup_type(setup, garment) == BW_VALUE_OBJECT) {
-            parameters = bw_setup_set_object(setup, garment, "parameters");
-        }
-        if (bw_setup_type(setup, parameters) == BW_VALUE_OBJECT) {
-            bw_setup_set_number(setup, parameters, name, number);
-        }
-    }
-}
-
-bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error) {
-    if (!cli_subject_has_garments(subject)) {
-        bwi_error_set(error, BW_ERROR_MISSING, "%.100s: say what is cloth with --garment",
-                      subject->name);
-        cli_append_candidates(subject->model, error);
-        return NULL;
-    }
-    const cli_arguments *arguments = subject->arguments;
-    bw_setup *setup = starting_setup(subject, error);
-    for (uint32_t i = 0; setup && cli_text_at(arguments, "--garment", i); i++) {
-        bw_setup_add_garment(setup, cli_text_at(arguments, "--garment", i));
-    }
-    for (uint32_t i = 0; setup && cli_given_at(arguments, "--set", i); i++) {
-        const cli_given *given = cli_given_at(arguments, "--set", i);
-        set_parameter(setup, given->label, given->numbers[0]);
-    }
-    return setup;
 }
 
 bw_status cli_subject_dress(cli_subject *subject, bw_error *error) {

@@ -15,7 +15,7 @@
 
 // Lists for a command's table, which the functions below read.
 extern const cli_option cli_file_options[];   // --allow-outside-paths
-extern const cli_option cli_outfit_options[]; // --setup, --garment, --set
+extern const cli_option cli_outfit_options[]; // --garment, --chain, --preset, --setup, --set
 extern const cli_option cli_motion_options[]; // --motion, --clip, --speed, --wind and the like
 
 typedef struct cli_subject {
@@ -42,7 +42,8 @@ void cli_subject_close(cli_subject *subject);
 
 bool cli_subject_has_clip(const cli_subject *subject, uint32_t clip); // among those chosen
 
-// Whether there is anything to cook: a scene's own garments, --setup or --garment.
+// Whether there is anything to cook: a scene's own garments, a VRM's springs, --setup, --garment
+// or --chain.
 bool cli_subject_has_garments(const cli_subject *subject);
 
 // Reads the setup, cooks it and prints any warnings. Call it again when the setup file changes: a

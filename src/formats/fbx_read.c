@@ -81,22 +81,61 @@ static bw_transform root_transform(const struct aiScene *scene) {
     return bwi_affine_to_transform(&axes);
 }
 
+static bool is_helper(const struct aiNode *node) {
+    return node->mNumMeshes == 0 && strstr(node->mName.data, "_$AssimpFbx$_");
+}
+
+uint32_t fbx_list_parts(const struct aiNode *node, const struct aiNode **parts) {
+    uint32_t count = 1;
+    for (const struct aiNode *at = node;
+         count < FBX_MAX_PARTS && at->mParent && is_helper(at->mParent); at = at->mParent) {
+        count++;
+    }
+    for (uint32_t i = count; i-- > 0; node = node->mParent) {
+        parts[i] = node;
+    }
+    return count;
+}
+
+static bw_transform folded_transform(const struct aiNode *node) {
+    const struct aiNode *parts[FBX_MAX_PARTS];
+    uint32_t count = fbx_list_parts(node, parts);
+    bwi_affine whole = affine_identity();
+    for (uint32_t i = 0; i < count; i++) {
+        bwi_affine part = fbx_affine(&parts[i]->mTransformation);
+        whole = affine_multiply(&whole, &part);
+    }
+    return bwi_affine_to_transform(&whole);
+}
+
+typedef struct waiting_node {
+    const struct aiNode *node;
+    uint32_t parent; // A joint.
+} waiting_node;
+
 static bw_status list_nodes(fbx_scene *file, uint32_t *parents) {
-    file->nodes[0] = file->scene->mRootNode;
-    parents[0] = BW_NONE;
-    file->node_count = 1;
-    for (uint32_t parent = 0; parent < file->node_count; parent++) {
-        const struct aiNode *node = file->nodes[parent];
-        if (node->mNumChildren > BW_MAX_JOINTS - file->node_count) {
-            return bwi_fail(file->reader->error, BW_ERROR_LIMIT, "there are more than %d nodes",
-                            BW_MAX_JOINTS);
+    bwi_arena *scratch = &file->reader->scratch;
+    waiting_node *queue = bwi_new(scratch, waiting_node, 1);
+    if (queue) {
+        queue[0] = (waiting_node){file->scene->mRootNode, BW_NONE};
+    }
+    for (size_t at = 0, end = 1; queue && at < end; at++) {
+        waiting_node next = queue[at];
+        if (at == 0 || !is_helper(next.node)) {
+            if (file->node_count == BW_MAX_JOINTS) {
+                return bwi_fail(file->reader->error, BW_ERROR_LIMIT, "there are more than %d nodes",
+                                BW_MAX_JOINTS);
+            }
+            parents[file->node_count] = next.parent;
+            file->nodes[file->node_count] = next.node;
+            next.parent = file->node_count++;
         }
-        for (uint32_t i = 0; i < node->mNumChildren; i++) {
-            parents[file->node_count] = parent;
-            file->nodes[file->node_count++] = node->mChildren[i];
+        queue = bwi_arena_reserve(scratch, queue, end + next.node->mNumChildren, sizeof *queue);
+        for (uint32_t i = 0; queue && i < next.node->mNumChildren; i++) {
+            queue[end++] = (waiting_node){next.node->mChildren[i], next.parent};
         }
     }
-    return BW_OK;
+    return queue ? BW_OK : bwi_fail_memory(file->reader->error);
 }
 
 // Skins and clips know nodes by name alone. Of a mesh and a bone with one name, they mean the bone.
@@ -127,9 +166,9 @@ static bw_status read_skeleton(fbx_scene *file) {
         return bwi_fail_memory(reader->error);
     }
     for (uint32_t joint = 0; joint < file->node_count; joint++) {
-        bwi_affine local = fbx_affine(&file->nodes[joint]->mTransformation);
         names[joint] = fbx_name(file, &file->nodes[joint]->mName);
-        rest[joint] = joint == 0 ? root_transform(file->scene) : bwi_affine_to_transform(&local);
+        rest[joint] =
+            joint == 0 ? root_transform(file->scene) : folded_transform(file->nodes[joint]);
     }
     status = asset_make_names_unique(reader, names, file->node_count, "node");
     if (status == BW_OK) {
@@ -139,10 +178,10 @@ static bw_status read_skeleton(fbx_scene *file) {
     return status == BW_OK ? index_nodes(file) : status;
 }
 
-// Pivots and pre-rotations are folded into their nodes, where assimp would add a node for each.
+// assimp can fold its helper nodes away itself, but then loses their animation.
 static const struct aiScene *import_scene(const assimp_api *assimp, byte_span bytes) {
     struct aiPropertyStore *properties = assimp->create_properties();
-    assimp->set_property(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    assimp->set_property(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
     assimp->set_property(properties, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
     const struct aiScene *scene = assimp->import((const char *)bytes.data, (unsigned)bytes.size,
                                                  aiProcess_Triangulate, "fbx", properties);

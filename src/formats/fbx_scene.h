@@ -31,6 +31,11 @@ typedef struct fbx_scene {
 // In UTF-8, and in the reader's scratch memory. Null when it is empty, or memory has run out.
 const char *fbx_name(const fbx_scene *file, const struct aiString *name);
 
+// assimp splits a node with pivots or a pre-rotation into a run of helper nodes, which are no
+// joints. This lists those above a node and then the node, and returns their number.
+enum { FBX_MAX_PARTS = 24 };
+uint32_t fbx_list_parts(const struct aiNode *node, const struct aiNode **parts);
+
 static inline bw_vec3 fbx_vector(struct aiVector3D v) {
     return vec3(v.x, v.y, v.z);
 }

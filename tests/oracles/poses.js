@@ -5,11 +5,8 @@
 //   moments: [{ clip, duration, time, points }], where clip -1 is the rest pose, and points has
 //            [mesh, vertex, x, y, z] in the scene's space
 // A large file gives a spread of its clips and vertices.
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { AnimationMixer, LoopOnce, Quaternion, Vector3 } from 'three';
-import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { loadGltf } from './load.js';
 
 const MOST_CLIPS = 10;
 const MOST_VERTICES = 100;
@@ -18,28 +15,6 @@ const FRACTIONS = [0, 0.137, 0.419, 0.773, 1];
 function spread(count, most) {
   const step = Math.ceil(count / most);
   return Array.from({ length: count }, (_, index) => index).filter((index) => index % step === 0);
-}
-
-function readBytes(folder, uri) {
-  const bytes = uri.startsWith('data:')
-    ? Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64')
-    : readFileSync(join(folder, decodeURIComponent(uri)));
-  return new Uint8Array(bytes).buffer;
-}
-
-// The loader expects a browser for files and images, and forgets which node an object came from.
-function adaptParser(parser, folder) {
-  const loadChunk = parser.loadBuffer.bind(parser);
-  parser.loadBuffer = async (index) => {
-    const { uri } = parser.json.buffers[index];
-    return uri ? readBytes(folder, uri) : loadChunk(index);
-  };
-  parser.assignTexture = async () => null;
-  parser.json.nodes.forEach((node, index) => {
-    node.name = `node_${index}`;
-    node.extras = { node: index };
-  });
-  return { name: 'adapter' };
 }
 
 function findMeshes(scene) {
@@ -95,10 +70,7 @@ function play(scene, meshes, animation, clip, fraction) {
 }
 
 async function describeFile(path) {
-  const { scene, animations } = await new GLTFLoader()
-    .setMeshoptDecoder(MeshoptDecoder)
-    .register((parser) => adaptParser(parser, dirname(path)))
-    .parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
+  const { scene, animations } = await loadGltf(path);
   animations.flatMap(({ tracks }) => tracks).forEach(normaliseRotations);
   const meshes = findMeshes(scene);
   const moments = [{ clip: -1, duration: 0, time: 0, points: measure(scene, meshes) }];

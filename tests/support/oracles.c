@@ -16,7 +16,7 @@ enum { MOST_FILES = 256 };
 
 // Returns the path of a file with what the script printed.
 static const char *run_script(const char *script, const char *const *paths, size_t count) {
-    if (access(ORACLES "node_modules", R_OK) != 0) {
+    if (access(ORACLES "node_modules/@pixiv/three-vrm", R_OK) != 0) {
         skip();
     }
     assert_in_range(count, 1, MOST_FILES);
@@ -47,10 +47,18 @@ void assert_valid_gltf(const char *path) {
     assert_all_valid_gltf(&path, 1);
 }
 
-json_t *play_in_three(const char *const *paths, size_t count) {
-    json_t *files = json_load_file(run_script(ORACLES "poses.js", paths, count), 0, NULL);
+static json_t *ask_script(const char *script, const char *const *paths, size_t count) {
+    json_t *files = json_load_file(run_script(script, paths, count), 0, NULL);
     assert_int_equal(json_array_size(files), count);
     return files;
+}
+
+json_t *play_in_three(const char *const *paths, size_t count) {
+    return ask_script(ORACLES "poses.js", paths, count);
+}
+
+json_t *swing_in_three_vrm(const char *const *paths, size_t count) {
+    return ask_script(ORACLES "springs.js", paths, count);
 }
 
 static double number_at(const json_t *list, size_t index) {

@@ -12,6 +12,9 @@ void assert_all_valid_gltf(const char *const *paths, size_t count);
 // What three.js makes of each file, as tests/oracles/poses.js describes.
 json_t *play_in_three(const char *const *paths, size_t count);
 
+// How three-vrm swings each file's springs, as tests/oracles/springs.js describes.
+json_t *swing_in_three_vrm(const char *const *paths, size_t count);
+
 // The asset has the triangles, clips and posed vertices of one entry from play_in_three.
 void assert_matches_three(const asset *source, const json_t *expected, const char *name);
 

@@ -1,0 +1,234 @@
+// The setup that a subject's options give: a file, a scene's own, or a VRM's springs, with the
+// garments and chains that the options add.
+#include "cli/garments.h"
+#include "cli/subject_parts.h"
+#include "formats/setup_file.h"
+#include "formats/vrm.h"
+#include "mesh/skeleton.h"
+
+#include <string.h>
+
+// A VRM's colliders are put in a group that the garments beside its springs do not meet.
+enum { FITTED_GROUP = 1, VRM_GROUP = 2 };
+
+static bool adds_garments(const cli_arguments *arguments) {
+    return cli_has(arguments, "--garment") || cli_has(arguments, "--chain");
+}
+
+// Springs that cannot be read count, so that dressing says what is wrong with them.
+static bool has_springs(const cli_subject *subject) {
+    bwi_arena arena = bwi_arena_sibling(&subject->arena);
+    vrm_springs springs;
+    bool has = vrm_read_springs(subject->asset, &arena, &springs, NULL) != BW_OK ||
+               springs.spring_count > 0;
+    bwi_arena_free(&arena);
+    return has;
+}
+
+bool cli_subject_has_garments(const cli_subject *subject) {
+    return subject->scene.model || cli_has(subject->arguments, "--setup") ||
+           adds_garments(subject->arguments) || has_springs(subject);
+}
+
+// A fresh one, since the options add to it.
+static bw_setup *starting_setup(const cli_subject *subject, bw_error *error) {
+    const char *path = cli_text(subject->arguments, "--setup");
+    if (path) {
+        return setup_file_read(path, error);
+    }
+    if (!subject->scene.model || adds_garments(subject->arguments)) {
+        return bw_setup_create(NULL, error);
+    }
+    scene fresh;
+    if (scene_create(&fresh, subject->name, error) != BW_OK) {
+        return NULL;
+    }
+    bw_setup *setup = fresh.setup;
+    fresh.setup = NULL;
+    scene_destroy(&fresh);
+    return setup;
+}
+
+static bw_value top_list(const bw_setup *setup, const char *key) {
+    return bw_setup_find(setup, bw_setup_root(setup), key);
+}
+
+// A garment or a list of the wrong type is left for cooking to report.
+static void set_parameter(bw_setup *setup, uint32_t garment_count, const char *name,
+                          double number) {
+    for (uint32_t i = 0; i < garment_count; i++) {
+        bw_value garment = bw_setup_at(setup, top_list(setup, "garments"), i);
+        bw_value parameters = bw_setup_find(setup, garment, "parameters");
+        if (!parameters.id && bw_setup_type(setup, garment) == BW_VALUE_OBJECT) {
+            parameters = bw_setup_set_object(setup, garment, "parameters");
+        }
+        if (bw_setup_type(setup, parameters) == BW_VALUE_OBJECT) {
+            bw_setup_set_number(setup, parameters, name, number);
+        }
+    }
+}
+
+static uint32_t garment_count(const bw_setup *setup) {
+    return bw_setup_count(setup, top_list(setup, "garments"));
+}
+
+static void apply_settings(const cli_arguments *arguments, bw_setup *setup) {
+    for (uint32_t i = 0; cli_given_at(arguments, "--set", i); i++) {
+        const cli_given *given = cli_given_at(arguments, "--set", i);
+        set_parameter(setup, garment_count(setup), given->label, given->numbers[0]);
+    }
+}
+
+// The part of a --preset after "NAME=", or null when it is for another name or for none.
+static const char *preset_named_for(const char *option, const char *name) {
+    const char *equals = strrchr(option, '=');
+    size_t length = equals ? (size_t)(equals - option) : 0;
+    return equals && name && strlen(name) == length && strncmp(option, name, length) == 0
+               ? equals + 1
+               : NULL;
+}
+
+// A preset only fills in what is absent, so it displaces the numbers that were there.
+static void apply_preset(const cli_arguments *arguments, bw_setup *setup, bw_value garment,
+                         const char *name) {
+    const char *preset = NULL;
+    const char *own = NULL;
+    for (uint32_t i = 0; cli_text_at(arguments, "--preset", i); i++) {
+        const char *option = cli_text_at(arguments, "--preset", i);
+        preset = strchr(option, '=') ? preset : option;
+        own = preset_named_for(option, name) ? preset_named_for(option, name) : own;
+    }
+    if ((own || preset) && bw_setup_type(setup, garment) == BW_VALUE_OBJECT) {
+        bw_setup_remove(setup, garment, "parameters");
+        bw_setup_remove(setup, garment, "maps");
+        bw_setup_set_text(setup, garment, "preset", own ? own : preset);
+    }
+}
+
+static bool is_addition(const cli_given *given) {
+    return strcmp(given->option->name, "--garment") == 0 ||
+           strcmp(given->option->name, "--chain") == 0;
+}
+
+static bw_status check_preset_names(const cli_arguments *arguments, bw_error *error) {
+    for (uint32_t i = 0; cli_text_at(arguments, "--preset", i); i++) {
+        const char *option = cli_text_at(arguments, "--preset", i);
+        bool used = !strchr(option, '=');
+        for (const cli_given *given = arguments->given; given < arguments->given + arguments->count;
+             given++) {
+            used = used || (is_addition(given) && preset_named_for(option, given->text));
+        }
+        if (!used) {
+            return bwi_fail(
+                error, BW_ERROR_UNKNOWN_NAME,
+                "--preset %s: no --garment or --chain is what comes before the =", option);
+        }
+    }
+    return BW_OK;
+}
+
+static void add_garments(const cli_arguments *arguments, bw_setup *setup) {
+    for (const cli_given *given = arguments->given; given < arguments->given + arguments->count;
+         given++) {
+        if (is_addition(given)) {
+            bw_value garment = strcmp(given->option->name, "--chain") == 0
+                                   ? bw_setup_add_chain(setup, given->text)
+                                   : bw_setup_add_garment(setup, given->text);
+            apply_preset(arguments, setup, garment, given->text);
+        }
+    }
+}
+
+static bool is_replaced(const cli_subject *subject, const vrm_spring *spring) {
+    const bw_skeleton *skeleton = bw_model_skeleton(subject->model);
+    for (uint32_t i = 0; cli_text_at(subject->arguments, "--chain", i); i++) {
+        uint32_t root = bw_skeleton_find(skeleton, cli_text_at(subject->arguments, "--chain", i));
+        for (uint32_t k = 0; root != BW_NONE && k < spring->bone_count; k++) {
+            if (bwi_skeleton_is_within(skeleton, spring->bones[k].joint, root)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Leaves out each spring that a --chain takes joints from.
+static bw_status read_springs(const cli_subject *subject, bwi_arena *arena, vrm_springs *springs,
+                              bw_error *error) {
+    bw_status status = vrm_read_springs(subject->asset, arena, springs, error);
+    vrm_spring *kept = bwi_new(arena, vrm_spring, springs->spring_count);
+    if (status != BW_OK || !kept) {
+        return status != BW_OK ? status : bwi_fail_memory(error);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < springs->spring_count; i++) {
+        if (!is_replaced(subject, &springs->springs[i])) {
+            kept[count++] = springs->springs[i];
+        }
+    }
+    springs->springs = kept;
+    springs->spring_count = count;
+    return BW_OK;
+}
+
+// Nothing may be chosen for springs, so what the options add has its choices made first.
+static bw_status add_springs(const cli_subject *subject, const vrm_springs *springs,
+                             bw_setup *setup, bw_error *error) {
+    uint32_t added = garment_count(setup);
+    if (added == 0) {
+        return vrm_springs_add(setup, springs, subject->model, error);
+    }
+    bw_setup_set_number(setup, bw_setup_root(setup), "unit", 1);
+    set_parameter(setup, added, "collider_mask", FITTED_GROUP);
+    apply_settings(subject->arguments, setup);
+    bw_status status = bw_setup_complete(setup, subject->model, error);
+    uint32_t fitted = bw_setup_count(setup, top_list(setup, "colliders"));
+    if (status == BW_OK) {
+        status = vrm_springs_add(setup, springs, subject->model, error);
+    }
+    bw_value colliders = top_list(setup, "colliders");
+    for (uint32_t i = fitted; i < bw_setup_count(setup, colliders); i++) {
+        bw_setup_set_number(setup, bw_setup_at(setup, colliders, i), "groups", VRM_GROUP);
+    }
+    return status;
+}
+
+static bw_status import_springs(const cli_subject *subject, bw_setup *setup, bw_error *error) {
+    bwi_arena arena = bwi_arena_sibling(&subject->arena);
+    vrm_springs springs;
+    bw_status status = read_springs(subject, &arena, &springs, error);
+    if (status == BW_OK && springs.spring_count > 0) {
+        status = add_springs(subject, &springs, setup, error);
+    }
+    if (status != BW_OK) {
+        bwi_error_prefix(error, "%s", subject->name);
+    }
+    bwi_arena_free(&arena);
+    return status;
+}
+
+bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error) {
+    const cli_arguments *arguments = subject->arguments;
+    if (!cli_subject_has_garments(subject)) {
+        bwi_error_set(error, BW_ERROR_MISSING,
+                      "%.100s: say what is hair with --chain, or cloth with --garment",
+                      subject->name);
+        cli_append_candidates(subject->model, error);
+        return NULL;
+    }
+    bw_setup *setup =
+        check_preset_names(arguments, error) == BW_OK ? starting_setup(subject, error) : NULL;
+    if (!setup) {
+        return NULL;
+    }
+    add_garments(arguments, setup);
+    if (!cli_has(arguments, "--setup") && import_springs(subject, setup, error) != BW_OK) {
+        bw_setup_destroy(setup);
+        return NULL;
+    }
+    for (uint32_t i = 0; !adds_garments(arguments) && i < garment_count(setup); i++) {
+        apply_preset(arguments, setup, bw_setup_at(setup, top_list(setup, "garments"), i), NULL);
+    }
+    apply_settings(arguments, setup);
+    return setup;
+}
