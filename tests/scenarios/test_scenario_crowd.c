@@ -82,11 +82,10 @@ static void gather(crowd *people, const cloth_kind *kind) {
     populate(people->alone, outfit, 1);
     populate(people->threaded, outfit, MANY_THREADS);
     bw_outfit_release(outfit);
-    run_for(people->alone[0].world, FRAME);
-    run_for(people->threaded[0].world, FRAME);
-    const wearer *first = &people->alone[0].body;
-    people->full_work =
-        (double)CROWD * first->info->particle_count * bw_cloth_substeps(first->world, first->cloth);
+    // In the second frame settling is over, and nobody is asleep yet.
+    run_for(people->alone[0].world, 2 * FRAME);
+    run_for(people->threaded[0].world, 2 * FRAME);
+    people->full_work = (double)stats_of(people->alone[0].world).work;
     run(people, 0, true);
 }
 

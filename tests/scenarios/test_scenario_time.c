@@ -36,17 +36,21 @@ static float tip_amplitude(const cloth_kind *kind, float shortest_frame, float l
 }
 
 KIND_TEST(cloth_swings_as_far_at_any_frame_rate) {
-    const float amplitudes[] = {
-        tip_amplitude(kind, 1.0f / 30, 1.0f / 30),   tip_amplitude(kind, 1.0f / 60, 1.0f / 60),
-        tip_amplitude(kind, 1.0f / 144, 1.0f / 144), tip_amplitude(kind, 1.0f / 240, 1.0f / 240),
-        tip_amplitude(kind, 0.004f, 0.05f),
-    };
-    for (size_t i = 0; i < sizeof amplitudes / sizeof *amplitudes; i++) {
-        assert_above(amplitudes[i], kind->give / 2);
-        for (size_t k = 0; k < i; k++) {
-            assert_between(amplitudes[i] / amplitudes[k], 1 / 1.03, 1.03);
-        }
+    const float rates[] = {30, 60, 144, 240};
+    float least = INFINITY;
+    float most = 0;
+    for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
+        float amplitude = tip_amplitude(kind, 1 / rates[i], 1 / rates[i]);
+        least = min_float(least, amplitude);
+        most = max_float(most, amplitude);
     }
+    assert_above(least, kind->give / 2);
+    assert_below(most / least, 1.03);
+
+    // A frame of 50 ms itself cuts a t^2 / 8 = 1.2 mm off the sway, which is more than 3% of the
+    // swing of a spring.
+    double tolerance = fmax(0.03 * least, 1.2e-3);
+    assert_between(tip_amplitude(kind, 0.004f, 0.05f), most - tolerance, least + tolerance);
 }
 
 KIND_TEST(a_step_of_no_time_changes_nothing) {
