@@ -130,6 +130,7 @@ void bwi_character_follow_jumps(bwi_worker *worker, bwi_character *character) {
     if (joints_jump) {
         bwi_character_carry(worker, character);
     }
+    bwi_root_fit_curve(&state->root, &passing);
 }
 
 // Work between frames borrows the caller's worker, and is not timed.

@@ -130,7 +130,7 @@ static bw_status step_cloth(bwi_worker *worker, bwi_cloth *cloth, const bwi_surr
                             const bwi_ride *ride, bool keep_before) {
     bw_status status = bwi_cloth_step(cloth, around, ride, keep_before);
     float substeps = clamp_float(ride->seconds / cloth->state.substep_seconds + 0.5f, 1, 1e3f);
-    worker->work += (uint64_t)cloth->fabric->moving_count * (uint32_t)substeps;
+    worker->work += (uint64_t)cloth->fabric->pattern->info.particle_count * (uint32_t)substeps;
     return status;
 }
 

@@ -5,6 +5,9 @@
 // A restarted root's pace is unknown until a whole step has passed with it moving.
 enum { QUIET_STEPS = 2 };
 
+// In seconds. A longer frame is a hitch, and the frames before it say nothing of its path.
+static const float longest_curve = 0.1f;
+
 bw_placement bwi_track_at(const bwi_track *track, double fraction) {
     return fraction < 0 ? track->stepped
                         : bwi_placement_lerp(&track->framed, &track->given, fraction);
@@ -45,6 +48,7 @@ void bwi_root_restart(bwi_root *root) {
     root->track = track_at_rest(placed_within_reference(root));
     root->reference = track_at_rest(root->reference.given);
     root->pace = root->pace_before = root->jump = (bwi_pace){0};
+    root->curve = (bwi_curve){0};
     root->rides = root->will_ride;
     root->restarted = true;
     root->quiet_steps = QUIET_STEPS;
@@ -101,16 +105,21 @@ static bool is_jump(bwi_pace pace, bwi_pace expected, float speed, float spin) {
            (vec3_length(pace.spin) > spin && vec3_distance(pace.spin, expected.spin) > spin);
 }
 
+// A game gives a growing character its new size first, and then a stride to match.
 static bwi_pace pace_between(const bw_placement *from, const bw_placement *to, float seconds) {
-    float size = (placement_size(from) + placement_size(to)) / 2;
+    float size = placement_size(to);
     return (bwi_pace){
         vec3_scale(position_offset(from->position, to->position), 1 / (seconds * size)),
         vec3_scale(turn_between(from->rotation, to->rotation), 1 / seconds)};
 }
 
+static float own_seconds(const bwi_root_frame *frame) {
+    return clamp_float(frame->seconds * frame->time_scale, 1e-6f, 1e6f);
+}
+
 bool bwi_root_detect_jump(bwi_root *root, const bwi_root_frame *frame, float distance,
                           float angle) {
-    float seconds = max_float(frame->seconds * frame->time_scale, 1e-9f);
+    float seconds = own_seconds(frame);
     bwi_pace pace = pace_between(&root->track.framed, &root->track.given, seconds);
     bool jumps = is_jump(pace, root->pace, distance / seconds, angle / seconds);
     // The same jump twice running is a pace, which the root has had since the first.
@@ -135,7 +144,7 @@ static bw_placement travelled(const bw_placement *start, bwi_pace pace, float se
 
 void bwi_root_bridge_jump(bwi_root *root, const bwi_root_frame *frame) {
     bwi_track *track = &root->track;
-    float seconds = frame->seconds * frame->time_scale;
+    float seconds = own_seconds(frame);
     bwi_pace next = {vec3_lerp(root->pace_before.velocity, root->pace.velocity, 2),
                      vec3_lerp(root->pace_before.spin, root->pace.spin, 2)};
     bw_quat expected = travelled(&track->framed, next, seconds).rotation;
@@ -143,17 +152,48 @@ void bwi_root_bridge_jump(bwi_root *root, const bwi_root_frame *frame) {
     next = pace_turned(next, turn);
     root->pace = pace_turned(root->pace, turn);
     root->pace_before = pace_turned(root->pace_before, turn);
+    root->curve.pace = pace_turned(root->curve.pace, turn);
+    root->curve.change = pace_turned(root->curve.change, turn);
     track->framed = travelled(&track->given, next, -seconds);
-    track->stepped = travelled(&track->given, next, -frame->since_step * frame->time_scale);
+    track->stepped =
+        travelled(&track->given, next, -min_float(frame->since_step * frame->time_scale, 1e6f));
+}
+
+// The acceleration half a frame on from `now`, as far as it has lasted since the frame before. A
+// sudden start or stop has no curve.
+static bw_vec3 lasting_part(bw_vec3 now, bw_vec3 before) {
+    bw_vec3 next = vec3_lerp(before, now, 1.5f);
+    float most = 3 * min_float(vec3_length(now), vec3_length(before));
+    float length = vec3_length(next);
+    return length > most ? vec3_scale(next, most / length) : next;
+}
+
+// Straight lines between frames would turn a smooth sway into a kick at each frame, and a stiff
+// spring would then swing further at a lower frame rate.
+void bwi_root_fit_curve(bwi_root *root, const bwi_root_frame *frame) {
+    bwi_curve *curve = &root->curve;
+    float seconds = own_seconds(frame);
+    bwi_pace pace = pace_between(&root->track.framed, &root->track.given, seconds);
+    float per_second = 2 / (seconds + curve->seconds);
+    bwi_pace change = {vec3_scale(vec3_sub(pace.velocity, curve->pace.velocity), per_second),
+                       vec3_scale(vec3_sub(pace.spin, curve->pace.spin), per_second)};
+    float reach = frame->seconds < longest_curve ? seconds * seconds / 2 : 0;
+    bwi_pace bow = {vec3_scale(lasting_part(change.velocity, curve->change.velocity), reach),
+                    vec3_scale(lasting_part(change.spin, curve->change.spin), reach)};
+    *curve = (bwi_curve){pace, change, seconds, bow};
+}
+
+static bw_placement on_curve(const bwi_root *root, double fraction) {
+    bw_placement chord = bwi_track_at(&root->track, fraction);
+    return fraction < 1 ? travelled(&chord, root->curve.bow, (float)(fraction * (fraction - 1)))
+                        : chord;
 }
 
 // Halfway, the cheaper blend of two rotations is exact.
 static bw_placement halfway(const bw_placement *from, const bw_placement *to) {
     bw_vec3 travel = position_offset(from->position, to->position);
-    float growth = (placement_size(from) / placement_size(to) + 1) / 2;
     return (bw_placement){position_moved(from->position, vec3_scale(travel, 0.5f)),
-                          bwi_quat_nlerp(from->rotation, to->rotation, 0.5f),
-                          vec3_scale(to->scale, growth)};
+                          bwi_quat_nlerp(from->rotation, to->rotation, 0.5f), to->scale};
 }
 
 static bwi_pace pace_seen_from(const bw_placement *placement, bwi_pace pace) {
@@ -163,7 +203,7 @@ static bwi_pace pace_seen_from(const bw_placement *placement, bwi_pace pace) {
 
 bwi_root_step bwi_root_take_step(bwi_root *root, double fraction, float seconds) {
     bw_placement from = root->track.stepped;
-    bw_placement to = bwi_track_at(&root->track, fraction);
+    bw_placement to = on_curve(root, fraction);
     bw_placement middle = halfway(&from, &to);
     bwi_pace pace = pace_between(&from, &to, seconds);
     root->pace_before = root->quiet_steps > 0 ? pace : root->pace;

@@ -17,6 +17,14 @@ typedef struct bwi_pace {
     bw_vec3 spin;
 } bwi_pace;
 
+// The root's motion from frame to frame, by which steps between frames follow a curve.
+typedef struct bwi_curve {
+    bwi_pace pace;   // Through the latest frame,
+    bwi_pace change; // and its change for each second since the frame before.
+    float seconds;
+    bwi_pace bow; // At a fraction f of the frame, the curve is f (f - 1) times this off the chord.
+} bwi_curve;
+
 typedef struct bwi_root {
     bw_placement placed;  // In the world, as it was last set.
     bwi_track track;      // Within the reference frame.
@@ -24,7 +32,8 @@ typedef struct bwi_root {
     bwi_pace pace;        // Through the last step, in the reference frame's axes,
     bwi_pace pace_before; // and through the one before.
     bwi_pace jump;        // The pace of the last frame if it seemed to be a jump, or else 0.
-    uint32_t will_ride;   // In the coming frame.
+    bwi_curve curve;
+    uint32_t will_ride; // In the coming frame.
     uint32_t rides;
     uint32_t restarted;   // In this frame, which therefore says nothing of the pace.
     uint32_t quiet_steps; // Steps still to take before a change of pace counts as a force.
@@ -58,6 +67,9 @@ bool bwi_root_detect_jump(bwi_root *root, const bwi_root_frame *frame, float dis
 
 // Gives the root a past that leads to its new place, at the pace that it had.
 void bwi_root_bridge_jump(bwi_root *root, const bwi_root_frame *frame);
+
+// Fits the curve to the frame, once any jump has been bridged.
+void bwi_root_fit_curve(bwi_root *root, const bwi_root_frame *frame);
 
 // Moves on to a fraction of the frame, in this many of the character's own seconds.
 bwi_root_step bwi_root_take_step(bwi_root *root, double fraction, float seconds);
