@@ -47,14 +47,17 @@ static bw_vec3 pivot_of(const bwi_cook *cook, const bool *carries, uint32_t join
     return cook->stance.joints[joint].origin;
 }
 
-// Both the limb and the cloth may swing through about 45 degrees toward each other.
+// Both the limb and the cloth may swing through about 45 degrees toward each other. A chain
+// reaches no further than its length from its root.
 static bool can_reach(const bwi_garment *garment, const bwi_flesh *part, bw_vec3 pivot) {
     const bw_cloth_info *info = &garment->pattern->info;
     bwi_bounds bounds = bounds_of(part->points, part->count);
     float lever = vec3_distance(pivot, vec3_lerp(bounds.lower, bounds.upper, 0.5f));
     for (uint32_t i = 0; i < info->particle_count; i++) {
-        float swing = 0.75f * (lever + garment->hang[i].distance);
-        if (!info->fixed[i] && bounds_distance(bounds, info->rest_positions[i]) < swing) {
+        bwi_geodesic hang = garment->hang[i];
+        bw_vec3 from = info->rest_positions[info->joints ? hang.source : i];
+        float swing = info->joints ? 0.6f * lever + hang.distance : 0.75f * (lever + hang.distance);
+        if (!info->fixed[i] && bounds_distance(bounds, from) < swing) {
             return true;
         }
     }

@@ -4,7 +4,7 @@
 
 #include "author/cook.h"
 
-enum { BWI_MOST_SETTINGS = 10 };
+enum { BWI_MOST_SETTINGS = 14 };
 
 // A list of these ends at the first that is not set.
 typedef struct bwi_setting {
