@@ -54,7 +54,8 @@ static bw_outfit *cook(void) {
 }
 
 typedef struct outcome {
-    uint64_t hash;           // Of the state, and of every vertex and joint that was read.
+    uint64_t hash; // Of every vertex and joint that was read.
+    uint64_t state_hash;
     bw_vec3 early[VERTICES]; // Before chaos has had time to act.
 } outcome;
 
@@ -101,9 +102,7 @@ static bool run(bw_outfit *outfit, bw_kernels kernels, bool deterministic, outco
         play_frame(&hero, bw_outfit_skeleton(outfit), time, seconds);
         result->hash = read_results(&hero, result->hash, frame == 3 ? result->early : positions);
     }
-    uint64_t state = 0;
-    assert_ok(bw_world_hash(world, &state));
-    result->hash = bwi_hash(result->hash, &state, sizeof state);
+    assert_ok(bw_world_hash(world, &result->state_hash));
     wearer_destroy(&hero);
     bw_world_destroy(world);
     return true;
@@ -115,9 +114,11 @@ TEST(every_deterministic_table_gives_the_stored_bits_and_the_fast_one_is_close) 
     static outcome fast;
     assert_true(run(outfit, BW_KERNELS_PLAIN, true, &exact));
     assert_int_equal(exact.hash, STORED_HASH);
+    uint64_t state_hash = exact.state_hash;
     for (bw_kernels kernels = BW_KERNELS_SSE2; bw_kernels_name(kernels); kernels++) {
         if (run(outfit, kernels, true, &exact)) {
             assert_int_equal(exact.hash, STORED_HASH);
+            assert_int_equal(exact.state_hash, state_hash);
         }
     }
     assert_true(run(outfit, BW_KERNELS_BEST, false, &fast));
