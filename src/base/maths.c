@@ -121,9 +121,12 @@ bool bwi_floats_are_finite(const float *floats, size_t count) {
 static double sine_of(double angle) {
     double half_turns = floor(angle / pi + 0.5);
     double x = angle - half_turns * pi;
+    static const double ratios[] = {1.0 / (15 * 14), 1.0 / (13 * 12), 1.0 / (11 * 10),
+                                    1.0 / (9 * 8),   1.0 / (7 * 6),   1.0 / (5 * 4),
+                                    1.0 / (3 * 2)};
     double sum = 1;
-    for (int n = 15; n > 1; n -= 2) {
-        sum = 1 - sum * (x * x / (n * (n - 1)));
+    for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++) {
+        sum = 1 - sum * (x * x * ratios[i]);
     }
     return half_turns == 2 * floor(half_turns / 2) ? x * sum : -x * sum;
 }

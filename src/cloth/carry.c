@@ -39,6 +39,7 @@ static bwi_affine particle_change(const bwi_cloth *cloth, const bwi_surroundings
 
 void bwi_cloth_carry(bwi_cloth *cloth, const bwi_surroundings *around) {
     const bwi_fabric *fabric = cloth->fabric;
+    cloth->state.has_turns = false;
     for (uint32_t bone = 0; bone < fabric->pattern->bone_count; bone++) {
         around->scratch->bones[bone] =
             joint_change(cloth, around, fabric->pattern->bones[bone].joint);

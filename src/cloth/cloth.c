@@ -27,15 +27,17 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
     *cloth = (bwi_cloth){fabric, joints, unit,
                          .state = {.grabbed_slot = BW_NONE, .substep_seconds = 1.0f / 240}};
     memcpy(cloth->state.parameters, fabric->pattern->parameters, sizeof cloth->state.parameters);
-    bool recoils = pattern_has_joints(fabric->pattern);
-    cloth->points = bwi_new(arena, bwi_point, slot_count * (recoils ? 2 : 1));
+    cloth->points = bwi_new(arena, bwi_point, slot_count);
+    if (fabric->limbs) {
+        cloth->recoils = bwi_new(arena, bwi_point, slot_count);
+        cloth->turns = bwi_new(arena, bw_quat, slot_count + 1);
+    }
     cloth->previous = bwi_new(arena, bwi_vectors, 2 * (size_t)fabric->moving_blocks);
     bw_vec3 *positions = bwi_new(arena, bw_vec3, 2 * (slot_count + 1));
     bwi_affine *bones = bwi_new(arena, bwi_affine, 2 * bone_count);
-    if (!cloth->points || !cloth->previous || !positions || !bones) {
+    if (arena->failed) {
         return false;
     }
-    cloth->recoils = recoils ? cloth->points + slot_count : NULL;
     cloth->before = cloth->previous + fabric->moving_blocks;
     cloth->results[0].drape = (bwi_drape){positions, bones, 1 / unit};
     cloth->results[1].drape = (bwi_drape){positions + slot_count + 1, bones + bone_count, 1 / unit};
@@ -84,6 +86,7 @@ void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around) {
         memset(cloth->recoils, 0, sizeof *cloth->recoils * fabric->block_count * BWI_LANES);
     }
     cloth->state.speed = 0;
+    cloth->state.has_turns = false;
 }
 
 void bwi_cloth_push(bwi_cloth *cloth, bw_vec3 velocity, bw_vec3 center, float radius) {

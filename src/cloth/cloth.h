@@ -14,6 +14,7 @@
 typedef struct bwi_cloth_state {
     bw_position grab_target;
     uint32_t grabbed_slot; // or BW_NONE
+    uint32_t has_turns;
     float substep_seconds; // The time between the points and the previous ones.
     float speed;           // The particles' root mean square, in m/s, relative to the character.
     float reach;           // No particle was further than this from the origin, when last shown.
@@ -33,8 +34,12 @@ typedef struct bwi_cloth {
     bwi_point *points;
     bwi_vectors *previous; // The moving particles one substep ago,
     bwi_vectors *before;   // and one step ago, if the display lags.
-    bwi_point *recoils;    // Bone kinds: the pull of each moving particle's child, for the next
-                        // substep. One is read while a frame writes the other.
+
+    // Bone kinds.
+    bwi_point *recoils; // The pull of each particle's child, for the next substep.
+    bw_quat *turns;     // As the last step left them, if has_turns.
+
+    // One is read while a frame writes the other.
     bwi_cloth_result results[2];
 } bwi_cloth;
 
@@ -107,9 +112,10 @@ void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_
 bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,
                     const bwi_affine *joints, bool moving_too, const bwi_skinned *skinned);
 
-// Moves the pose's joints to the points, by the turns that the last swing left in the scratch.
+// Moves the pose's joints to the points, which these turns go with.
 void bwi_cloth_move_joints(const bwi_cloth *cloth, const bwi_surroundings *around,
-                           const bwi_affine *joints, const bwi_point *points, bw_transform *pose);
+                           const bwi_affine *joints, const bwi_point *points, const bw_quat *turns,
+                           bw_transform *pose);
 
 // Pushes points out of the obstacles, and gives limbs the lengths that they have in `skinned`. No
 // force and no limit acts.

@@ -69,11 +69,12 @@ typedef struct bwi_limbs {
     bool carried;
 } bwi_limbs;
 
-// Where the animation has a particle of a chain.
-typedef struct bwi_knot {
-    uint32_t joint;
-    const bw_vec3 *tip; // Null at the joint itself.
-} bwi_knot;
+// Where the animation has eight particles of chains.
+typedef struct bwi_knots {
+    bwi_vectors tips; // Offsets in the joints' spaces.
+    bwi_indices joints;
+    bool has_tips;
+} bwi_knots;
 
 // One neighbour of each particle of a block. Summed over a ring, the offsets to the neighbours
 // times `u` and `v` are the surface's two tangents.
@@ -172,7 +173,7 @@ typedef struct bwi_fabric {
     bwi_colours hinge_colours;
     const bwi_hinges *hinges;
 
-    const bwi_knot *knots; // For each slot of the bone kinds.
+    const bwi_knots *knots; // For each block of the bone kinds.
 
     const bwi_cover *covers;       // For each render mesh.
     const bwi_bounds *bone_bounds; // The render vertices that each bone moves, at rest.

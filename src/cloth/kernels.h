@@ -96,6 +96,9 @@ typedef struct bwi_cloth_kernels {
     void (*skin)(const bwi_fabric *fabric, const bwi_affine *bones, uint32_t first, uint32_t end,
                  bwi_vectors *skinned);
     void (*find_normals)(const bwi_fabric *fabric, const bwi_point *points, bwi_vectors *normals);
+    // `joint_of` leads from the outfit's joints to the character's.
+    void (*place_knots)(const bwi_fabric *fabric, const bwi_affine *joints,
+                        const uint32_t *joint_of, float unit, bwi_point *animated);
     // From each particle's parent to it.
     void (*find_limbs)(const bwi_fabric *fabric, const bwi_point *animated, bwi_vectors *limbs);
     // Moves particles by the part of a map's shift that their inertia does not resist.
@@ -127,8 +130,7 @@ typedef struct bwi_cloth_kernels {
     // Packs the points. Returns the size of the largest coordinate, or NaN if any is not finite.
     float (*publish)(const bwi_fabric *fabric, const bwi_point *points, bw_vec3 *positions);
 
-    // Adds the limbs' turns to the pose that `joints` are of. `joint_of` leads from the outfit's
-    // joints to the pose's.
+    // Adds the limbs' turns to the pose that `joints` are of.
     void (*turn_joints)(const bwi_fabric *fabric, const bw_quat *turns, const bwi_affine *joints,
                         const uint32_t *joint_of, bw_transform *pose);
 

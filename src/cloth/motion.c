@@ -9,6 +9,12 @@ static bwi_affine cross_product_map(bw_vec3 v) {
     return (bwi_affine){.x = {0, v.z, -v.y}, .y = {-v.z, 0, v.x}, .z = {v.y, -v.x, 0}};
 }
 
+// The ride gives the character's speed at the step's end. Velocities are relative to its speed a
+// substep ago, which on average is this many seconds of acceleration less.
+static float catching_up(const bwi_ride *ride, float h) {
+    return (ride->seconds + h) / 2;
+}
+
 // Seen from a frame that turns by R in each substep, a free particle at x with velocity v next has
 // the velocity R^-2 v - (I - R^-1)^2 x. These are the Coriolis and centrifugal terms, with no error
 // at any rate of spin.
@@ -20,7 +26,8 @@ static void add_turning(bwi_motion *motion, const bwi_ride *ride, float h) {
     bwi_affine lag = affine_add_scaled(&identity, &unturn, -1);
     bwi_affine centripetal = affine_multiply(&lag, &lag);
     bwi_affine spin_rate = cross_product_map(ride->spin_rate);
-    bwi_affine spin = cross_product_map(ride->spin);
+    bwi_affine spin =
+        cross_product_map(vec3_add_scaled(ride->spin, ride->spin_rate, -catching_up(ride, h)));
     motion->turning = true;
     motion->carry = affine_multiply(&unturn, &unturn);
     motion->field = affine_add_scaled(&motion->field, &centripetal, -1);
@@ -54,20 +61,22 @@ bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *arou
     const bwi_cloth_scratch *scratch = around->scratch;
     float h = ride->seconds / (float)substeps;
     float air = ride->air_density / 2 / parameters[BW_CLOTH_DENSITY];
-    bwi_motion motion = {.share = 1 / (float)substeps,
-                         .damping = parameters[BW_CLOTH_DAMPING] * h,
-                         .dry_damping = parameters[BW_CLOTH_DAMPING] * h * dry_speed * h,
-                         .field.origin = vec3_scale(ride->acceleration, -h * h),
-                         .air.origin = vec3_scale(ride->air, h),
-                         .drag = air * parameters[BW_CLOTH_DRAG],
-                         .lift = air * parameters[BW_CLOTH_LIFT],
-                         .wind_drag = parameters[BW_CLOTH_WIND_DRAG] * h,
-                         .shaped = parameters[BW_CLOTH_SHAPE_FREQUENCY] > 0,
-                         .shape_phase = 2 * BWI_PI * parameters[BW_CLOTH_SHAPE_FREQUENCY] * h,
-                         .target = {scratch->from.positions, scratch->to.positions,
-                                    .limited = cloth_is_limited(cloth),
-                                    .max_distance = parameters[BW_CLOTH_MAX_DISTANCE]},
-                         .tether_slack = parameters[BW_CLOTH_TETHER_SLACK]};
+    bwi_motion motion = {
+        .share = 1 / (float)substeps,
+        .damping = parameters[BW_CLOTH_DAMPING] * h,
+        .dry_damping = parameters[BW_CLOTH_DAMPING] * h * dry_speed * h,
+        .field.origin = vec3_scale(ride->acceleration, -h * h),
+        .air.origin =
+            vec3_scale(vec3_add_scaled(ride->air, ride->acceleration, catching_up(ride, h)), h),
+        .drag = air * parameters[BW_CLOTH_DRAG],
+        .lift = air * parameters[BW_CLOTH_LIFT],
+        .wind_drag = parameters[BW_CLOTH_WIND_DRAG] * h,
+        .shaped = parameters[BW_CLOTH_SHAPE_FREQUENCY] > 0,
+        .shape_phase = 2 * BWI_PI * parameters[BW_CLOTH_SHAPE_FREQUENCY] * h,
+        .target = {scratch->from.positions, scratch->to.positions,
+                   .limited = cloth_is_limited(cloth),
+                   .max_distance = parameters[BW_CLOTH_MAX_DISTANCE]},
+        .tether_slack = parameters[BW_CLOTH_TETHER_SLACK]};
     bool has_surface = cloth->fabric->pattern->info.triangle_count > 0;
     motion.normals = has_surface && motion.drag + motion.lift > 0 ? scratch->normals : NULL;
     add_gravity(&motion, cloth, around, ride->gravity, h);

@@ -25,17 +25,6 @@ static bool skin_mesh(const bwi_cloth *cloth, const bwi_surroundings *around,
     return true;
 }
 
-static void place_knots(const bwi_cloth *cloth, const bwi_affine *joints, bwi_point *animated) {
-    const bwi_knot *knots = cloth->fabric->knots;
-    const uint32_t *joint_of = cloth->joints;
-    const float unit = cloth->unit;
-    for (uint32_t slot = 0, count = cloth->fabric->block_count * BWI_LANES; slot < count; slot++) {
-        const bwi_affine *joint = &joints[joint_of[knots[slot].joint]];
-        bw_vec3 at = knots[slot].tip ? affine_point(joint, *knots[slot].tip) : joint->origin;
-        animated[slot].at = vec3_scale(at, unit);
-    }
-}
-
 bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,
                     const bwi_affine *joints, bool moving_too, const bwi_skinned *skinned) {
     const bwi_fabric *fabric = cloth->fabric;
@@ -44,7 +33,7 @@ bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,
         return skin_mesh(cloth, around, joints, first, skinned->positions);
     }
     bwi_point *animated = around->scratch->points;
-    place_knots(cloth, joints, animated);
+    around->kernels->place_knots(fabric, joints, cloth->joints, cloth->unit, animated);
     around->kernels->find_limbs(fabric, animated, skinned->limbs);
     around->kernels->to_vectors(animated, first, fabric->block_count, skinned->positions);
     return true;
@@ -58,7 +47,8 @@ static void slide_roots(const bwi_cloth *cloth, const bwi_affine *joints, const 
         if (fabric->slot_of[fabric->particle_in[slot]] != slot) {
             continue;
         }
-        uint32_t joint = cloth->joints[fabric->knots[slot].joint];
+        uint32_t joint =
+            cloth->joints[fabric->knots[slot / BWI_LANES].joints.lanes[slot % BWI_LANES]];
         bw_vec3 shift =
             vec3_sub(vec3_scale(points[slot].at, 1 / cloth->unit), joints[joint].origin);
         bwi_affine to_joint = bwi_affine_inverse(&joints[joint]);
@@ -69,8 +59,8 @@ static void slide_roots(const bwi_cloth *cloth, const bwi_affine *joints, const 
 }
 
 void bwi_cloth_move_joints(const bwi_cloth *cloth, const bwi_surroundings *around,
-                           const bwi_affine *joints, const bwi_point *points, bw_transform *pose) {
+                           const bwi_affine *joints, const bwi_point *points, const bw_quat *turns,
+                           bw_transform *pose) {
     slide_roots(cloth, joints, points, pose);
-    around->kernels->turn_joints(cloth->fabric, around->scratch->turns, joints, cloth->joints,
-                                 pose);
+    around->kernels->turn_joints(cloth->fabric, turns, joints, cloth->joints, pose);
 }

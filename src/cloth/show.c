@@ -18,14 +18,14 @@ static void interpolate(const bwi_cloth *cloth, const bwi_surroundings *around,
     around->kernels->interpolate(cloth->fabric, &blend, cloth->points, scratch->points);
 }
 
-// The points to show. For the bone kinds, their turns are left in the scratch.
+// The points to show: the cloth's own, or else the scratch's. The bone kinds' turns are with them.
 static const bwi_point *prepare(const bwi_cloth *cloth, const bwi_surroundings *around,
                                 const bwi_showing *showing, const bwi_affine *joints,
                                 float weight) {
     const bwi_fabric *fabric = cloth->fabric;
     const bwi_cloth_scratch *scratch = around->scratch;
     bool weighted = showing->weight != 1 || cloth_departs_from_one(cloth, BW_CLOTH_WEIGHT);
-    if (!showing->joints && !weighted && !fabric->limbs) {
+    if (!showing->joints && !weighted && (!fabric->limbs || cloth->state.has_turns)) {
         return cloth->points;
     }
     bwi_cloth_skin(cloth, around, joints, showing->joints || weighted, &scratch->now);
@@ -68,7 +68,8 @@ void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     const bwi_point *points = prepare(cloth, around, showing, joints, weight);
     if (publish(cloth, around, points, &result->drape)) {
         if (cloth->fabric->limbs && weight > 0) {
-            bwi_cloth_move_joints(cloth, around, joints, points, showing->pose);
+            const bw_quat *turns = points == cloth->points ? cloth->turns : around->scratch->turns;
+            bwi_cloth_move_joints(cloth, around, joints, points, turns, showing->pose);
         }
         return;
     }

@@ -117,7 +117,8 @@ static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
                        .angle_limit = parameters[BW_CLOTH_ANGLE_LIMIT],
                        .recoil = parameters[BW_CLOTH_RECOIL],
                        .recoils = cloth->recoils,
-                       .turns = scratch->turns};
+                       .turns = cloth->turns};
+    cloth->state.has_turns = true;
     return around->kernels->swing(cloth->fabric, &swing, cloth->points);
 }
 

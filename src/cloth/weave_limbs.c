@@ -68,7 +68,7 @@ bool bwi_weave_limbs(bwi_loom *loom) {
     const bw_cloth_info *info = &pattern->info;
     uint32_t *swingers = bwi_new(&loom->scratch, uint32_t, info->particle_count);
     bwi_limbs *limbs = bwi_new(loom->arena, bwi_limbs, fabric->moving_blocks);
-    bwi_knot *knots = bwi_new(loom->arena, bwi_knot, (size_t)fabric->block_count * BWI_LANES);
+    bwi_knots *knots = bwi_new(loom->arena, bwi_knots, fabric->block_count);
     if (!swingers || !limbs || !knots) {
         return false;
     }
@@ -81,8 +81,10 @@ bool bwi_weave_limbs(bwi_loom *loom) {
     for (uint32_t slot = 0; slot < fabric->block_count * BWI_LANES; slot++) {
         uint32_t particle = fabric->particle_in[slot];
         bw_vec3 tip = pattern->tips[particle];
-        knots[slot] = (bwi_knot){info->joints[particle],
-                                 vec3_dot(tip, tip) > 0 ? &pattern->tips[particle] : NULL};
+        bwi_knots *block = &knots[slot / BWI_LANES];
+        vectors_set(&block->tips, slot % BWI_LANES, tip);
+        block->joints.lanes[slot % BWI_LANES] = info->joints[particle];
+        block->has_tips |= vec3_dot(tip, tip) > 0;
         if (slot >= fabric->loose_blocks * BWI_LANES && slot < fabric->moving_blocks * BWI_LANES) {
             fill_lane(loom, swingers, slot, &limbs[slot / BWI_LANES]);
         }

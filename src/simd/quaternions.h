@@ -15,6 +15,12 @@ LANES_INLINE q8 q8_gather(const void *array, size_t stride, const bwi_indices *i
     return (q8){v8_from_points(quats), f8_from_fourths(quats)};
 }
 
+// The three floats that end each of eight items, without reading beyond them.
+LANES_INLINE v8 v8_gather_last(const void *second_item, size_t stride, const bwi_indices *indices) {
+    q8 four = q8_gather((const float *)second_item - 4, stride, indices);
+    return (v8){four.v.y, four.v.z, four.w};
+}
+
 LANES_INLINE void q8_scatter(void *array, size_t stride, const bwi_indices *indices, q8 q) {
 #define AT(lane) (void *)((char *)array + indices->lanes[lane] * stride)
     float *const quats[BWI_LANES] = LANE_ADDRESSES(AT);

@@ -15,30 +15,35 @@ static void place_box(bwi_solid *solid, const bwi_shape *shape, const bwi_affine
              shape->half_size.z * placed.scale.z);
 }
 
-bwi_solid bwi_solid_place(const bwi_shape *shape, const bwi_affine *map) {
-    bwi_solid solid = {
-        .kind = shape->kind, .inside = shape->inside, .start = affine_point(map, shape->center)};
+void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map) {
+    solid->kind = shape->kind;
+    solid->inside = shape->inside;
+    solid->start = affine_point(map, shape->center);
     if (shape->kind == BW_SHAPE_BOX) {
-        place_box(&solid, shape, map);
+        place_box(solid, shape, map);
     } else if (shape->kind == BW_SHAPE_PLANE) {
-        solid.axes[0] = vec3_unit(bwi_affine_normal(map, vec3_unit(shape->normal)));
-        solid.offsets.x = vec3_dot(solid.axes[0], solid.start);
+        solid->axes[0] = vec3_unit(bwi_affine_normal(map, vec3_unit(shape->normal)));
+        solid->axes[1] = solid->axes[2] = solid->half_size = vec3(0, 0, 0);
+        solid->offsets = vec3(vec3_dot(solid->axes[0], solid->start), 0, 0);
     } else {
         bool capsule = shape->kind == BW_SHAPE_CAPSULE;
         float scale = affine_mean_scale(map);
-        solid.end = capsule ? affine_point(map, shape->end) : solid.start;
-        solid.start_radius = scale * shape->radius;
-        solid.end_radius = scale * (capsule ? shape->end_radius : shape->radius);
+        solid->end = affine_point(map, capsule ? shape->end : shape->center);
+        solid->start_radius = scale * shape->radius;
+        solid->end_radius = scale * (capsule ? shape->end_radius : shape->radius);
     }
-    return solid;
 }
 
-bwi_sweep bwi_sweep_between(const bwi_shape *shape, const bwi_affine *from, const bwi_affine *to) {
+void bwi_sweep_between(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *from,
+                       const bwi_affine *to) {
+    bwi_solid_place(&sweep->from, shape, from);
+    bwi_solid_place(&sweep->to, shape, to);
     bwi_affine middle = affine_lerp(from, to, 0.5f);
     bwi_affine to_shape = bwi_affine_inverse(&middle);
     bwi_affine change = affine_add_scaled(to, from, -1);
-    return (bwi_sweep){bwi_solid_place(shape, from), bwi_solid_place(shape, to),
-                       affine_multiply(&change, &to_shape), shape->groups, BW_NONE};
+    sweep->drift = affine_multiply(&change, &to_shape);
+    sweep->groups = shape->groups;
+    sweep->collider = BW_NONE;
 }
 
 static void blend_flat(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {

@@ -44,8 +44,10 @@ typedef struct bwi_obstacle {
     const bwi_affine *drift;
 } bwi_obstacle;
 
-bwi_solid bwi_solid_place(const bwi_shape *shape, const bwi_affine *map);
-bwi_sweep bwi_sweep_between(const bwi_shape *shape, const bwi_affine *from, const bwi_affine *to);
+// These run for every collider in every step, so they write only the fields that its shape has.
+void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map);
+void bwi_sweep_between(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *from,
+                       const bwi_affine *to);
 void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle);
 
 // The furthest that the shape reaches from the origin of its space.

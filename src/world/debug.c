@@ -15,7 +15,8 @@ static bwi_sketch sketch_at(const bw_debug_draw *draw, const bw_placement *place
 static void draw_shape(const bwi_sketch *sketch, const bwi_shape *shape, const bwi_affine *joints,
                        uint32_t joint) {
     bwi_affine identity = affine_identity();
-    bwi_solid solid = bwi_solid_place(shape, joint == BW_NONE ? &identity : &joints[joint]);
+    bwi_solid solid;
+    bwi_solid_place(&solid, shape, joint == BW_NONE ? &identity : &joints[joint]);
     bwi_sketch_solid(sketch, &solid, COLLIDER_COLOR);
 }
 

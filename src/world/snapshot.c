@@ -76,6 +76,7 @@ static void visit_cloth(walk *w, bwi_cloth *cloth, uint32_t shown) {
     visit(w, cloth->before, fabric->moving_blocks * sizeof *cloth->before);
     if (cloth->recoils) {
         visit(w, cloth->recoils, slot_count * sizeof *cloth->recoils);
+        visit(w, cloth->turns, slot_count * sizeof *cloth->turns);
     }
     bwi_cloth_result *result = &cloth->results[shown];
     visit(w, result->drape.positions, slot_count * sizeof(bw_vec3));

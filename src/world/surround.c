@@ -3,17 +3,17 @@
 
 #include "space/placement.h"
 
-static bwi_sweep sweep_on_joint(const bwi_shape *shape, uint32_t joint, const bwi_passage *passage,
-                                float unit) {
+static void sweep_on_joint(bwi_sweep *sweep, const bwi_shape *shape, uint32_t joint,
+                           const bwi_passage *passage, float unit) {
     bwi_affine identity = affine_identity();
     bwi_affine from =
         affine_scale(joint == BW_NONE ? &identity : &passage->joints_from[joint], unit);
     bwi_affine to = affine_scale(joint == BW_NONE ? &identity : &passage->joints_to[joint], unit);
-    return bwi_sweep_between(shape, &from, &to);
+    bwi_sweep_between(sweep, shape, &from, &to);
 }
 
-static bwi_sweep sweep_in_world(const bwi_collider *collider, const bwi_passage *passage,
-                                float unit) {
+static void sweep_in_world(bwi_sweep *sweep, const bwi_collider *collider,
+                           const bwi_passage *passage, float unit) {
     bw_placement start = bwi_track_at(&collider->track, passage->fraction_from);
     bw_placement end = bwi_track_at(&collider->track, passage->fraction_to);
     if (passage->earlier_steps > 0) {
@@ -23,7 +23,7 @@ static bwi_sweep sweep_in_world(const bwi_collider *collider, const bwi_passage 
     bwi_affine to = bwi_placement_relative(passage->root_to, &end);
     from = affine_scale(&from, unit);
     to = affine_scale(&to, unit);
-    return bwi_sweep_between(&collider->shape, &from, &to);
+    bwi_sweep_between(sweep, &collider->shape, &from, &to);
 }
 
 // How far from the root, in the world, an outfit's cloths may get before they are next shown.
@@ -54,16 +54,16 @@ static uint32_t gather_sweeps(const bw_world *world, const bwi_character *charac
     for (uint32_t i = 0; i < outfit->collider_count; i++) {
         const bwi_outfit_collider *collider = &outfit->colliders[i];
         uint32_t joint = worn_joint(worn, collider->joint);
-        sweeps[count] = sweep_on_joint(&collider->shape, joint, passage, outfit->unit);
+        sweep_on_joint(&sweeps[count], &collider->shape, joint, passage, outfit->unit);
         sweeps[count++].collider = i;
     }
     for (const bwi_collider *it = character->colliders; it; it = it->next) {
-        sweeps[count++] = sweep_on_joint(&it->shape, it->joint, passage, outfit->unit);
+        sweep_on_joint(&sweeps[count++], &it->shape, it->joint, passage, outfit->unit);
     }
     float reach = world->standing ? reach_in_world(worn, passage) : 0;
     for (const bwi_collider *it = world->standing; it; it = it->next) {
         if (is_near(it, passage->root_to->position, reach)) {
-            sweeps[count++] = sweep_in_world(it, passage, outfit->unit);
+            sweep_in_world(&sweeps[count++], it, passage, outfit->unit);
         }
     }
     return count;

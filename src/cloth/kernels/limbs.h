@@ -12,6 +12,32 @@
 
 #include <string.h>
 
+LANES_INLINE bwi_indices look_up(const uint32_t *table, const bwi_indices *keys) {
+    bwi_indices found;
+    for (int lane = 0; lane < BWI_LANES; lane++) {
+        found.lanes[lane] = table[keys->lanes[lane]];
+    }
+    return found;
+}
+
+static void place_knots(const bwi_fabric *fabric, const bwi_affine *joints,
+                        const uint32_t *joint_of, float unit, bwi_point *animated) {
+    for (uint32_t block = 0; block < fabric->block_count; block++) {
+        const bwi_knots *knots = &fabric->knots[block];
+        bwi_indices at = look_up(joint_of, &knots->joints);
+        v8 position = v8_gather_last(joints + 1, sizeof *joints, &at);
+        if (knots->has_tips) {
+            position = v8_add_scaled(position, v8_gather(&joints->x, sizeof *joints, &at),
+                                     f8_read(&knots->tips.x));
+            position = v8_add_scaled(position, v8_gather(&joints->y, sizeof *joints, &at),
+                                     f8_read(&knots->tips.y));
+            position = v8_add_scaled(position, v8_gather(&joints->z, sizeof *joints, &at),
+                                     f8_read(&knots->tips.z));
+        }
+        v8_store_points(animated + block * BWI_LANES, v8_scale(position, f8_splat(unit)));
+    }
+}
+
 static void find_limbs(const bwi_fabric *fabric, const bwi_point *animated, bwi_vectors *limbs) {
     for (uint32_t block = fabric->loose_blocks; block < fabric->moving_blocks; block++) {
         v8_write(&limbs[block], v8_sub(v8_load_points(animated + block * BWI_LANES),
@@ -142,18 +168,13 @@ static void turn_joints(const bwi_fabric *fabric, const bw_quat *turns, const bw
         if (links->carried) {
             continue;
         }
-        bwi_indices at;
-        for (int lane = 0; lane < BWI_LANES; lane++) {
-            at.lanes[lane] = joint_of[links->joints.lanes[lane]];
-        }
+        bwi_indices at = look_up(joint_of, &links->joints);
         q8 swing = q8_multiply(q8_conjugate(q8_gather(turns, 1, &links->turns)),
                                q8_load(turns + block * BWI_LANES));
         v8 x = v8_gather(&joints->x, sizeof *joints, &at);
         v8 y = v8_gather(&joints->y, sizeof *joints, &at);
         v8 z = v8_gather(&joints->z, sizeof *joints, &at);
-        // These four floats are the rotation's last and the three of the scale.
-        q8 tail = q8_gather(&pose->rotation.w, sizeof *pose, &at);
-        v8 scale = {tail.v.y, tail.v.z, tail.w};
+        v8 scale = v8_gather_last(pose + 1, sizeof *pose, &at);
         f8 volume = f8_mul(v8_dot(x, v8_cross(y, z)), f8_mul(f8_mul(scale.x, scale.y), scale.z));
         v8 axis = {f8_mul(v8_dot(x, swing.v), f8_sign(scale.x)),
                    f8_mul(v8_dot(y, swing.v), f8_sign(scale.y)),

@@ -13,11 +13,11 @@
 
 #define CLOTH_KERNEL_TABLE                                                                         \
     {                                                                                              \
-        .skin = skin_particles, .find_limbs = find_limbs, .find_normals = find_normals,            \
-        .carry_along = carry_along, .integrate = integrate, .pretension = pretension,              \
-        .measure_tension = measure_tension, .stretch = solve_stretch, .bend = solve_bend,          \
-        .limit = limit, .collide = collide, .swing = swing_limbs, .to_vectors = to_vectors,        \
-        .interpolate = interpolate, .weigh = weigh, .publish = publish,                            \
+        .skin = skin_particles, .place_knots = place_knots, .find_limbs = find_limbs,              \
+        .find_normals = find_normals, .carry_along = carry_along, .integrate = integrate,          \
+        .pretension = pretension, .measure_tension = measure_tension, .stretch = solve_stretch,    \
+        .bend = solve_bend, .limit = limit, .collide = collide, .swing = swing_limbs,              \
+        .to_vectors = to_vectors, .interpolate = interpolate, .weigh = weigh, .publish = publish,  \
         .turn_joints = turn_joints, .find_axes = find_axes, .find_frames = find_frames,            \
         .deform = deform,                                                                          \
     }
