@@ -96,6 +96,18 @@ static bool is_avatar(const asset *source) {
     return json_object_get(extensions, "VRM") || json_object_get(extensions, "VRMC_vrm");
 }
 
+// The retargeted clips are in the document already.
+static bw_status write_motion(const cli_subject *subject, const char *path, bw_error *error) {
+    bw_status status = gltf_document_write(subject->asset->document, path, error);
+    if (status == BW_OK) {
+        cli_line(stderr,
+                 "billow: warning: %s has no springs, and no --chain or --garment was given",
+                 subject->name);
+        cli_line(stdout, "Wrote %s: the motion is retargeted, and nothing is simulated.", path);
+    }
+    return status;
+}
+
 static bw_status bake_subject(cli_subject *subject, const char *path, bw_error *error) {
     bw_status status = cli_subject_check_output(subject, path, error);
     bool one_moment = file_has_extension(path, ".obj");
@@ -103,11 +115,14 @@ static bw_status bake_subject(cli_subject *subject, const char *path, bw_error *
         status = bwi_fail(error, BW_ERROR_CONFLICT, "%s is no VRM avatar, so write a .glb",
                           subject->name);
     }
+    bool only_motion =
+        cli_has(subject->arguments, "--motion") && !cli_subject_has_garments(subject);
+    if (status == BW_OK && only_motion && !one_moment) {
+        return write_motion(subject, path, error);
+    }
     if (status == BW_OK && subject->clip_count == 0 && !one_moment) {
         status = bwi_fail(error, BW_ERROR_MISSING,
-                          "%s has no clips to bake; export it with its animations, or write "
-                          "an .obj to see it draped",
-                          subject->name);
+                          "%s has no clips to bake; write an .obj to see it draped", subject->name);
     }
     if (status == BW_OK) {
         status = cli_subject_dress(subject, error);

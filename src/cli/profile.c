@@ -85,7 +85,15 @@ static void print_table(const findings *found) {
     cli_line(stdout, "\nframe  The calling thread's time, of which read is reading the results.");
     cli_line(stdout, "moves  The distance from the first row's result, frame by frame.");
     cli_line(stdout, "look   The change in where the cloth hangs and how widely it swings.");
-    cli_line(stdout, "noise  A change too small to matter. A figure like its own is chance.");
+    cli_line(stdout,
+             "noise  A change too small to matter. Differences as small as its are chance.");
+    for (const profile_row *row = found->moving.rows;
+         row < found->moving.rows + found->moving.count; row++) {
+        if (row->choices.predicted && saving(row, found->moving.rows) < 0) {
+            cli_line(stdout,
+                     "Delaying costs time here: the work is small, or no other core was free.");
+        }
+    }
 }
 
 static void print_best(const findings *found, const char *path) {

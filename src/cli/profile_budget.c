@@ -14,6 +14,7 @@ enum {
 };
 
 #define RUNG_GAP 0.93 // Each rung should take at most this share of the last one's time.
+#define CLEARLY 0.8   // A later rung wins only with this share of the harm, since chance varies it.
 #define OPTIMISM 1.5  // A mix is worth playing if its estimate is within this many budgets.
 
 // Delay and culling save no work on a character in sight, and detail does what the last two do.
@@ -99,7 +100,7 @@ static bool is_better(const profile_row *row, const profile_row *best, double bu
         return row->cost.seconds < best->cost.seconds;
     }
     return row->cost.seconds <= budget && row->choices.normals != NORMALS_NONE &&
-           harm_of(&row->cost) < harm_of(&best->cost);
+           harm_of(&row->cost) < CLEARLY * harm_of(&best->cost);
 }
 
 const profile_row *profile_best_rung(const profile_table *ladder, double budget) {

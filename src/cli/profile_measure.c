@@ -69,12 +69,26 @@ static void choose_for_cloth(bw_world *world, bw_cloth cloth, const profile_choi
     }
 }
 
-// Unlike a bake's, this trial has the kernels that a game would.
-static bw_trial *trial_for(const cli_subject *subject, bw_outfit *outfit,
+static bw_outfit *copy_outfit(const bw_outfit *outfit, bw_error *error) {
+    bwi_arena scratch;
+    bwi_arena_init(&scratch, NULL, NULL);
+    size_t size = bw_outfit_save_size(outfit);
+    void *bytes = bwi_arena_allocate(&scratch, size, 1);
+    bw_status status = bytes ? bw_outfit_save(outfit, bytes, size, error) : bwi_fail_memory(error);
+    bw_outfit *copy = status == BW_OK ? bw_outfit_load(bytes, size, NULL, error) : NULL;
+    bwi_arena_free(&scratch);
+    return copy;
+}
+
+// Unlike a bake's, this trial has the kernels that a game would. Its outfit is its own, since rows
+// that shared one would keep it in the cache for each other.
+static bw_trial *trial_for(const cli_subject *subject, const bw_outfit *outfit,
                            const profile_choices *choices, bw_error *error) {
     bw_world_def def = bw_world_def_default();
     def.thread_count = choices->delayed ? 2 : 1;
-    bw_trial *trial = cli_subject_trial_of(subject, outfit, &def, error);
+    bw_outfit *own = copy_outfit(outfit, error);
+    bw_trial *trial = own ? cli_subject_trial_of(subject, own, &def, error) : NULL;
+    bw_outfit_release(own);
     if (!trial) {
         return NULL;
     }

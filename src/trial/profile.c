@@ -10,6 +10,7 @@
 #include <billow/profile.h>
 
 #include <string.h>
+#include <time.h>
 
 enum {
     // Frames that are timed as one. At a low rate only some frames take a step, and this many hold
@@ -149,11 +150,10 @@ bw_status bw_profile_add(bw_profile *profile, const bw_profile_entry *entry, bw_
     return BW_OK;
 }
 
-// Stands for the host's rendering, which leaves another thread time to finish the step.
+// Stands for the host's rendering. Sleeping lets the step finish even when no other core is free.
 static void render(double seconds) {
-    double end = bwi_seconds() + fmin(seconds, 1 / FRAME_RATE);
-    while (bwi_seconds() < end) {
-    }
+    const struct timespec pause = {.tv_nsec = (long)(1e9 * fmin(seconds, 1 / FRAME_RATE))};
+    (void)nanosleep(&pause, NULL);
 }
 
 static bw_status time_frame(bw_profile *profile, const bw_profile_entry *entry, lap *time) {

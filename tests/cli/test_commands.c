@@ -4,6 +4,7 @@
 #include "support/program.h"
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -195,6 +196,21 @@ TEST(a_chain_bakes_checks_and_drapes) {
     asset_destroy(draped);
 }
 
+TEST(avatars_bake_with_a_motion_and_keep_no_springs) {
+    static const char *const cases[][2] = {{"vrm/Farmgurl.vrm", "Removed 1 VRM spring"},
+                                           {"vrm/cryptovoxels.vrm", "nothing is simulated"}};
+    char motion[1024];
+    snprintf(motion, sizeof motion, "%s", asset_path("motions/test.vrma"));
+    for (int i = 0; i < 2; i++) {
+        program_run run =
+            run_billow("bake", asset_path(cases[i][0]), "--motion", motion, "-o", "a.vrm");
+        assert_contains(run.out, cases[i][1]);
+        assert_int_equal(run.exit_code, 0);
+        assert_contains(run_billow("info", "a.vrm", "--json").out, "\"duration\": 3");
+        assert_contains(run_billow("check", "a.vrm").err, "--chain");
+    }
+}
+
 TEST(an_output_is_never_named_as_what_it_is_not) {
     figurine_write(plain, program_path("hero.glb"));
     static const char *const cases[][3] = {{"cook", "other.glb", "named as a model"},
@@ -307,6 +323,7 @@ int main(void) {
         cmocka_unit_test(the_demo_needs_no_files_and_keeps_an_edited_setup),
         cmocka_unit_test(a_skin_past_256_joints_is_pointed_out),
         cmocka_unit_test(a_chain_bakes_checks_and_drapes),
+        cmocka_unit_test(avatars_bake_with_a_motion_and_keep_no_springs),
         cmocka_unit_test(an_output_is_never_named_as_what_it_is_not),
         cmocka_unit_test(a_broken_model_is_named_and_leaves_earlier_output),
         cmocka_unit_test(a_misspelt_choice_is_named_and_leaves_earlier_output),
