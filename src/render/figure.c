@@ -186,9 +186,6 @@ static void blend_vectors(bw_vec3 *vectors, const bw_vec3 *others, uint32_t coun
 
 bw_status figure_blend(figure *self, bw_trial *other, float share, bw_error *error) {
     for (uint32_t i = 0; i < self->mesh_count; i++) {
-        if (self->meshes[i].cloth == BW_NONE) {
-            continue;
-        }
         bw_vertex_layout layout = layout_for(&self->surfaces[i], &self->spare);
         bw_status status = bw_trial_read_mesh(other, i, &layout, error);
         if (status != BW_OK) {

@@ -41,7 +41,7 @@ bw_status figure_hide(figure *self, const char *name, bw_error *error);
 // Unless `simulated`, cloth is where the animation alone has it.
 bw_status figure_pose(figure *self, bw_trial *trial, bool simulated, bw_error *error);
 
-// Moves the posed cloth a share of the way to where another trial has it.
+// Moves the posed meshes a share of the way to where another trial has them.
 bw_status figure_blend(figure *self, bw_trial *other, float share, bw_error *error);
 
 void figure_place(figure *self, const bwi_affine *placement);

@@ -65,9 +65,7 @@ static bw_status take_sample(stage *self, size_t sample, figure *subject, bw_tri
     for (int simulated = 1; simulated >= 0 && status == BW_OK; simulated--) {
         status = figure_pose(subject, trial, simulated, error);
         for (uint32_t mesh = 0; mesh < subject->mesh_count; mesh++) {
-            bool counts = subject->surfaces[mesh].triangle_count > 0 &&
-                          (!simulated || subject->meshes[mesh].cloth != BW_NONE);
-            if (counts) {
+            if (subject->surfaces[mesh].triangle_count > 0) {
                 extend(&subject->surfaces[mesh], &self->extremes[sample * STAGE_DIRECTIONS],
                        reaches);
             }
