@@ -109,7 +109,8 @@ void bwi_character_copy_pose(const bwi_character *character, bw_transform *pose)
         return;
     }
     memcpy(pose, character->culled_pose, pose_bytes(character));
-    for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
+    bool weighs = character->state.parameters[BW_CHARACTER_WEIGHT] > 0;
+    for (const bwi_worn *worn = character->worn; worn && weighs; worn = worn->next) {
         keep_chains(character, worn, pose);
     }
 }

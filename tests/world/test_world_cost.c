@@ -65,6 +65,11 @@ TEST(a_culled_characters_chains_keep_their_shape_on_the_animated_body) {
     swung[FIXTURE_ROOT].translation.z = 0.5f;
     assert_memory_equal(culled, swung, sizeof swung);
 
+    wearer_set(&hero, BW_CHARACTER_WEIGHT, 0);
+    assert_ok(bw_character_read_pose(hero.world, hero.character, culled, JOINTS));
+    assert_near(culled[FIXTURE_JOINTS].rotation.x, 0, 0);
+    wearer_set(&hero, BW_CHARACTER_WEIGHT, 1);
+
     bw_vec3 tip = wearer_read(&hero)[HAIR_BONES];
     wearer_set(&hero, BW_CHARACTER_CULLED, 0);
     run_for(hero.world, FRAME);
