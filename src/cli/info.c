@@ -129,7 +129,8 @@ static void print_clips(const json_t *clips) {
 static void print_next_step(cli_subject *subject, const json_t *facts) {
     const char *model = cli_shell_word(subject->name, &subject->arena);
     if (json_array_size(json_object_get(facts, "springs")) > 0) {
-        cli_line(stdout, "\nTo bake its springs:\n  billow bake %s -o baked.glb", model);
+        cli_line(stdout, "\nTo bake its springs:");
+        cli_line(stdout, "  billow bake %s -o baked.glb", model);
         return;
     }
     const char *garment = "GARMENT";

@@ -171,6 +171,18 @@ static bw_status read_springs(const cli_subject *subject, bwi_arena *arena, vrm_
     return BW_OK;
 }
 
+// A collider that was fitted to a spring's joint would stay behind as the joint swings.
+static bool swings(const cli_subject *subject, const vrm_springs *springs, const char *name) {
+    const bw_skeleton *skeleton = bw_model_skeleton(subject->model);
+    uint32_t joint = name ? bw_skeleton_find(skeleton, name) : BW_NONE;
+    for (uint32_t i = 0; joint != BW_NONE && i < springs->spring_count; i++) {
+        if (bwi_skeleton_is_within(skeleton, joint, springs->springs[i].bones[0].joint)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Nothing may be chosen for springs, so what the options add has its choices made first.
 static bw_status add_springs(const cli_subject *subject, const vrm_springs *springs,
                              bw_setup *setup, bw_error *error) {
@@ -187,8 +199,12 @@ static bw_status add_springs(const cli_subject *subject, const vrm_springs *spri
         status = vrm_springs_add(setup, springs, subject->model, error);
     }
     bw_value colliders = top_list(setup, "colliders");
-    for (uint32_t i = fitted; i < bw_setup_count(setup, colliders); i++) {
-        bw_setup_set_number(setup, bw_setup_at(setup, colliders, i), "groups", VRM_GROUP);
+    for (uint32_t i = 0; i < bw_setup_count(setup, colliders); i++) {
+        bw_value collider = bw_setup_at(setup, colliders, i);
+        const char *joint = bw_setup_text(setup, bw_setup_find(setup, collider, "joint"));
+        if (i >= fitted || swings(subject, springs, joint)) {
+            bw_setup_set_number(setup, collider, "groups", i >= fitted ? VRM_GROUP : 0);
+        }
     }
     return status;
 }
