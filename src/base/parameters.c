@@ -88,7 +88,7 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
     [BW_CLOTH_COLLIDER_MASK] = INTEGER("collider_mask", "", 0, 65535, 65535,
         "A bit for each of the 16 groups of colliders that the cloth touches."),
     [BW_CLOTH_SUBSTEPS] = INTEGER("substeps", "", 0, 0, 64,
-        "Substeps in a step. 0 chooses from the mesh and the stiffness. Cost is in proportion."),
+        "Substeps in 1/60 s. 0 chooses from the mesh and the stiffness. Cost is in proportion."),
     [BW_CLOTH_SHAPE_FREQUENCY] = MAPPED("shape_frequency", "Hz", 0, 0, 60,
         "Pulls each vertex back to its animated position, as a spring of this frequency."),
     [BW_CLOTH_HOLD_SHAPE] = MAPPED("hold_shape", "", 0, 0, 1,

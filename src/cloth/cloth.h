@@ -107,7 +107,7 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
 void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_affine *bones);
 
 // Finds where a pose has the fixed particles and the limbs, and the moving particles if asked. It
-// overwrites the scratch points. Returns false if a joint that holds a mesh is squashed flat, as
+// overwrites the scratch points. Returns false if a joint that holds the cloth is squashed flat, as
 // animators do to hide things.
 bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,
                     const bwi_affine *joints, bool moving_too, const bwi_skinned *skinned);

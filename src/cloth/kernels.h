@@ -47,6 +47,8 @@ typedef struct bwi_stretch {
     float last_share;  // and in the last.
     float stretch_compliance;
     float shear_compliance;
+    bool
+        only_pulls; // Links that pushed would make a skirt of a few chains as rigid as a lampshade.
 } bwi_stretch;
 
 typedef struct bwi_bend {
@@ -96,8 +98,9 @@ typedef struct bwi_cloth_kernels {
     void (*skin)(const bwi_fabric *fabric, const bwi_affine *bones, uint32_t first, uint32_t end,
                  bwi_vectors *skinned);
     void (*find_normals)(const bwi_fabric *fabric, const bwi_point *points, bwi_vectors *normals);
-    // `joint_of` leads from the outfit's joints to the character's.
-    void (*place_knots)(const bwi_fabric *fabric, const bwi_affine *joints,
+    // `joint_of` leads from the outfit's joints to the character's. Returns false if a root's joint
+    // is squashed flat.
+    bool (*place_knots)(const bwi_fabric *fabric, const bwi_affine *joints,
                         const uint32_t *joint_of, float unit, bwi_point *animated);
     // From each particle's parent to it.
     void (*find_limbs)(const bwi_fabric *fabric, const bwi_point *animated, bwi_vectors *limbs);

@@ -33,10 +33,10 @@ bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,
         return skin_mesh(cloth, around, joints, first, skinned->positions);
     }
     bwi_point *animated = around->scratch->points;
-    around->kernels->place_knots(fabric, joints, cloth->joints, cloth->unit, animated);
+    bool whole = around->kernels->place_knots(fabric, joints, cloth->joints, cloth->unit, animated);
     around->kernels->find_limbs(fabric, animated, skinned->limbs);
     around->kernels->to_vectors(animated, first, fabric->block_count, skinned->positions);
-    return true;
+    return whole;
 }
 
 // A root that moves slides its joint, in the space of the joint's parent.

@@ -1,7 +1,7 @@
 // How much work a step of a cloth needs.
 #include "cloth/cloth.h"
 
-enum { MOST_CHOSEN_SUBSTEPS = 32 };
+enum { MOST_CHOSEN_SUBSTEPS = 32, MOST_SUBSTEPS = 256 };
 
 // Three economies make a step's substeps unlike each other: pretension, the closing share and rare
 // bending. That rhythm can keep resting cloth trembling against a collider, so they fade in between
@@ -40,9 +40,9 @@ static uint32_t choose_substeps(const bwi_cloth *cloth, float step_seconds) {
 
 // Soft cloth needs its hinges far less often than its edges.
 bwi_schedule bwi_cloth_schedule(const bwi_cloth *cloth, float step_seconds, float detail) {
-    uint32_t substeps = (uint32_t)cloth->state.parameters[BW_CLOTH_SUBSTEPS];
-    substeps = substeps > 0 ? substeps : choose_substeps(cloth, step_seconds);
-    substeps = max_u32((uint32_t)((float)substeps * detail + 0.5f), 1);
+    float given = cloth->state.parameters[BW_CLOTH_SUBSTEPS] * step_seconds * 60;
+    float wanted = given > 0 ? given : (float)choose_substeps(cloth, step_seconds);
+    uint32_t substeps = (uint32_t)clamp_float(wanted * detail + 0.5f, 1, MOST_SUBSTEPS);
     float frequency_square = hinge_frequency_square(cloth);
     if (frequency_square == 0) {
         return (bwi_schedule){substeps, 0};

@@ -26,7 +26,8 @@ static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t s
     float scale = parameters[BW_CLOTH_DENSITY] / (h * h * (1 - repeated));
     bwi_stretch edges = {1, last ? lerp_float(1, closing_share, economy) : 1,
                          parameters[BW_CLOTH_STRETCH_COMPLIANCE] * scale,
-                         parameters[BW_CLOTH_SHEAR_COMPLIANCE] * scale};
+                         parameters[BW_CLOTH_SHEAR_COMPLIANCE] * scale,
+                         cloth->fabric->limbs != NULL};
     around->kernels->pretension(cloth->fabric, repeated, cloth->points, around->scratch->points);
     around->kernels->stretch(cloth->fabric, &edges, cloth->points);
     if (!last) {
@@ -127,6 +128,9 @@ static void refill_spare_lanes(bwi_cloth *cloth) {
     for (uint32_t i = 0; i < cloth->fabric->spare_count; i++) {
         uint32_t slot = cloth->fabric->spare_slots[i];
         cloth->points[slot] = cloth->points[slot - 1];
+        if (cloth->turns) {
+            cloth->turns[slot] = cloth->turns[slot - 1];
+        }
         vectors_set(cloth->previous, slot, vectors_get(cloth->previous, slot - 1));
     }
 }

@@ -126,9 +126,12 @@ LANES_INLINE v8 v8_add_mapped(v8 sum, const bwi_affine *map, v8 v) {
     return v8_add_scaled(sum, v8_splat(map->z), v.z);
 }
 
+LANES_INLINE v8 v8_combine(v8 x, v8 y, v8 z, v8 amounts) {
+    return v8_add_scaled(v8_add_scaled(v8_scale(x, amounts.x), y, amounts.y), z, amounts.z);
+}
+
 LANES_INLINE v8 v8_map_vector(const bwi_affine *map, v8 v) {
-    v8 sum = v8_add_scaled(v8_scale(v8_splat(map->x), v.x), v8_splat(map->y), v.y);
-    return v8_add_scaled(sum, v8_splat(map->z), v.z);
+    return v8_combine(v8_splat(map->x), v8_splat(map->y), v8_splat(map->z), v);
 }
 
 LANES_INLINE v8 v8_map_point(const bwi_affine *map, v8 point) {

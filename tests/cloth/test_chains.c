@@ -255,7 +255,7 @@ TEST(links_keep_neighbouring_chains_together) {
         }
         assert_ok(bw_cloth_grab(it.hero.world, it.hero.cloth, end, (bw_position){0, 0.53, 0.12}));
         play_frames(&it, 120);
-        assert_above(it.joints[5].z, 0.09);
+        assert_above(it.joints[5].z, 0.08);
         assert_near(vec3_distance(it.joints[5], it.joints[7]), linked ? 0.1 : 0.17, 0.015);
         take_down(&it);
     }

@@ -35,7 +35,7 @@ LANES_INLINE v8 blended_point(const blended_map *map, const bwi_vectors *rest) {
 }
 
 LANES_INLINE v8 blended_direction(const blended_map *map, const bwi_vectors *rest) {
-    return v8_unit(combine(map->x, map->y, map->z, v8_read(rest)));
+    return v8_unit(v8_combine(map->x, map->y, map->z, v8_read(rest)));
 }
 
 static void skin_particles(const bwi_fabric *fabric, const bwi_affine *bones, uint32_t first,

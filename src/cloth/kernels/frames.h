@@ -51,20 +51,16 @@ static void find_axes(const bwi_fabric *fabric, const bw_vec3 *positions, uint32
     v8_write(&result[2], now.normal);
 }
 
-LANES_INLINE v8 combine(v8 x, v8 y, v8 z, v8 amounts) {
-    return v8_add_scaled(v8_add_scaled(v8_scale(x, amounts.x), y, amounts.y), z, amounts.z);
-}
-
 static void find_frames(const bwi_fabric *fabric, const bw_vec3 *positions, uint32_t block,
                         bwi_affine *frames) {
     axes now = axes_at(fabric, positions, block);
     const bwi_vectors *rest = fabric->rest_axes[block];
     axes was = {v8_read(&rest[0]), v8_read(&rest[1]), v8_read(&rest[2])};
-    v8 x = combine(now.u, now.v, now.normal, (v8){was.u.x, was.v.x, was.normal.x});
-    v8 y = combine(now.u, now.v, now.normal, (v8){was.u.y, was.v.y, was.normal.y});
-    v8 z = combine(now.u, now.v, now.normal, (v8){was.u.z, was.v.z, was.normal.z});
+    v8 x = v8_combine(now.u, now.v, now.normal, (v8){was.u.x, was.v.x, was.normal.x});
+    v8 y = v8_combine(now.u, now.v, now.normal, (v8){was.u.y, was.v.y, was.normal.y});
+    v8 z = v8_combine(now.u, now.v, now.normal, (v8){was.u.z, was.v.z, was.normal.z});
     v8 origin = v8_sub(v8_load_row(positions + block * BWI_LANES, sizeof *positions),
-                       combine(x, y, z, v8_read(&fabric->rest_positions[block])));
+                       v8_combine(x, y, z, v8_read(&fabric->rest_positions[block])));
     v8_store_triples(&frames->x, sizeof *frames, x);
     v8_store_triples(&frames->y, sizeof *frames, y);
     v8_store_triples(&frames->z, sizeof *frames, z);

@@ -20,22 +20,25 @@ LANES_INLINE bwi_indices look_up(const uint32_t *table, const bwi_indices *keys)
     return found;
 }
 
-static void place_knots(const bwi_fabric *fabric, const bwi_affine *joints,
+static bool place_knots(const bwi_fabric *fabric, const bwi_affine *joints,
                         const uint32_t *joint_of, float unit, bwi_point *animated) {
+    uint32_t flat = 0;
     for (uint32_t block = 0; block < fabric->block_count; block++) {
         const bwi_knots *knots = &fabric->knots[block];
         bwi_indices at = look_up(joint_of, &knots->joints);
         v8 position = v8_gather_last(joints + 1, sizeof *joints, &at);
-        if (knots->has_tips) {
-            position = v8_add_scaled(position, v8_gather(&joints->x, sizeof *joints, &at),
-                                     f8_read(&knots->tips.x));
-            position = v8_add_scaled(position, v8_gather(&joints->y, sizeof *joints, &at),
-                                     f8_read(&knots->tips.y));
-            position = v8_add_scaled(position, v8_gather(&joints->z, sizeof *joints, &at),
-                                     f8_read(&knots->tips.z));
+        bool roots = block < fabric->loose_blocks || block >= fabric->moving_blocks;
+        if (knots->has_tips || roots) {
+            v8 x = v8_gather(&joints->x, sizeof *joints, &at);
+            v8 y = v8_gather(&joints->y, sizeof *joints, &at);
+            v8 z = v8_gather(&joints->z, sizeof *joints, &at);
+            position = v8_add(position, v8_combine(x, y, z, v8_read(&knots->tips)));
+            flat |=
+                roots ? m8_bits(f8_less(f8_abs(v8_dot(x, v8_cross(y, z))), f8_splat(1e-18f))) : 0;
         }
         v8_store_points(animated + block * BWI_LANES, v8_scale(position, f8_splat(unit)));
     }
+    return flat == 0;
 }
 
 static void find_limbs(const bwi_fabric *fabric, const bwi_point *animated, bwi_vectors *limbs) {

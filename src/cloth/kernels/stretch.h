@@ -9,11 +9,14 @@
 
 // The strain is taken as (l^2 - r^2) / (l^2 + r^2), for a length l that should be r. That needs no
 // root, is zero exactly at rest, and stays finite when the edge collapses.
-LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share) {
+LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share, bool only_pulls) {
     v8 edge = v8_sub(*end, *start);
     f8 rest_square = f8_read(&link->rest_square);
     f8 sum = v8_dot_plus(edge, edge, rest_square);
     f8 excess = f8_nmadd(rest_square, f8_splat(2), sum);
+    if (only_pulls) {
+        excess = f8_max(excess, f8_zero());
+    }
     f8 correction = f8_mul(excess, f8_mul(f8_rough_reciprocal(sum), share));
     *start = v8_add_scaled(*start, edge, f8_mul(correction, f8_read(&link->start_share)));
     *end = v8_sub_scaled(*end, edge, f8_mul(correction, f8_read(&link->end_share)));
@@ -44,7 +47,8 @@ LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link,
         }
         share = f8_min(f8_rough_reciprocal(give), share);
     }
-    solve_link(start, end, &pass->quads[batch].links[link], share);
+    solve_link(start, end, &pass->quads[batch].links[link], share,
+               pass->softness && pass->stretch.only_pulls);
 }
 
 // A batch is one long chain of dependent arithmetic. Batches of one colour share nothing, so each
@@ -91,7 +95,8 @@ LANES_INLINE void solve_colours(const bwi_fabric *fabric, const bwi_stretch *str
 }
 
 static void solve_stretch(const bwi_fabric *fabric, const bwi_stretch *stretch, bwi_point *points) {
-    if (stretch->stretch_compliance == 0 && stretch->shear_compliance == 0) {
+    if (stretch->stretch_compliance == 0 && stretch->shear_compliance == 0 &&
+        !stretch->only_pulls) {
         solve_colours(fabric, stretch, NULL, points);
     } else {
         solve_colours(fabric, stretch, fabric->quad_softness, points);
