@@ -17,7 +17,7 @@ static float catching_up(const bwi_ride *ride, float h) {
 
 // Seen from a frame that turns by R in each substep, a free particle at x with velocity v next has
 // the velocity R^-2 v - (I - R^-1)^2 x. These are the Coriolis and centrifugal terms, with no error
-// at any rate of spin.
+// at any rate of spin. Still air is such a particle.
 static void add_turning(bwi_motion *motion, const bwi_ride *ride, float h) {
     bw_transform back = bw_transform_identity();
     back.rotation = bwi_quat_from_rotation_vector(vec3_scale(ride->spin, -h));
@@ -26,13 +26,13 @@ static void add_turning(bwi_motion *motion, const bwi_ride *ride, float h) {
     bwi_affine lag = affine_add_scaled(&identity, &unturn, -1);
     bwi_affine centripetal = affine_multiply(&lag, &lag);
     bwi_affine spin_rate = cross_product_map(ride->spin_rate);
-    bwi_affine spin =
-        cross_product_map(vec3_add_scaled(ride->spin, ride->spin_rate, -catching_up(ride, h)));
+    bwi_affine passing = affine_multiply(&lag, &unturn);
     motion->turning = true;
     motion->carry = affine_multiply(&unturn, &unturn);
     motion->field = affine_add_scaled(&motion->field, &centripetal, -1);
     motion->field = affine_add_scaled(&motion->field, &spin_rate, -h * h);
-    motion->air = affine_add_scaled(&motion->air, &spin, -h);
+    motion->air = affine_add_scaled(&motion->air, &passing, -1);
+    motion->air = affine_add_scaled(&motion->air, &spin_rate, h * catching_up(ride, h));
 }
 
 static void add_gravity(bwi_motion *motion, const bwi_cloth *cloth, const bwi_surroundings *around,

@@ -45,12 +45,6 @@ static bw_vec3 wind_on(const bw_world *world, const bwi_cloth *cloth, const bwi_
                       cloth->state.parameters[BW_CLOTH_WIND]);
 }
 
-// A set number of substeps belongs to a step of the usual length, so a stride already thins them.
-static float detail_of(const bwi_cloth *cloth, const bwi_step *step) {
-    bool chosen = cloth->state.parameters[BW_CLOTH_SUBSTEPS] == 0;
-    return chosen ? step->substep_share : min_float(step->substep_share * (float)step->stride, 1);
-}
-
 // Gravity and wind are turned to the character but never scaled, so it moves alike at any size.
 static bwi_ride ride_of(const bw_world *world, const bwi_cloth *cloth, const bwi_step *step) {
     bwi_pace pace = felt_pace(cloth, step->root.pace);
@@ -63,7 +57,7 @@ static bwi_ride ride_of(const bw_world *world, const bwi_cloth *cloth, const bwi
                      .gravity = bwi_placement_direction(&step->root.middle, world->state.gravity),
                      .air = vec3_sub(wind_on(world, cloth, step), pace.velocity),
                      .air_density = world->state.parameters[BW_WORLD_AIR_DENSITY],
-                     .detail = detail_of(cloth, step)};
+                     .detail = step->substep_share};
     if (cloth->state.grabbed_slot != BW_NONE) {
         ride.grab_target =
             vec3_scale(placement_point(&step->root.to, cloth->state.grab_target), cloth->unit);
