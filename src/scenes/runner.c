@@ -10,8 +10,6 @@ const builder_joint runner_joints[RUNNER_JOINTS] = {
     {"Spine", RUNNER_HIPS, {0, 0.97f, 0}},
     {"Chest", RUNNER_SPINE, {0, 1.08f, 0}},
     {"Head", RUNNER_CHEST, {0, 1.29f, 0}},
-    {"Ponytail", RUNNER_HEAD, {0, 1.56f, -0.14f}},
-    {"PonytailTip", RUNNER_PONYTAIL, {0, 1.53f, -0.28f}},
     {"UpperArm.L", RUNNER_CHEST, {0.15f, 1.185f, 0}},
     {"Forearm.L", RUNNER_UPPER_ARM, {0.225f, 0.99f, 0}},
     {"Hand.L", RUNNER_FOREARM, {0.293f, 0.81f, 0}},
@@ -24,6 +22,35 @@ const builder_joint runner_joints[RUNNER_JOINTS] = {
     {"Thigh.R", RUNNER_HIPS, {-0.07f, 0.82f, 0}},
     {"Shin.R", RUNNER_THIGH + RUNNER_LIMB_JOINTS, {-0.07f, 0.455f, 0}},
     {"Foot.R", RUNNER_SHIN + RUNNER_LIMB_JOINTS, {-0.07f, 0.09f, 0}},
+    {"Ponytail1", RUNNER_HEAD, {0, 1.555f, -0.14f}},
+    {"Ponytail2", RUNNER_PONYTAIL, {0, 1.59f, -0.205f}},
+    {"Ponytail3", RUNNER_PONYTAIL + 1, {0, 1.555f, -0.278f}},
+    {"Ponytail4", RUNNER_PONYTAIL + 2, {0, 1.47f, -0.312f}},
+    {"Ponytail5", RUNNER_PONYTAIL + 3, {0, 1.38f, -0.315f}},
+    {"Ponytail6", RUNNER_PONYTAIL + 4, {0, 1.295f, -0.345f}},
+    {"Lock1.L", RUNNER_HEAD, {0.138f, 1.475f, 0.06f}},
+    {"Lock2.L", RUNNER_LEFT_LOCK, {0.153f, 1.405f, 0.068f}},
+    {"Lock3.L", RUNNER_LEFT_LOCK + 1, {0.148f, 1.34f, 0.076f}},
+    {"Lock4.L", RUNNER_LEFT_LOCK + 2, {0.126f, 1.285f, 0.092f}},
+    {"Lock1.R", RUNNER_HEAD, {-0.138f, 1.475f, 0.06f}},
+    {"Lock2.R", RUNNER_RIGHT_LOCK, {-0.153f, 1.405f, 0.068f}},
+    {"Lock3.R", RUNNER_RIGHT_LOCK + 1, {-0.148f, 1.34f, 0.076f}},
+    {"Lock4.R", RUNNER_RIGHT_LOCK + 2, {-0.126f, 1.285f, 0.092f}},
+    {"Bang1.L", RUNNER_HEAD, {0.045f, 1.558f, 0.086f}},
+    {"Bang2.L", RUNNER_LEFT_BANG, {0.087f, 1.53f, 0.116f}},
+    {"Bang3.L", RUNNER_LEFT_BANG + 1, {0.114f, 1.466f, 0.122f}},
+    {"Bang1", RUNNER_HEAD, {0.02f, 1.558f, 0.094f}},
+    {"Bang2", RUNNER_MIDDLE_BANG, {-0.012f, 1.53f, 0.145f}},
+    {"Bang3", RUNNER_MIDDLE_BANG + 1, {-0.04f, 1.468f, 0.158f}},
+    {"Bang1.R", RUNNER_HEAD, {-0.015f, 1.563f, 0.086f}},
+    {"Bang2.R", RUNNER_RIGHT_BANG, {-0.073f, 1.533f, 0.121f}},
+    {"Bang3.R", RUNNER_RIGHT_BANG + 1, {-0.112f, 1.463f, 0.122f}},
+    {"Cowlick1", RUNNER_HEAD, {0.01f, 1.585f, 0.03f}},
+    {"Cowlick2", RUNNER_COWLICK, {0.01f, 1.635f, 0.04f}},
+    {"Cowlick3", RUNNER_COWLICK + 1, {0.01f, 1.665f, 0.08f}},
+    {"Cowlick4", RUNNER_COWLICK + 2, {0.01f, 1.655f, 0.125f}},
+    {"Pompom.L", RUNNER_HEAD, {0.052f, 1.598f, -0.128f}},
+    {"Pompom.R", RUNNER_HEAD, {-0.052f, 1.598f, -0.128f}},
 };
 
 static const scene_material materials[] = {
@@ -111,6 +138,7 @@ static bw_status write_setup(bw_setup *setup, const bw_model *model, bw_error *e
     setup_set_parameter(setup, cape, BW_CLOTH_DENSITY, 0.28f);
     setup_set_parameter(setup, cape, BW_CLOTH_BEND_STIFFNESS, 2e-4f);
     setup_set_parameter(setup, cape, BW_CLOTH_DAMPING, 1);
+    runner_set_up_hair(setup);
 
     bw_status status = bw_setup_complete(setup, model, error);
     bw_value stand_in =

@@ -4,6 +4,8 @@
 
 #include "scenes/builder.h"
 
+#include <billow/setup.h>
+
 // A right limb's joints follow the left's, in the same order. Left is +x.
 typedef enum runner_joint {
     RUNNER_ROOT,
@@ -11,8 +13,6 @@ typedef enum runner_joint {
     RUNNER_SPINE,
     RUNNER_CHEST,
     RUNNER_HEAD,
-    RUNNER_PONYTAIL,
-    RUNNER_PONYTAIL_TIP,
     RUNNER_UPPER_ARM,
     RUNNER_FOREARM,
     RUNNER_HAND,
@@ -20,7 +20,17 @@ typedef enum runner_joint {
     RUNNER_SHIN,
     RUNNER_FOOT,
     RUNNER_LIMB_JOINTS = RUNNER_FOOT + 1 - RUNNER_UPPER_ARM,
-    RUNNER_JOINTS = RUNNER_FOOT + 1 + RUNNER_LIMB_JOINTS,
+    // The first joint of each strand of hair. No clip moves these.
+    RUNNER_PONYTAIL = RUNNER_FOOT + 1 + RUNNER_LIMB_JOINTS,
+    RUNNER_LEFT_LOCK = RUNNER_PONYTAIL + 6,
+    RUNNER_RIGHT_LOCK = RUNNER_LEFT_LOCK + 4,
+    RUNNER_LEFT_BANG = RUNNER_RIGHT_LOCK + 4,
+    RUNNER_MIDDLE_BANG = RUNNER_LEFT_BANG + 3,
+    RUNNER_RIGHT_BANG = RUNNER_MIDDLE_BANG + 3,
+    RUNNER_COWLICK = RUNNER_RIGHT_BANG + 3,
+    RUNNER_LEFT_POMPOM = RUNNER_COWLICK + 4,
+    RUNNER_RIGHT_POMPOM,
+    RUNNER_JOINTS,
 } runner_joint;
 
 typedef enum runner_side { RUNNER_LEFT, RUNNER_RIGHT } runner_side;
@@ -52,6 +62,8 @@ static inline float runner_mirror(runner_side side) {
 
 void runner_add_body(builder *build);
 void runner_add_head(builder *build);
+void runner_add_strands(builder *build); // To the mesh in hand.
 void runner_add_clips(builder *build);
+void runner_set_up_hair(bw_setup *setup);
 
 #endif

@@ -50,11 +50,6 @@ static void bend_back(bw_transform *pose, float lean, float twist, float roll) {
     pose[RUNNER_CHEST].rotation = pose[RUNNER_SPINE].rotation;
 }
 
-static void swing_ponytail(bw_transform *pose, float lift, float tip_lift, float sway) {
-    pose[RUNNER_PONYTAIL].rotation = turned(lift, sway, 0);
-    pose[RUNNER_PONYTAIL_TIP].rotation = turned(tip_lift, 0, -sway);
-}
-
 // `raise` lifts the arm to the side, from where it hangs at rest.
 static void pose_arm(bw_transform *pose, runner_side side, float swing, float raise, float bend) {
     float x = runner_mirror(side);
@@ -109,8 +104,6 @@ static void run(float time, bw_transform *pose) {
               turned(0.12f, -0.13f * stride, 0.04f * weight));
     bend_back(pose, 0.12f + 0.03f * pulse(phase, 2, 0.2f), 0.36f * stride, -0.05f * weight);
     pose[RUNNER_HEAD].rotation = turned(-0.2f + 0.03f * pulse(phase, 2, 0.28f), -0.19f * stride, 0);
-    swing_ponytail(pose, 0.2f + 0.2f * pulse(phase, 2, 0.02f), 0.5f + 0.3f * pulse(phase, 2, 0.1f),
-                   0.25f * pulse(phase, 1, 0.2f));
     for (runner_side side = RUNNER_LEFT; side <= RUNNER_RIGHT; side++) {
         float own = phase_of(side, phase);
         follow_path(pose, side, &path, own);
@@ -132,8 +125,6 @@ static void walk(float time, bw_transform *pose) {
               turned(0.02f, -0.13f * stride, 0.05f * weight));
     bend_back(pose, 0.02f, 0.24f * stride, -0.07f * weight);
     pose[RUNNER_HEAD].rotation = turned(0.015f * pulse(phase, 2, 0.1f) - 0.03f, -0.1f * stride, 0);
-    swing_ponytail(pose, 0.05f * pulse(phase, 2, 0.45f), 0.1f * pulse(phase, 2, 0.05f),
-                   0.15f * pulse(phase, 1, 0.4f));
     for (runner_side side = RUNNER_LEFT; side <= RUNNER_RIGHT; side++) {
         float own = phase_of(side, phase);
         follow_path(pose, side, &path, own);
@@ -150,7 +141,6 @@ static void idle(float time, bw_transform *pose) {
               turned(0, 0.08f * weight, 0.045f * weight));
     bend_back(pose, -0.025f * breath, 0, -0.07f * weight);
     pose[RUNNER_HEAD].rotation = turned(0.02f * breath, 0.3f * pulse(phase, 1, 0.3f), 0);
-    swing_ponytail(pose, 0, 0.03f * breath, 0.1f * pulse(phase, 1, 0.5f));
     for (runner_side side = RUNNER_LEFT; side <= RUNNER_RIGHT; side++) {
         pose_leg(pose, side, vec3(0.095f, 0.09f, 0), 0);
         pose_arm(pose, side, 0, 0.02f * breath, 0.3f + 0.03f * breath);
@@ -167,7 +157,6 @@ static void spin(float time, bw_transform *pose) {
               turned(0, -0.3f * wind_up, 0));
     bend_back(pose, 0.15f * wind_up - 0.08f * poise, -0.4f * wind_up, 0);
     pose[RUNNER_HEAD].rotation = turned(-0.1f * poise, 0.4f * wind_up + 0.25f * poise, 0);
-    swing_ponytail(pose, 0.3f * poise, 0.7f * poise, -0.3f * poise);
     pose_leg(pose, RUNNER_LEFT,
              vec3(0.085f - 0.07f * poise, 0.09f + 0.065f * poise, -0.04f * poise), 0.55f * poise);
     pose_leg(pose, RUNNER_RIGHT, vec3(0.085f, 0.09f + 0.24f * poise, -0.22f * poise), 1.3f * poise);
@@ -192,8 +181,6 @@ static void jump(float time, bw_transform *pose) {
     move_hips(pose, vec3(0, height - low, -0.35f * low), turned(1.2f * low, 0, 0));
     bend_back(pose, 1.3f * low - 0.3f * tucked, 0, 0);
     pose[RUNNER_HEAD].rotation = turned(-1.5f * low, 0, 0);
-    float float_up = cycle_at(arm_raise, phase - 0.12f);
-    swing_ponytail(pose, 0.35f * float_up, 0.7f * float_up, 0);
     for (runner_side side = RUNNER_LEFT; side <= RUNNER_RIGHT; side++) {
         float behind = side == RUNNER_LEFT ? 0.3f : 1.3f;
         pose_leg(pose, side, vec3(0.085f, 0.09f + height + tucked, -behind * tucked),

@@ -95,7 +95,7 @@ static float hairline(float yaw) {
     float around = fabsf(yaw);
     float lock = smooth_step(0.32f, 0, fabsf(around - 1.15f));
     float back = -0.8f * smooth_step(1.55f, 2.1f, around);
-    return lerp_float(fringe, back, smooth_step(0.9f, 1.4f, around)) - 0.7f * lock;
+    return lerp_float(fringe, back, smooth_step(0.9f, 1.4f, around)) - 0.35f * lock;
 }
 
 // A shell from the crown to the hairline, where it curls under and closes inside the head.
@@ -110,22 +110,11 @@ static builder_vertex hair_vertex(const void *context, float u, float v) {
     return (builder_vertex){position, color_from_srgb(RUNNER_HAIR), skin_rigid(RUNNER_HEAD)};
 }
 
-static builder_skin skin_ponytail(uint16_t joint, bw_vec3 position) {
-    float reach = vec3_distance(position, runner_joints[joint].position);
-    return (builder_skin){joint, RUNNER_PONYTAIL_TIP, smooth_step(0.09f, 0.22f, reach)};
-}
-
 static void add_hair(builder *build) {
-    static const solid_section tail[] = {
-        {{0, 1.545f, -0.125f}, 0.03f, 0.03f},   {{0, 1.585f, -0.195f}, 0.048f, 0.044f},
-        {{0, 1.55f, -0.27f}, 0.064f, 0.056f},   {{0, 1.46f, -0.305f}, 0.054f, 0.048f},
-        {{0, 1.385f, -0.315f}, 0.028f, 0.026f}, {{0, 1.335f, -0.345f}, 0.006f, 0.006f},
-    };
     static const solid_section tie[] = {{{0, 1.553f, -0.135f}, 0.043f, 0.043f},
                                         {{0, 1.565f, -0.151f}, 0.044f, 0.044f}};
     builder_add_surface(build, &(builder_surface){BUILDER_SOLID, 112, 22, hair_vertex, NULL});
-    solid_add_loft(build, &(solid_loft){tail, sizeof tail / sizeof *tail, 1, RUNNER_HAIR,
-                                        RUNNER_PONYTAIL, .skin = skin_ponytail});
+    runner_add_strands(build);
     solid_add_loft(build, &(solid_loft){tie, 2, 0.25f, RUNNER_GOLD, .joint = RUNNER_HEAD});
     builder_end_mesh(build, "Hair", "Hair");
 }

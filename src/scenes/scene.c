@@ -13,7 +13,7 @@ typedef struct scene_entry {
 } scene_entry;
 
 static const scene_entry entries[] = {
-    {SCENE_DEFAULT, "a running figure in a skirt and a cape", scene_make_runner, 0},
+    {SCENE_DEFAULT, "a running figure with a skirt, a cape and hair", scene_make_runner, 0},
     {"flag", "a flag in the wind", scene_make_flag, 0},
     {"skirt", "the benchmark's skirt, over two swinging legs", scene_make_skirt, 1000},
 };

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_JOINTS = 32 };
+enum { MOST_JOINTS = 64 };
 
 static scene create(const char *name) {
     scene made;
