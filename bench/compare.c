@@ -112,32 +112,48 @@ static void compare_crowd(table *targets) {
                                                results[1].ms / results[2].ms, .must = 1.7};
 }
 
+static void print_chains(const chains_result *results) {
+    static const char *const names[1 + CHAINS_MOVERS] = {"three-vrm", "billow", "billow, animated"};
+    puts("\n| Chains           |       ms | ns a joint | Swing | Depth, mm | Mean gap |  p99.9 "
+         "|  Worst |\n"
+         "|------------------|----------|------------|-------|-----------|----------|--------"
+         "|--------|");
+    for (uint32_t i = 0; i <= CHAINS_MOVERS; i++) {
+        const chains_result *row = &results[i];
+        printf("| %-16s | %8.4f | %10.1f | %4.1f%% | %9.2f | %7.2f%% | %5.1f%% | %5.1f%% |\n",
+               names[i], row->ms, row->ns_per_joint, 100 * row->swing, 1000 * row->depth,
+               100 * row->gap_mean, 100 * row->gap_p999, 100 * row->gap_worst);
+    }
+}
+
 static void compare_chains(table *targets) {
     troupe_settings settings = troupe_settings_of_size(CHAINS_TURNING_JOINTS);
     settings.instances = CHAINS_INSTANCES;
     chains_course course = {CHAINS_INSTANCES, CHAINS_FRAMES};
     bw_error error;
     three_vrm peer;
-    chains_bench bench;
     require(three_vrm_start(&peer, course.instances, &error), &error);
-    require(chains_bench_create(&bench, &settings, &error), &error);
-    const chains_solver solvers[] = {three_vrm_solver(&peer), chains_bench_solver(&bench)};
-    chains_result results[2];
-    require(chains_race(&course, solvers, results, 2, &error), &error);
-
-    puts("\n| Chains    |       ms | ns a joint | Swing | Depth, mm | Mean gap | Worst gap |\n"
-         "|-----------|----------|------------|-------|-----------|----------|-----------|");
-    const char *names[] = {"three-vrm", "billow"};
-    for (uint32_t i = 0; i < 2; i++) {
-        const chains_result *result = &results[i];
-        printf("| %-9s | %8.4f | %10.1f | %4.1f%% | %9.2f | %7.2f%% | %8.2f%% |\n", names[i],
-               result->ms, result->ns_per_joint, 100 * result->swing, 1000 * result->depth,
-               100 * result->gap_mean, 100 * result->gap_worst);
+    chains_bench benches[CHAINS_MOVERS];
+    chains_solver solvers[1 + CHAINS_MOVERS] = {three_vrm_solver(&peer)};
+    for (uint32_t i = 0; i < CHAINS_MOVERS; i++) {
+        require(chains_bench_create(&benches[i], (chains_mover)i, &settings, &error), &error);
+        solvers[1 + i] = chains_bench_solver(&benches[i]);
+    }
+    chains_result results[1 + CHAINS_MOVERS];
+    require(chains_race(&course, solvers, results, 1 + CHAINS_MOVERS, &error), &error);
+    print_chains(results);
+    for (uint32_t i = 0; i <= CHAINS_MOVERS; i++) {
         solvers[i].destroy(solvers[i].self);
     }
-    targets->rows[targets->count++] =
-        (target){"chains: speed over three-vrm's", results[0].ms / results[1].ms, 30, 120,
-                 .quality_lost = !chains_quality_holds(&results[1])};
+    for (uint32_t i = 0; i < CHAINS_MOVERS; i++) {
+        target *speed = &targets->rows[targets->count++];
+        *speed = (target){.value = results[0].ms / results[1 + i].ms,
+                          .must = 30,
+                          .aim = 120,
+                          .quality_lost = !chains_quality_holds(&results[1 + i])};
+        snprintf(speed->name, sizeof speed->name, "chains%s: speed over three-vrm's",
+                 i == CHAINS_BY_POSE ? ", animated" : "");
+    }
 }
 
 static void compare_deform(table *targets) {

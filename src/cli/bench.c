@@ -47,13 +47,14 @@ static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, jso
 
 static bw_status run_chains(const troupe_settings *settings, uint32_t frames, json_t *figures,
                             troupe_report *report, bw_error *error) {
-    chains_result result;
-    bw_status status = chains_bench_run(settings, frames, &result, report, error);
+    chains_result results[CHAINS_MOVERS];
+    bw_status status = chains_bench_run(settings, frames, results, report, error);
     if (status == BW_OK) {
-        set_real(figures, "ms", result.ms);
-        set_real(figures, "ns_per_joint", result.ns_per_joint);
-        set_real(figures, "swing", result.swing);
-        set_real(figures, "depth", result.depth);
+        set_real(figures, "ms", results[CHAINS_BY_ROOT].ms);
+        set_real(figures, "ns_per_joint", results[CHAINS_BY_ROOT].ns_per_joint);
+        set_real(figures, "animated_ns_per_joint", results[CHAINS_BY_POSE].ns_per_joint);
+        set_real(figures, "swing", results[CHAINS_BY_ROOT].swing);
+        set_real(figures, "depth", results[CHAINS_BY_ROOT].depth);
         set_real(figures, "bytes_per_particle", report->bytes_per_particle);
     }
     return status;

@@ -55,19 +55,24 @@ static bw_status make_scene(scene *made, uint32_t size, bw_error *error) {
     return made->setup ? BW_OK : bwi_fail(error, failure.status, "%s", failure.message);
 }
 
-// A game passes a whole pose each frame, so this does too, though only the root moves.
+// A game passes a whole pose each frame, whatever moves.
 static void set_pose(const chains_bench *bench, uint32_t instance, const bw_transform *root) {
+    bw_transform *pose = &bench->animated[(size_t)instance * CHAINS_JOINTS];
     bw_placement placement = bw_placement_identity();
-    placement.position =
-        (bw_position){root->translation.x, root->translation.y, root->translation.z};
-    placement.rotation = root->rotation;
-    bw_character_set_pose(bench->group.world, bench->group.characters[instance], &placement,
-                          &bench->animated[(size_t)instance * CHAINS_JOINTS], CHAINS_JOINTS);
+    if (bench->mover == CHAINS_BY_POSE) {
+        pose[0] = *root;
+    } else {
+        placement.position =
+            (bw_position){root->translation.x, root->translation.y, root->translation.z};
+        placement.rotation = root->rotation;
+    }
+    bw_character_set_pose(bench->group.world, bench->group.characters[instance], &placement, pose,
+                          CHAINS_JOINTS);
 }
 
-bw_status chains_bench_create(chains_bench *bench, const troupe_settings *settings,
-                              bw_error *error) {
-    *bench = (chains_bench){0};
+bw_status chains_bench_create(chains_bench *bench, chains_mover mover,
+                              const troupe_settings *settings, bw_error *error) {
+    *bench = (chains_bench){.mover = mover};
     troupe *group = &bench->group;
     bw_status status = troupe_create(group, make_scene, settings, error);
     if (status != BW_OK) {
@@ -123,18 +128,26 @@ chains_solver chains_bench_solver(chains_bench *bench) {
     return (chains_solver){bench, step, destroy};
 }
 
-bw_status chains_bench_run(const troupe_settings *settings, uint32_t frames, chains_result *result,
-                           troupe_report *report, bw_error *error) {
-    chains_bench bench;
-    bw_status status = chains_bench_create(&bench, settings, error);
+bw_status chains_bench_run(const troupe_settings *settings, uint32_t frames,
+                           chains_result results[CHAINS_MOVERS], troupe_report *report,
+                           bw_error *error) {
+    chains_bench benches[CHAINS_MOVERS];
+    chains_solver solvers[CHAINS_MOVERS];
+    bw_status status = BW_OK;
+    uint32_t count = 0;
+    for (; status == BW_OK && count < CHAINS_MOVERS; count++) {
+        status = chains_bench_create(&benches[count], (chains_mover)count, settings, error);
+        solvers[count] = chains_bench_solver(&benches[count]);
+    }
     if (status == BW_OK) {
         chains_course course = {settings->instances, frames};
-        chains_solver solver = chains_bench_solver(&bench);
-        status = chains_race(&course, &solver, result, 1, error);
+        status = chains_race(&course, solvers, results, count, error);
     }
     if (status == BW_OK) {
-        status = troupe_read_report(&bench.group, report, error);
+        status = troupe_read_report(&benches[0].group, report, error);
     }
-    destroy(&bench);
+    for (uint32_t i = 0; i < count; i++) {
+        destroy(&benches[i]);
+    }
     return status;
 }

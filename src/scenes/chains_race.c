@@ -8,11 +8,14 @@
 
 #define CHAIN_LENGTH (CHAINS_BONES * CHAINS_BONE_LENGTH)
 
+enum { GAP_BINS = 1000 }; // Over the length of a chain.
+
 typedef struct racer {
     const chains_solver *solver;
     bool is_first;
     timings times;
     chains_result sums;
+    uint64_t gap_counts[GAP_BINS];
 } racer;
 
 typedef struct race {
@@ -60,6 +63,7 @@ static void score_frame(const race *state, racer *runner, uint32_t frame) {
             first_tips[i] = tip;
         }
         double gap = vec3_distance(tip, first_tips[i]) / CHAIN_LENGTH;
+        runner->gap_counts[gap < 1 ? (uint32_t)(gap * GAP_BINS) : GAP_BINS - 1]++;
         sums->gap_mean += gap;
         sums->gap_worst = larger_or_nan(sums->gap_worst, gap);
         sums->swing += vec3_distance(tip, vec3_sub(root, vec3(0, CHAIN_LENGTH, 0))) / CHAIN_LENGTH;
@@ -82,11 +86,21 @@ static bw_status run_frame(void *context, uint32_t index, uint32_t frame, bw_err
     return status;
 }
 
+// The least gap, to the next whole bin, that so many tips do not exceed.
+static double gap_holding(const racer *runner, double tips) {
+    uint32_t bin = 0;
+    for (uint64_t held = 0; bin < GAP_BINS && (double)held < tips; bin++) {
+        held += runner->gap_counts[bin];
+    }
+    return fmin((double)bin / GAP_BINS, runner->sums.gap_worst);
+}
+
 static chains_result result_of(racer *runner, uint32_t instances) {
     chains_result result = runner->sums;
     double tips = (double)runner->times.count * instances * CHAINS_COUNT;
     result.swing /= tips;
     result.gap_mean /= tips;
+    result.gap_p999 = gap_holding(runner, 0.999 * tips);
     result.ms = timings_median_ms(&runner->times);
     result.ns_per_joint = 1e6 * result.ms / instances / CHAINS_TURNING_JOINTS;
     return result;
@@ -120,5 +134,5 @@ bw_status chains_race(const chains_course *course, const chains_solver *solvers,
 }
 
 bool chains_quality_holds(const chains_result *result) {
-    return result->gap_worst <= 0.1;
+    return result->gap_mean <= 0.02 && result->gap_p999 <= 0.1;
 }

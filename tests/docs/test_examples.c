@@ -40,6 +40,13 @@ TEST(the_integration_reports_a_file_that_it_cannot_use) {
     assert_int_equal(run_example("integration", "absent.billow", NULL).exit_code, 1);
 }
 
+TEST(hair_on_a_games_own_skeleton_trails_behind_a_runner) {
+    program_run run = run_example("hair", NULL);
+    assert_int_equal(run.exit_code, 0);
+    assert_near(number_after(run.out, "frame   0: the hair's end trails by"), 0, 0.1);
+    assert_between(number_after(run.out, "frame 120: the hair's end trails by"), 5, 90);
+}
+
 // The flag is 1.15 m long, and 0.8 of the wind is along x.
 TEST(the_flags_fly_downwind_on_the_games_own_jobs) {
     program_run run = run_example("flags", NULL);
@@ -51,6 +58,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_integration_trails_a_cape_behind_a_runner),
         cmocka_unit_test(the_integration_reports_a_file_that_it_cannot_use),
+        cmocka_unit_test(hair_on_a_games_own_skeleton_trails_behind_a_runner),
         cmocka_unit_test(the_flags_fly_downwind_on_the_games_own_jobs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,6 +62,16 @@ TEST(deform_reports_a_copys_time_and_the_stages) {
     assert_contains(run_billow("bench", "deform", "--frames", "1").out, "20000\n");
 }
 
+TEST(chains_swing_clear_of_their_colliders_and_are_timed_by_the_joint) {
+    json_t *figures = bench_json("chains", "--instances", "3");
+    assert_near(figure(figures, "ns_per_joint") * 3 * 120 / 1e6, figure(figures, "ms"),
+                1e-4 * figure(figures, "ms"));
+    assert_true(isfinite(figure(figures, "animated_ns_per_joint")));
+    assert_between(figure(figures, "swing"), 0.2, 0.8);
+    assert_below(figure(figures, "depth"), 0.005);
+    json_decref(figures);
+}
+
 static void assert_refused(program_run run, int exit_code, const char *part) {
     assert_int_equal(run.exit_code, exit_code);
     assert_string_equal(run.out, "");
@@ -72,6 +82,7 @@ TEST(bad_choices_are_refused_with_the_good_ones) {
     assert_refused(run_billow("bench", "skrit"), 1, "\"skirt\"");
     assert_refused(run_billow("bench", "skirt", "--size", "500"), 1, "300, 1000, 3000");
     assert_refused(run_billow("bench", "deform", "--size", "20001"), 1, "multiples of 200");
+    assert_refused(run_billow("bench", "chains", "--size", "500"), 1, "--instances");
     assert_refused(run_billow("bench", "skirt", "--frames", "60"), 1, "first 60");
     assert_refused(run_billow("bench", "skirt", "--backend", "vulkan"), 1, "--backend cpu");
     assert_refused(run_billow("bench", "skirt", "--kernels", "avx"), 2, "\"avx2\"");
@@ -84,6 +95,7 @@ int main(void) {
         cmocka_unit_test(fewer_substeps_stretch_more_and_lose_the_quality),
         cmocka_unit_test(deterministic_kernels_give_the_same_figures),
         cmocka_unit_test(deform_reports_a_copys_time_and_the_stages),
+        cmocka_unit_test(chains_swing_clear_of_their_colliders_and_are_timed_by_the_joint),
         cmocka_unit_test(bad_choices_are_refused_with_the_good_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
