@@ -65,6 +65,9 @@ static bool merge_points(bwi_cook *cook, bwi_garment *garment) {
     if (!ok || mesh.distance == 0) {
         return ok;
     }
+    if (!bwi_merge_layers(cook, garment, mesh.distance)) {
+        return false;
+    }
     mesh.ranks = rank_points(cook, garment);
     mesh.triangles = bwi_new(&cook->scratch, uint32_t, 3 * (size_t)topology->triangle_count);
     mesh.survivors = garment->merged_into = bwi_new(&cook->scratch, uint32_t, mesh.vertex_count);

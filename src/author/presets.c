@@ -103,7 +103,8 @@ static const bwi_preset presets[] = {
                 CAPS(8, 10)}},
     {VIEW("flag", "A flag or a banner, which goes wherever the wind takes it."),
      .is_sheet = true, .fold_size = 0.8f, .girth = 0.01f,
-     .chains = {LINKED, SET(DAMPING, 0.5f), SET(WIND_DRAG, 2), SET(LIFT, 1), SET(DENSITY, 0.15f)},
+     .chains = {LINKED, SET(ANGLE_FREQUENCY, 1), SET(DAMPING, 1), SET(WIND_DRAG, 2), SET(LIFT, 1),
+                SET(DENSITY, 0.15f)},
      .meshes = {SET(DENSITY, 0.15f), SET(DAMPING, 0.5f), SET(LIFT, 1), SET(MAX_DISTANCE, 1000)}},
     {VIEW("soft_spring", "Flesh, which wobbles slowly."),
      .is_spring = true, .fold_size = 1,
@@ -170,6 +171,38 @@ static void write_setting(bwi_cook *cook, const bwi_setting *setting, bw_value p
     }
 }
 
+static const bwi_setting *settings_of(const bwi_preset *preset, const bwi_garment *garment) {
+    return pattern_has_joints(garment->pattern) ? preset->chains : preset->meshes;
+}
+
+static bool is_written_out(const bwi_cook *cook, const bwi_setting *settings, bw_value parameters) {
+    for (uint32_t i = 0; i < BWI_MOST_SETTINGS && settings[i].is_set; i++) {
+        const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, settings[i].parameter)->name;
+        bw_value value = value_of(cook, parameters, name);
+        if (!value.id || fabs(bw_setup_number(cook->setup, value) - settings[i].value) > 1e-4) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Changing the preset of a completed setup does nothing while the old one's parameters stay in it.
+static void warn_if_overridden(bwi_cook *cook, const bwi_garment *garment, bw_value parameters) {
+    if (is_written_out(cook, settings_of(garment->preset, garment), parameters)) {
+        return;
+    }
+    for (uint32_t i = 0; i < PRESET_COUNT; i++) {
+        if (is_written_out(cook, settings_of(&presets[i], garment), parameters)) {
+            bwi_error_set(bwi_outfit_add_warning(cook->outfit), BW_ERROR_CONFLICT,
+                          "garment \"%.100s\": its parameters are those of \"%s\", and override "
+                          "\"%s\"; delete \"parameters\" and \"maps\" to change preset",
+                          garment->pattern->info.name, presets[i].view.name,
+                          garment->preset->view.name);
+            return;
+        }
+    }
+}
+
 bool bwi_apply_preset(bwi_cook *cook, bwi_garment *garment) {
     if (garment->pattern->info.kind != BW_KIND_MESH_CLOTH &&
         cook_is_open(cook, garment->value, "preset")) {
@@ -183,8 +216,7 @@ bool bwi_apply_preset(bwi_cook *cook, bwi_garment *garment) {
         return bwi_refuse(cook, value_of(cook, garment->value, "preset"), BW_ERROR_CONFLICT,
                           "\"%s\" is for cloth, and would not hold a spring", preset->view.name);
     }
-    bool has_joints = pattern_has_joints(garment->pattern);
-    if (has_joints && !value_of(cook, garment->value, "links").id) {
+    if (pattern_has_joints(garment->pattern) && !value_of(cook, garment->value, "links").id) {
         bw_setup_set_text(cook->setup, garment->value, "links",
                           preset->is_sheet ? "automatic" : "none");
     }
@@ -192,7 +224,8 @@ bool bwi_apply_preset(bwi_cook *cook, bwi_garment *garment) {
     bw_value maps;
     bool ok = bwi_open_object(cook, garment->value, "parameters", &parameters) &&
               bwi_open_object(cook, garment->value, "maps", &maps);
-    const bwi_setting *settings = has_joints ? preset->chains : preset->meshes;
+    warn_if_overridden(cook, garment, parameters);
+    const bwi_setting *settings = settings_of(preset, garment);
     for (uint32_t i = 0; ok && i < BWI_MOST_SETTINGS && settings[i].is_set; i++) {
         write_setting(cook, &settings[i], parameters, maps);
     }

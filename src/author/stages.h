@@ -38,6 +38,9 @@ bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment);
 // particles.c. Turns the points that are simulated into the pattern's particles and triangles.
 bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
 
+// layers.c. Makes each piece that lies wholly within this distance of a larger one ride on it.
+bool bwi_merge_layers(bwi_cook *cook, bwi_garment *garment, float distance);
+
 // following.c. Finds the particles that each drawn vertex follows.
 bool bwi_follow(bwi_cook *cook, bwi_garment *garment);
 

@@ -120,8 +120,8 @@ static bw_model *trousers(void) {
     return model;
 }
 
-TEST(merged_trouser_legs_stay_two_tubes_at_any_distance) {
-    const float distances[] = {0.04f, 0.08f, 0.15f, 10};
+TEST(merged_trouser_legs_a_centimetre_apart_stay_two_tubes) {
+    const float distances[] = {0.04f, 0.08f, 0.15f};
     uint32_t last_count = 2 * 24 * 16;
     for (size_t d = 0; d < sizeof distances / sizeof *distances; d++) {
         char json[256];
@@ -146,6 +146,24 @@ TEST(merged_trouser_legs_stay_two_tubes_at_any_distance) {
         last_count = info->particle_count;
         bw_outfit_release(outfit);
     }
+}
+
+TEST(merging_makes_one_sheet_of_a_cape_and_its_lining_and_leaves_a_distant_one_alone) {
+    bw_model *model = figure_with_sheet(5, 5);
+    draft others = draft_start("Others", "");
+    draft_grid(&others, 4, 4, vec3(0.05f, 1.45f, -0.19f), CHEST);
+    draft_grid(&others, 3, 3, vec3(0, 1.5f, 0.2f), CHEST);
+    draft_finish(&others, model);
+    bw_outfit *outfit = cook_once(
+        model, PLAIN
+        "[{'meshes': ['Others', 'Sheet'], 'fixed': [{'above': 1.5}], 'merge_distance': 0.02}]}");
+    assert_int_equal(bw_outfit_cloth(outfit, 0)->particle_count, 25 + 9);
+    for (uint32_t vertex = 0; vertex < 16; vertex++) {
+        bw_vec3 behind =
+            vec3_add(outfit->patterns->bindings->positions[vertex], vec3(0, 0, -0.01f));
+        assert_vec3_near(point_followed(outfit->patterns, vertex), behind, 1e-5);
+    }
+    bw_outfit_release(outfit);
 }
 
 TEST(influence_blends_a_vertex_with_its_skinning) {
@@ -225,7 +243,9 @@ int main(void) {
         cmocka_unit_test(a_painted_weight_is_a_mesh_springs_region),
         cmocka_unit_test(a_spring_on_the_body_leaves_a_skirts_colliders_as_they_were),
         cmocka_unit_test(merging_keeps_a_sheets_outline_its_fixed_edge_and_each_vertexs_place),
-        cmocka_unit_test(merged_trouser_legs_stay_two_tubes_at_any_distance),
+        cmocka_unit_test(merged_trouser_legs_a_centimetre_apart_stay_two_tubes),
+        cmocka_unit_test(
+            merging_makes_one_sheet_of_a_cape_and_its_lining_and_leaves_a_distant_one_alone),
         cmocka_unit_test(influence_blends_a_vertex_with_its_skinning),
         cmocka_unit_test(two_garments_share_a_mesh_by_their_influence),
         cmocka_unit_test(a_vertex_that_follows_its_strongest_has_one_source),

@@ -279,6 +279,19 @@ TEST(a_setups_own_parameter_or_map_overrides_its_preset) {
     bw_outfit_release(outfit);
 }
 
+TEST(changing_only_the_preset_of_a_completed_setup_gets_a_warning) {
+    bw_model *model = branching_hair(1);
+    bw_setup *setup = setup_from("{'garments': [{'roots': 'b0', 'preset': 'tail'}]}");
+    assert_ok(bw_setup_complete(setup, model, NULL));
+    bw_value garments = bw_setup_find(setup, bw_setup_root(setup), "garments");
+    bw_setup_set_text(setup, bw_setup_at(setup, garments, 0), "preset", "bangs");
+    bw_outfit *outfit = bw_outfit_cook(model, setup, NULL, NULL);
+    assert_error(bw_outfit_warning(outfit, 0), BW_ERROR_CONFLICT, "those of \"tail\"");
+    bw_outfit_release(outfit);
+    bw_setup_destroy(setup);
+    bw_model_destroy(model);
+}
+
 TEST(cooking_chains_survives_the_failure_of_each_allocation) {
     bw_model *model = chained_skirt("012", 3);
     assert_cook_survives_no_memory(
@@ -305,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_bad_chain_is_refused_by_name),
         cmocka_unit_test(a_chain_added_with_no_choices_gets_a_preset_for_its_shape),
         cmocka_unit_test(a_setups_own_parameter_or_map_overrides_its_preset),
+        cmocka_unit_test(changing_only_the_preset_of_a_completed_setup_gets_a_warning),
         cmocka_unit_test(cooking_chains_survives_the_failure_of_each_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
