@@ -1,5 +1,6 @@
 # libbillow, which needs only the C library.
-billow_sources(library_sources base mesh space cloth cloth/kernels world model author trial)
+billow_sources(library_sources base mesh space cloth cloth/kernels liquid liquid/kernels
+  flock flock/kernels world model remesh author trial)
 add_library(billow ${library_sources})
 add_library(billow::billow ALIAS billow)
 billow_target_options(billow)
