@@ -12,6 +12,7 @@
 #include <billow/outfit.h>
 #include <billow/parameters.h>
 #include <billow/profile.h>
+#include <billow/proxy.h>
 #include <billow/setup.h>
 #include <billow/skeleton.h>
 #include <billow/status.h>
