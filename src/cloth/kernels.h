@@ -47,8 +47,7 @@ typedef struct bwi_stretch {
     float last_share;  // and in the last.
     float stretch_compliance;
     float shear_compliance;
-    bool
-        only_pulls; // Links that pushed would make a skirt of a few chains as rigid as a lampshade.
+    bool slackens; // A link that is too short pushes only a little.
 } bwi_stretch;
 
 typedef struct bwi_bend {

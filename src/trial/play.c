@@ -179,24 +179,27 @@ bw_status bwi_trial_choose(bw_trial *trial, uint32_t clip, bw_error *error) {
     return restart(trial, 0, error);
 }
 
-// Holds the pose, with the root already under way.
-static bw_status hang(bw_trial *trial, uint32_t steps, bw_error *error) {
-    float *dampings = trial->dampings;
+static void damp_at_least(bw_trial *trial, float damping) {
     for (uint32_t i = 0; i < trial->cloth_count; i++) {
-        bw_cloth cloth = trial_cloth(trial, i);
-        dampings[i] = bw_cloth_get(trial->world, cloth, BW_CLOTH_DAMPING);
-        bw_cloth_set(trial->world, cloth, BW_CLOTH_DAMPING,
-                     max_float(dampings[i], SETTLING_DAMPING));
+        bw_cloth_set(trial->world, trial_cloth(trial, i), BW_CLOTH_DAMPING,
+                     max_float(trial->dampings[i], damping));
+    }
+}
+
+// Holds the pose, with the root already under way. The extra damping eases off, or it would hold
+// the cloth a little short of where it comes to rest.
+static bw_status hang(bw_trial *trial, uint32_t steps, bw_error *error) {
+    for (uint32_t i = 0; i < trial->cloth_count; i++) {
+        trial->dampings[i] = bw_cloth_get(trial->world, trial_cloth(trial, i), BW_CLOTH_DAMPING);
     }
     bw_status status = BW_OK;
     for (uint32_t step = 0; status == BW_OK && step < steps; step++) {
+        float left = (float)(steps - step) / (float)steps;
+        damp_at_least(trial, SETTLING_DAMPING * min_float(2 * left, 1));
         move_root(trial, trial->timing.step_seconds);
         status = simulate(trial, trial->timing.step_seconds, error);
     }
-    for (uint32_t i = 0; i < trial->cloth_count; i++) {
-        bw_cloth cloth = trial_cloth(trial, i);
-        bw_cloth_set(trial->world, cloth, BW_CLOTH_DAMPING, dampings[i]);
-    }
+    damp_at_least(trial, 0);
     return status;
 }
 

@@ -105,9 +105,8 @@ static bool is_jump(bwi_pace pace, bwi_pace expected, float speed, float spin) {
            (vec3_length(pace.spin) > spin && vec3_distance(pace.spin, expected.spin) > spin);
 }
 
-// A game gives a growing character its new size first, and then a stride to match.
 static bwi_pace pace_between(const bw_placement *from, const bw_placement *to, float seconds) {
-    float size = placement_size(to);
+    float size = (placement_size(from) + placement_size(to)) / 2;
     return (bwi_pace){
         vec3_scale(position_offset(from->position, to->position), 1 / (seconds * size)),
         vec3_scale(turn_between(from->rotation, to->rotation), 1 / seconds)};

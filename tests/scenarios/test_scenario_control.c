@@ -68,13 +68,16 @@ KIND_TEST(changing_every_value_every_frame_makes_no_jump_and_allocates_nothing) 
     actor untouched = actor_of(kind);
     size_t requests = counter.requests;
     float difference = 0;
+    double own_time = 0; // A game plays a slowed character's animation slowly too.
     for (int frame = 0; frame < 2 * 60; frame++) {
         multiply_every_parameter(&tuned, frame / 20 % 2 == 0 ? 0.99f : 1 / 0.99f);
         // The two drift out of phase, so the sway is small enough for that not to pass for a jump.
-        wearer_place(&tuned.body, 0, 0, sway_at(frame / 60.0) / 4);
+        wearer_place(&tuned.body, 0, 0, sway_at(own_time) / 4);
         wearer_place(&untouched.body, 0, 0, sway_at(frame / 60.0) / 4);
         assert_below(actor_step(&tuned, FRAME) - actor_step(&untouched, FRAME), MOST_JUMP);
         difference = max_float(difference, actor_gap(&tuned, &untouched));
+        own_time +=
+            FRAME * bw_character_get(tuned.world, tuned.body.character, BW_CHARACTER_TIME_SCALE);
     }
     assert_above(difference, 0.5e-3);
     assert_int_equal(counter.requests, requests);

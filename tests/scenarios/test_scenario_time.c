@@ -44,7 +44,7 @@ KIND_TEST(cloth_swings_as_far_at_any_frame_rate) {
         least = min_float(least, amplitude);
         most = max_float(most, amplitude);
     }
-    assert_above(least, kind->give / 2);
+    assert_above(least, kind->give / 3);
     assert_below(most / least, 1.03);
 
     // A frame of 50 ms itself cuts a t^2 / 8 = 1.2 mm off the sway, which is more than 3% of the

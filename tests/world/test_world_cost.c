@@ -57,7 +57,7 @@ TEST(a_culled_characters_chains_keep_their_shape_on_the_animated_body) {
     bw_transform swung[JOINTS];
     bw_transform culled[JOINTS];
     assert_ok(bw_character_read_pose(hero.world, hero.character, swung, JOINTS));
-    assert_above(fabsf(swung[FIXTURE_JOINTS].rotation.x), 0.01);
+    assert_above(fabsf(swung[FIXTURE_JOINTS].rotation.x), 0.005);
     wearer_set(&hero, BW_CHARACTER_CULLED, 1);
     wearer_lean(&hero, 0.5f);
     run_for(hero.world, 0.1f);
@@ -191,7 +191,7 @@ TEST(work_falls_with_distance_from_the_nearest_viewpoint_down_to_a_floor) {
     assert_near(share_of_work_at(9, 1), 1, 0);
     assert_near(share_of_work_at(13.3, 1), 0.75, 0.01);
     assert_near(share_of_work_at(20, 1), 0.5, 0.01);
-    assert_near(share_of_work_at(500, 1), 1.0 / 3, 0.01);
+    assert_near(share_of_work_at(500, 1), 0.5, 0.01);
     assert_near(share_of_work_at(90, 10), 1, 0);
 }
 

@@ -7,15 +7,19 @@
 
 #include <string.h>
 
+// Links that pushed as they pull would make a skirt of a few chains as rigid as a lampshade. With
+// no push at all its ring has no shape to return to, and buckles differently each time.
+static const float slack_push = 0.1f;
+
 // The strain is taken as (l^2 - r^2) / (l^2 + r^2), for a length l that should be r. That needs no
 // root, is zero exactly at rest, and stays finite when the edge collapses.
-LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share, bool only_pulls) {
+LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share, bool slackens) {
     v8 edge = v8_sub(*end, *start);
     f8 rest_square = f8_read(&link->rest_square);
     f8 sum = v8_dot_plus(edge, edge, rest_square);
     f8 excess = f8_nmadd(rest_square, f8_splat(2), sum);
-    if (only_pulls) {
-        excess = f8_max(excess, f8_zero());
+    if (slackens) {
+        excess = f8_max(excess, f8_mul(excess, f8_splat(slack_push)));
     }
     f8 correction = f8_mul(excess, f8_mul(f8_rough_reciprocal(sum), share));
     *start = v8_add_scaled(*start, edge, f8_mul(correction, f8_read(&link->start_share)));
@@ -48,7 +52,7 @@ LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link,
         share = f8_min(f8_rough_reciprocal(give), share);
     }
     solve_link(start, end, &pass->quads[batch].links[link], share,
-               pass->softness && pass->stretch.only_pulls);
+               pass->softness && pass->stretch.slackens);
 }
 
 // A batch is one long chain of dependent arithmetic. Batches of one colour share nothing, so each
@@ -95,8 +99,7 @@ LANES_INLINE void solve_colours(const bwi_fabric *fabric, const bwi_stretch *str
 }
 
 static void solve_stretch(const bwi_fabric *fabric, const bwi_stretch *stretch, bwi_point *points) {
-    if (stretch->stretch_compliance == 0 && stretch->shear_compliance == 0 &&
-        !stretch->only_pulls) {
+    if (stretch->stretch_compliance == 0 && stretch->shear_compliance == 0 && !stretch->slackens) {
         solve_colours(fabric, stretch, NULL, points);
     } else {
         solve_colours(fabric, stretch, fabric->quad_softness, points);
