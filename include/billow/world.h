@@ -29,8 +29,8 @@ typedef struct bw_collider {
 
 typedef void bw_job_function(void *context);
 
-// The host's job system. A step starts at most thread_count - 1 jobs. They never wait for each
-// other, so they may run in any order, late, or inside `start` itself.
+// The host's job system. A step starts at most thread_count - 1 jobs. None waits for one that has
+// not started, so they may run in any order, late, or inside `start` itself.
 typedef struct bw_jobs {
     uint32_t size;
     // Arranges for function(context) to run once. Returns whatever `finish` needs to find the job.

@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "space/placement.h"
+#include "world/system.h"
 
 enum { COLLIDER_COLOR = 0x00e5ff };
 
@@ -76,6 +77,12 @@ bw_status bw_world_debug_draw(bw_world *world, const bw_debug_draw *given) {
         draw_colliders(world, &draw, character, worker->joints);
         for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
             draw_worn(worker, &draw, character, worn);
+        }
+    }
+    uint32_t slot = 0;
+    for (const bwi_system *system; (system = bwi_next_system(world, &slot));) {
+        if (system->kind->draw) {
+            system->kind->draw(system, &draw);
         }
     }
     return BW_OK;

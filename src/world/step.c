@@ -1,5 +1,6 @@
-// A frame of the whole world: sharing the characters among threads, and the memory they work in.
-#include "world/world.h"
+// A frame of the whole world: sharing systems and characters among threads, and the memory that
+// they work in.
+#include "world/system.h"
 
 static void allocate_scratch(bwi_worker *worker, const bwi_capacity *capacity, bwi_arena *arena) {
     worker->scratch =
@@ -28,6 +29,7 @@ bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *erro
     bwi_worker *workers = bwi_new(&scratch, bwi_worker, world->worker_count);
     for (uint32_t i = 0; workers && i < world->worker_count; i++) {
         workers[i].world = world;
+        workers[i].hand = bwi_crew_hand(world->crew, i);
         allocate_scratch(&workers[i], &capacity, &scratch);
     }
     if (scratch.failed) {
@@ -41,7 +43,18 @@ bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *erro
     return BW_OK;
 }
 
-// Characters share nothing that changes, so it never matters which thread takes which.
+static void lead_systems(bwi_worker *worker) {
+    for (uint32_t slot; (slot = bwi_hand_take_task(worker->hand)) != BW_NONE;) {
+        bwi_system *system = worker->world->systems.slots[slot].object;
+        if (system) {
+            system->kind->run(system, worker);
+        }
+        bwi_hand_finish_task(worker->hand);
+    }
+}
+
+// Systems and characters share nothing that changes, so it never matters which thread takes which.
+// Systems start first, since threads that run out of characters can still help with them.
 static void work(void *context) {
     bwi_worker *worker = context;
     bw_world *world = worker->world;
@@ -52,13 +65,27 @@ static void work(void *context) {
     if (world->state.parameters[BW_WORLD_STAGE_TIMINGS] != 0) {
         worker->stopwatch = (bwi_stopwatch){worker->stage_seconds, bwi_seconds()};
     }
+    lead_systems(worker);
     for (uint32_t slot = atomic_fetch_add(&world->next_character, 1);
          slot < world->characters.slot_count; slot = atomic_fetch_add(&world->next_character, 1)) {
         if (world->characters.slots[slot].object) {
             bwi_character_advance(world->characters.slots[slot].object, worker);
         }
     }
+    bwi_hand_help(worker->hand);
     bwi_float_mode_leave(mode);
+}
+
+// Returns how many threads they can keep busy.
+static uint32_t prepare_systems(bw_world *world) {
+    uint32_t mode = bwi_float_mode_enter(!world->deterministic);
+    uint32_t thread_count = 0;
+    uint32_t slot = 0;
+    for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
+        thread_count += min_u32(system->kind->prepare(system, world), BW_MAX_THREADS);
+    }
+    bwi_float_mode_leave(mode);
+    return thread_count;
 }
 
 // A caller who is about to do the work as well needs one job fewer.
@@ -80,9 +107,9 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
         &world->state.timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],
         1.0 / parameters[BW_WORLD_STEP_RATE], (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
     atomic_store(&world->next_character, 0);
-    uint32_t character_count = world->characters.live_count;
-    world->job_count =
-        min_u32(world->worker_count - 1, character_count - (caller_joins && character_count > 0));
+    uint32_t wanted = world->characters.live_count + prepare_systems(world);
+    world->job_count = min_u32(world->worker_count - 1, wanted - (caller_joins && wanted > 0));
+    bwi_crew_muster(world->crew, world->job_count + 1, world->systems.slot_count);
     for (uint32_t i = 1; i <= world->job_count; i++) {
         world->workers[i].job = world->jobs.start(world->jobs.user, work, &world->workers[i]);
     }
@@ -107,6 +134,10 @@ static void collect_figures(bw_world *world) {
 }
 
 static void end_frame(bw_world *world) {
+    uint32_t slot = 0;
+    for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
+        system->kind->publish(system, world);
+    }
     for (uint32_t i = 0; i < world->characters.slot_count; i++) {
         if (world->characters.slots[i].object) {
             bwi_character_publish(world->characters.slots[i].object);

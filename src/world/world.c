@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/sized.h"
+#include "world/system.h"
 
 void bw_world_def_init(bw_world_def *def, uint32_t size) {
     const bw_world_def defaults = {.thread_count = 1};
@@ -58,6 +59,10 @@ static bw_status hire_workers(bw_world *world, const bw_world_def *def, bw_error
                         BW_MAX_THREADS);
     }
     world->worker_count = def->thread_count;
+    world->crew = bwi_crew_create(def->thread_count, &world->arena);
+    if (!world->crew) {
+        return bwi_fail_memory(error);
+    }
     bw_status status = bwi_world_reserve(world, (bwi_capacity){.joints = 1}, error);
     if (status != BW_OK) {
         return status;
@@ -109,6 +114,10 @@ void bw_world_destroy(bw_world *world) {
         if (world->characters.slots[i].object) {
             bwi_character_free(world, world->characters.slots[i].object);
         }
+    }
+    uint32_t slot = 0;
+    for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
+        system->kind->destroy(system);
     }
     bwi_arena_free(&world->scratch);
     bwi_arena_free(&world->arena);
@@ -167,8 +176,8 @@ bw_status bwi_world_require_idle(bw_world *world) {
     return bwi_world_check_idle(world, &error) == BW_OK ? BW_OK : bwi_world_report(world, &error);
 }
 
-static void *find_object(bw_world *world, const bwi_handles *handles, uint64_t id, const char *kind,
-                         bwi_access access, bw_status *status) {
+void *bwi_find_object(bw_world *world, const bwi_handles *handles, uint64_t id, const char *kind,
+                      bwi_access access, bw_status *status) {
     *status = !world || access == BWI_CHANGE ? bwi_world_require_idle(world) : BW_OK;
     void *object = *status == BW_OK ? bwi_handles_find(handles, id) : NULL;
     if (*status == BW_OK && !object) {
@@ -180,21 +189,22 @@ static void *find_object(bw_world *world, const bwi_handles *handles, uint64_t i
 
 bwi_character *bwi_find_character(bw_world *world, bw_character handle, bwi_access access,
                                   bw_status *status) {
-    return find_object(world, world ? &world->characters : NULL, handle.id, "character", access,
-                       status);
+    return bwi_find_object(world, world ? &world->characters : NULL, handle.id, "character", access,
+                           status);
 }
 
 bwi_piece *bwi_find_piece(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status) {
-    return find_object(world, world ? &world->cloths : NULL, handle.id, "cloth", access, status);
+    return bwi_find_object(world, world ? &world->cloths : NULL, handle.id, "cloth", access,
+                           status);
 }
 
 bwi_collider *bwi_find_collider(bw_world *world, bw_collider handle, bw_status *status) {
-    return find_object(world, world ? &world->colliders : NULL, handle.id, "collider", BWI_CHANGE,
-                       status);
+    return bwi_find_object(world, world ? &world->colliders : NULL, handle.id, "collider",
+                           BWI_CHANGE, status);
 }
 
 bwi_wind *bwi_find_wind(bw_world *world, bw_wind handle, bwi_access access, bw_status *status) {
-    return find_object(world, world ? &world->winds : NULL, handle.id, "wind", access, status);
+    return bwi_find_object(world, world ? &world->winds : NULL, handle.id, "wind", access, status);
 }
 
 static void count_character(const bwi_character *character, bw_world_stats *stats) {
@@ -227,6 +237,10 @@ bw_status bw_world_read_stats(bw_world *world, bw_world_stats *stats) {
         if (world->characters.slots[i].object) {
             count_character(world->characters.slots[i].object, &ours);
         }
+    }
+    uint32_t slot = 0;
+    for (const bwi_system *system; (system = bwi_next_system(world, &slot));) {
+        system->kind->count(system, &ours);
     }
     if (bwi_sized_write(stats, &ours, "bw_world_stats", &error) != BW_OK) {
         return bwi_world_report(world, &error);

@@ -2,6 +2,7 @@
 #ifndef BILLOW_WORLD_WORLD_H
 #define BILLOW_WORLD_WORLD_H
 
+#include "base/crew.h"
 #include "base/error.h"
 #include "base/handles.h"
 #include "base/pool.h"
@@ -116,6 +117,7 @@ typedef struct bwi_capacity {
 typedef struct bwi_worker {
     _Alignas(64) struct bw_world *world;
     void *job;
+    bwi_hand *hand;
     bwi_cloth_scratch scratch;
     bw_transform *pose;
     bwi_affine *joints;
@@ -147,10 +149,12 @@ struct bw_world {
     bwi_handles cloths;
     bwi_handles colliders;
     bwi_handles winds;
+    bwi_handles systems;
     bwi_collider *standing; // The colliders that are on no character.
 
     bwi_pool *pool; // or null
     bw_jobs jobs;
+    bwi_crew *crew;
     uint32_t worker_count;
     bwi_arena scratch;   // Holds the workers, and is replaced whenever their capacity grows.
     bwi_worker *workers; // The first is the caller's.
@@ -185,6 +189,8 @@ bw_status bwi_world_require_idle(bw_world *world);
 typedef enum bwi_access { BWI_READ, BWI_CHANGE } bwi_access;
 
 // The object behind a handle. On failure it is null, and `status` says why.
+void *bwi_find_object(bw_world *world, const bwi_handles *handles, uint64_t id, const char *kind,
+                      bwi_access access, bw_status *status);
 bwi_character *bwi_find_character(bw_world *world, bw_character handle, bwi_access access,
                                   bw_status *status);
 bwi_piece *bwi_find_piece(bw_world *world, bw_cloth handle, bwi_access access, bw_status *status);

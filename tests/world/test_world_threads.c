@@ -1,6 +1,9 @@
 // Threads never change a result, however the host runs the jobs.
 #include "support/worlds.h"
 
+#include "space/grid.h"
+#include "world/system.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -83,6 +86,108 @@ TEST(a_hosts_jobs_give_the_same_bits_whenever_they_run) {
             assert_between(system.most_at_once, 1, threads - 1);
         }
     }
+}
+
+enum { SWARM = 7000, SWARM_PASSES = 12 };
+
+// A system in which every pass reads what other chunks wrote in the one before.
+typedef struct swarm {
+    bwi_system system;
+    bwi_arena arena;
+    bwi_grid grid;
+    uint32_t count;
+    uint32_t from;
+    float values[2][SWARM];
+} swarm;
+
+static void mix(void *context, bwi_chunk chunk) {
+    swarm *it = context;
+    const float *from = it->values[it->from];
+    for (uint32_t i = chunk.first; i < chunk.end; i++) {
+        float far = from[it->grid.order[it->count - 1 - i]];
+        it->values[!it->from][i] = (from[i] + far) / 2 + (float)(i % 61);
+    }
+}
+
+static uint32_t prepare_swarm(bwi_system *system, bw_world *world) {
+    ((swarm *)system)->count += 100 * world->frame.step_count;
+    return BW_MAX_THREADS;
+}
+
+static void run_swarm(bwi_system *system, bwi_worker *worker) {
+    swarm *it = (swarm *)system;
+    bwi_grid_points points = {{it->values[0], it->values[1]}, 1, it->count, 8, 2};
+    bwi_grid_sort(&it->grid, &points, worker->hand);
+    for (uint32_t pass = 0; pass < SWARM_PASSES; pass++) {
+        it->from = pass % 2;
+        bwi_pass(worker->hand, it->count, 100 + 37 * pass, mix, it);
+    }
+}
+
+static void publish_swarm(bwi_system *system, bw_world *world) {
+    (void)system;
+    assert_true(world->busy);
+}
+
+static void walk_swarm(bwi_system *system, bwi_walk *walk) {
+    swarm *it = (swarm *)system;
+    uint32_t count = bwi_walk_count(walk, &it->count, SWARM);
+    bwi_walk_visit(walk, it->values[0], count * sizeof(float));
+    bwi_walk_visit(walk, it->values[1], count * sizeof(float));
+}
+
+static void destroy_swarm(bwi_system *system) {
+    bwi_arena_free(&((swarm *)system)->arena);
+}
+
+static void add_swarm(bw_world *world) {
+    static const bwi_system_kind kind = {"swarm",       prepare_swarm, run_swarm,
+                                         publish_swarm, walk_swarm,    .destroy = destroy_swarm};
+    bwi_arena arena = bwi_arena_sibling(&world->arena);
+    swarm *it = bwi_new(&arena, swarm, 1);
+    it->grid = bwi_grid_create(SWARM, 4, &arena);
+    it->arena = arena;
+    it->count = SWARM - 2000;
+    assert_ok(bwi_system_add(world, &it->system, &kind, NULL));
+}
+
+static uint64_t hash_of_swarms(uint32_t threads, job_system *system) {
+    bustle scene = bustle_on(threads, system);
+    add_swarm(scene.world);
+    add_swarm(scene.world);
+    bustle_run(&scene, 0, 6);
+    uint64_t hash = hash_of(scene.world);
+    bustle_destroy(&scene);
+    return hash;
+}
+
+TEST(passes_give_the_same_bits_whoever_helps) {
+    uint64_t alone = hash_of_swarms(1, NULL);
+    for (uint32_t threads = 2; threads <= 8; threads += 3) {
+        assert_int_equal(hash_of_swarms(threads, NULL), alone);
+        for (manner how = INLINE; how <= THREADED; how++) {
+            job_system system = {.how = how};
+            assert_int_equal(hash_of_swarms(threads, &system), alone);
+        }
+    }
+}
+
+TEST(a_system_that_has_grown_rolls_back) {
+    bustle scene = bustle_on(2, NULL);
+    add_swarm(scene.world);
+    bustle_run(&scene, 0, 2);
+    uint64_t hash = hash_of(scene.world);
+    size_t size = bw_world_snapshot_size(scene.world);
+    void *bytes = test_malloc(size);
+    assert_ok(bw_world_snapshot(scene.world, bytes, size));
+    bustle_run(&scene, 2, 4);
+    assert_true(bw_world_snapshot_size(scene.world) > size);
+    assert_ok(bw_world_restore(scene.world, bytes, size));
+    assert_int_equal(hash_of(scene.world), hash);
+    add_swarm(scene.world);
+    assert_status(bw_world_restore(scene.world, bytes, size), BW_ERROR_OTHER_WORLD);
+    test_free(bytes);
+    bustle_destroy(&scene);
 }
 
 typedef struct reading {
@@ -181,6 +286,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pool_gives_the_same_bits_on_one_to_eight_threads),
         cmocka_unit_test(a_hosts_jobs_give_the_same_bits_whenever_they_run),
+        cmocka_unit_test(passes_give_the_same_bits_whoever_helps),
+        cmocka_unit_test(a_system_that_has_grown_rolls_back),
         cmocka_unit_test(reads_during_a_step_give_the_previous_result),
         cmocka_unit_test(different_characters_can_be_posed_and_read_at_once),
     };
