@@ -1,3 +1,19 @@
+add_executable(delay delay.c)
+billow_target_options(delay)
+target_link_libraries(delay PRIVATE billow_tools)
+
+# The comparison compiles with no peer installed, so every build checks it.
+file(GLOB compare_sources CONFIGURE_DEPENDS *.c)
+list(FILTER compare_sources EXCLUDE REGEX "/delay\\.c$")
+add_library(comparison OBJECT ${compare_sources})
+billow_target_options(comparison)
+target_link_libraries(comparison PUBLIC billow_tools)
+target_compile_definitions(comparison PRIVATE
+  THREE_VRM_SCRIPT="${PROJECT_SOURCE_DIR}/tests/oracles/chains.js")
+if(NOT BILLOW_PEERS)
+  return()
+endif()
+
 # billow beside its peers. `make bench` installs Jolt, and names its folder in Jolt_ROOT.
 enable_language(CXX)
 find_package(Jolt REQUIRED)
@@ -15,8 +31,6 @@ target_compile_options(jolt_skirt PRIVATE -O3 -Wall -Wextra $<$<BOOL:${BILLOW_WE
 target_include_directories(jolt_skirt PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(jolt_skirt PRIVATE billow Jolt::Jolt)
 
-add_executable(compare compare.c three_vrm_chains.c)
-target_compile_definitions(compare PRIVATE
-  THREE_VRM_SCRIPT="${PROJECT_SOURCE_DIR}/tests/oracles/chains.js")
+add_executable(compare)
 billow_target_options(compare)
-target_link_libraries(compare PRIVATE billow_tools jolt_skirt)
+target_link_libraries(compare PRIVATE comparison jolt_skirt)

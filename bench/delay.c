@@ -151,7 +151,8 @@ static void print_times(const stage *set) {
     double medians[2];
     for (int i = 0; i < 2; i++) {
         bwi_sort(times[i], times[i] + TIMED_FRAMES, TIMED_FRAMES);
-        medians[i] = 1e-6 * times[i][TIMED_FRAMES / 2].item;
+        uint32_t median = times[i][TIMED_FRAMES / 2].item;
+        medians[i] = 1e-6 * median;
         bw_world_destroy(worlds[i]);
     }
     printf("The calling thread, for %d wearers: %.3f ms stepping, %.3f ms delayed (%.1f%%)\n",

@@ -206,8 +206,8 @@ static bool link_strands(linker *work, uint32_t links) {
     }
     uint32_t count = work->strand_count;
     uint32_t seams = links == LINKS_LOOP && count > 2 ? count : count - 1;
-    for (uint32_t i = 0; links != LINKS_NONE && i < seams; i++) {
-        sew(work, &work->strands[i], &work->strands[(i + 1) % count]);
+    for (uint32_t i = 0; links != LINKS_NONE && i < min_u32(seams, count); i++) {
+        sew(work, &work->strands[i], &work->strands[i + 1 < count ? i + 1 : 0]);
     }
     return true;
 }

@@ -66,7 +66,7 @@ static double setting(const struct aiScene *scene, const char *key, double fallb
 static bw_vec3 axis_setting(const struct aiScene *scene, const char *key, const char *sign_key,
                             double fallback) {
     double axis = setting(scene, key, fallback);
-    return vec3_scale(vec3(axis == 0, axis == 1, axis == 2),
+    return vec3_scale(vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2)),
                       setting(scene, sign_key, 1) < 0 ? -1 : 1);
 }
 

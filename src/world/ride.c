@@ -181,7 +181,7 @@ void bwi_worn_settle(bwi_worker *worker, bwi_character *character, bwi_worn *wor
         return;
     }
     const bw_placement *root = &character->state.root.placed;
-    bwi_step step = {.root = {*root, *root, *root},
+    bwi_step step = {.root = {.from = *root, .middle = *root, .to = *root},
                      .passage = passage_at_end(root, character->joints_to),
                      .seconds = seconds,
                      .span = seconds,

@@ -106,7 +106,7 @@ TEST(a_ragged_mesh_swings_keeps_its_edges_and_comes_to_rest) {
         hero.owns_world = true;
         float furthest = 0;
         for (int frame = 0; frame < 120; frame++) {
-            wearer_place(&hero, 0, 0, 0.15 * (1 - cos(BWI_PI * frame / 30)));
+            wearer_place(&hero, 0, 0, 0.15 * (1 - cos(BWI_PI * (frame / 30.0))));
             run_for(hero.world, FRAME);
             furthest = max_float(furthest, furthest_apart(wearer_read(&hero),
                                                           hero.info->rest_positions, SIDE * SIDE));

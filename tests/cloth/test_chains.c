@@ -167,8 +167,8 @@ TEST(the_pose_puts_every_joint_on_its_particle_in_any_rig_at_any_frame_rate) {
     static const char *const garments[] = {
         "\"roots\": \"A\"", "\"roots\": \"A\", \"branch\": \"first\"",
         "\"joints\": [\"A\", \"Fork\", \"R2\"]",
-        "\"kind\": \"bone_spring\", \"roots\": \"A\", \"subtree\": true, \"parameters\": "
-        "{\"shape_frequency\": 2}"};
+        ("\"kind\": \"bone_spring\", \"roots\": \"A\", \"subtree\": true, \"parameters\": "
+         "{\"shape_frequency\": 2}")};
     uint64_t seed = 9;
     for (uint32_t trial = 0; trial < 24; trial++) {
         rig it;

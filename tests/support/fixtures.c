@@ -293,7 +293,7 @@ static float edge_stretch(const wearer *hero, uint32_t edge) {
                                info->triangles[edge - edge % 3 + (edge + 1) % 3]);
     }
     uint32_t particle = edge - 3 * info->triangle_count;
-    return info->parents[particle] == BW_NONE
+    return !info->parents || info->parents[particle] == BW_NONE
                ? 0
                : stretch_between(hero, particle, info->parents[particle]);
 }

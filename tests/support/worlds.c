@@ -88,10 +88,10 @@ static void direct_events(const bustle *scene, uint32_t frame) {
     const wearer *people = scene->people;
     bw_placement lift = placement_at(0, 0.01 * frame, 0, 0.01f * (float)frame);
     bw_character_set_reference(scene->world, people[1].character, frame % 50 < 30 ? &lift : NULL);
-    wearer_set(&people[2], BW_CHARACTER_CULLED, frame % 40 > 25);
-    wearer_set(&people[3], BW_CHARACTER_WEIGHT, frame % 60 < 40);
+    wearer_set(&people[2], BW_CHARACTER_CULLED, frame % 40 > 25 ? 1 : 0);
+    wearer_set(&people[3], BW_CHARACTER_WEIGHT, frame % 60 < 40 ? 1 : 0);
     wearer_set(&people[4], BW_CHARACTER_TIME_SCALE, (float)(frame / 15 % 3) / 2);
-    bw_world_set(scene->world, BW_WORLD_PREDICTION, frame % 70 > 50);
+    bw_world_set(scene->world, BW_WORLD_PREDICTION, frame % 70 > 50 ? 1 : 0);
     if (frame % 23 == 0) {
         bw_character_teleport(scene->world, people[frame % 2].character, frame / 46 % 2);
         bw_cloth_push(scene->world, people[3].cloth, vec3(0, 0, 1), (bw_position){0}, INFINITY);

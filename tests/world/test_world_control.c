@@ -230,7 +230,7 @@ TEST(the_weight_fades_evenly_to_the_animation_and_back_to_an_undisturbed_simulat
     pair_step(&both, 3 * FRAME);
     wearer_set(&both.hero, BW_CHARACTER_FADE_TIME, 0.5f);
     for (int frame = 1; frame <= 80; frame++) {
-        wearer_set(&both.hero, BW_CHARACTER_WEIGHT, frame > 40);
+        wearer_set(&both.hero, BW_CHARACTER_WEIGHT, frame > 40 ? 1 : 0);
         pair_step(&both, FRAME);
         float weight = clamp_float((float)(frame > 40 ? frame - 40 : 30 - frame) / 30, 0, 1);
         assert_near(both.hero.particles[PENNANT_HEM].z, weight * both.twin.particles[PENNANT_HEM].z,

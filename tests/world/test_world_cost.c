@@ -51,7 +51,7 @@ TEST(a_culled_characters_chains_keep_their_shape_on_the_animated_body) {
     fixture hair = fixture_of_kind(&kind_hair);
     wearer hero = wearer_alone(&hair);
     for (int frame = 0; frame < 20; frame++) {
-        sway(&hero, frame * FRAME);
+        sway(&hero, (float)frame * FRAME);
         run_for(hero.world, FRAME);
     }
     bw_transform swung[JOINTS];
@@ -204,7 +204,7 @@ TEST(detail_changes_with_no_pop_and_pins_never_trail_at_any_frame_rate) {
         for (int frame = 0; frame < (int)(3 * rates[i]); frame++) {
             double time = frame / (double)rates[i];
             float lean = 0.02f * (1 - bwi_cos(4 * (float)time));
-            wearer_set(&hero, BW_CHARACTER_DETAIL, time < 0.7 || time > 2.1);
+            wearer_set(&hero, BW_CHARACTER_DETAIL, time < 0.7 || time > 2.1 ? 1 : 0);
             for (wearer *it = &hero; it; it = it == &hero ? &twin : NULL) {
                 sway(it, time);
                 wearer_lean(it, lean);

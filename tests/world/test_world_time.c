@@ -91,7 +91,7 @@ TEST(half_speed_is_the_same_motion_in_twice_the_frames) {
     wearer_set(&slow_hero, BW_CHARACTER_TIME_SCALE, 0.5f);
     float swing = 0;
     for (int frame = 0; frame < 90; frame++) {
-        sway(&usual, frame * FRAME);
+        sway(&usual, (float)frame * FRAME);
         assert_ok(bw_world_step(usual.world, FRAME));
         for (int half = 1; half >= 0; half--) {
             sway(&slow_world, fmax(frame - half / 2.0, 0) * FRAME);
@@ -138,8 +138,8 @@ TEST(prediction_hides_most_of_a_frame_of_delay_and_leaves_the_simulation_alone) 
     float late_error = 0;
     float predicted_error = 0;
     for (int frame = 0; frame < 120; frame++) {
-        sway(&truth, frame * FRAME);
-        sway(&ahead, frame * FRAME);
+        sway(&truth, (float)frame * FRAME);
+        sway(&ahead, (float)frame * FRAME);
         assert_ok(bw_world_step(truth.world, FRAME));
         assert_ok(bw_world_step_begin(ahead.world, FRAME));
         predicted_error += wearers_apart(&truth, &ahead);
