@@ -50,7 +50,7 @@ typedef struct cli_command {
     const char *example; // What follows "billow ". One on each line.
     const cli_option *options[CLI_OPTION_LISTS];
     cli_exit (*run)(const cli_arguments *arguments);
-    bool absent; // This build lacks it. Whatever the words, `run` gets null and says why.
+    bool absent; // This build lacks it. But for --help, `run` gets null and says why.
 } cli_command;
 
 typedef struct cli_given {

@@ -19,6 +19,10 @@ static const cli_command *const commands[] = {
     NULL,
 };
 
+static bool is_help_option(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
 static void print_overview(FILE *stream) {
     cli_line(stream, "usage: billow COMMAND [OPTION]...");
     cli_line(stream, "\nSimulates the cloth on a rigged character.\n");
@@ -51,9 +55,20 @@ static const cli_command *find_command(const char *name) {
     return NULL;
 }
 
+// Its options are unknown in this build, so only a request for help is looked for.
+static cli_exit run_absent(const cli_command *command, char *const *words, uint32_t word_count) {
+    for (uint32_t i = 0; i < word_count; i++) {
+        if (is_help_option(words[i])) {
+            cli_print_help(command);
+            return CLI_SUCCESS;
+        }
+    }
+    return command->run(NULL);
+}
+
 static cli_exit run_command(const cli_command *command, char *const *words, uint32_t word_count) {
     if (command->absent) {
-        return command->run(NULL);
+        return run_absent(command, words, word_count);
     }
     bwi_arena arena;
     bwi_arena_init(&arena, NULL, NULL);
@@ -80,8 +95,7 @@ static cli_exit run(char *const *words, uint32_t word_count) {
         cli_line(stdout, "billow %s", bw_version());
         return CLI_SUCCESS;
     }
-    bool help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
-                strcmp(words[0], "help") == 0;
+    bool help = is_help_option(words[0]) || strcmp(words[0], "help") == 0;
     if (help && word_count == 1) {
         print_overview(stdout);
         return CLI_SUCCESS;

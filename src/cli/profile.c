@@ -113,10 +113,14 @@ static void print_best(const findings *found, const char *path) {
     if (choices->substep_share > 0) {
         cli_line(stdout, "  %.0f%% of the substeps", 100 * choices->substep_share);
     }
-    cli_line(stdout, "At run time:");
-    cli_line(stdout, "  bw_world_set(world, BW_WORLD_STEP_RATE, %g)", profile_step_rate(choices));
-    cli_line(stdout, "  %s",
-             choices->normals == NORMALS_NONE ? "read no normals or tangents" : "read no tangents");
+    changed = choices->step_rate > 0 || choices->normals == NORMALS_NONE;
+    cli_line(stdout, "At run time:%s", changed ? "" : " no change.");
+    if (choices->step_rate > 0) {
+        cli_line(stdout, "  bw_world_set(world, BW_WORLD_STEP_RATE, %g)", choices->step_rate);
+    }
+    if (choices->normals == NORMALS_NONE) {
+        cli_line(stdout, "  read no normals");
+    }
     if (path) {
         cli_line(stdout, "Wrote %s. Pass it to --setup.", path);
     }
@@ -176,6 +180,7 @@ static bw_status fit_budget(findings *found, bw_error *error) {
     profile_table ladder = {.count = 0};
     profile_build_ladder(&found->moving, found->budget, &ladder);
     bw_status status = profile_measure(&found->measurer, &ladder, false, error);
+    profile_match_times(&ladder, &found->moving);
     found->best = *profile_best_rung(&ladder, found->budget);
     return status;
 }

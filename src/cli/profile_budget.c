@@ -94,6 +94,15 @@ void profile_build_ladder(const profile_table *singles, double budget, profile_t
     profile_add_row(ladder, "budget", last, "a mix");
 }
 
+void profile_match_times(profile_table *ladder, const profile_table *singles) {
+    float given = ladder->rows[0].cost.seconds;
+    float scale = given > 0 ? singles->rows[0].cost.seconds / given : 1;
+    for (profile_row *row = ladder->rows; row < ladder->rows + ladder->count; row++) {
+        row->cost.seconds *= scale;
+        row->cost.read_seconds *= scale;
+    }
+}
+
 // Normals move nothing, so they are given up only when nothing else fits.
 static bool is_better(const profile_row *row, const profile_row *best, double budget) {
     if (best->cost.seconds > budget) {

@@ -80,6 +80,10 @@ bw_setup *profile_make_setup(profiler *self, const profile_choices *choices, bw_
 // the setup as given, each should be faster than the last and change more.
 void profile_build_ladder(const profile_table *singles, double budget, profile_table *ladder);
 
+// Scales a measured ladder's times, so that the setup as given takes as long as in the table. The
+// machine's speed drifts between two runs, and only the ratios within one can be trusted.
+void profile_match_times(profile_table *ladder, const profile_table *singles);
+
 // The measured row that fits and changes the result least, or if none fits, the fastest.
 const profile_row *profile_best_rung(const profile_table *ladder, double budget);
 

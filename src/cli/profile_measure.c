@@ -94,8 +94,9 @@ static bw_trial *trial_for(const cli_subject *subject, const bw_outfit *outfit,
     }
     bw_world *world = bw_trial_world(trial);
     bw_character character = bw_trial_character(trial);
-    // The substeps that a cloth chooses for itself depend on the rate.
-    bw_world_set(world, BW_WORLD_STEP_RATE, profile_step_rate(choices));
+    // The parameter counts substeps in 1/60 s, so they are read and written at that step rate. The
+    // profile sets the row's own rate as it plays.
+    bw_world_set(world, BW_WORLD_STEP_RATE, 60);
     for (uint32_t i = 0; i < bw_outfit_cloth_count(outfit); i++) {
         choose_for_cloth(world, bw_character_cloth(world, character, i), choices);
     }

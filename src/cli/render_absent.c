@@ -20,14 +20,18 @@ static cli_exit run(const cli_arguments *arguments) {
 
 const cli_command cli_render_command = {
     .name = "render",
-    .summary = "Draws a picture or a GIF. It is not in this build.",
+    .operand = "MODEL|SCENE",
+    .summary = "Draws a picture or a GIF. It is not in this build; run it to see what to install.",
+    .example = "render runner -o runner.gif",
     .run = run,
     .absent = true,
 };
 
 const cli_command cli_view_command = {
     .name = "view",
-    .summary = "Plays in a window. It is not in this build.",
+    .operand = "MODEL|SCENE",
+    .summary = "Plays in a window. It is not in this build; run it to see what to install.",
+    .example = "view runner",
     .run = run,
     .absent = true,
 };

@@ -1,11 +1,13 @@
 // The setup that a subject's options give: a file, a scene's own, or a VRM's springs, with the
 // garments and chains that the options add.
+#include "base/suggest.h"
 #include "cli/garments.h"
 #include "cli/subject_parts.h"
 #include "formats/setup_file.h"
 #include "formats/vrm.h"
 #include "mesh/skeleton.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // A VRM's colliders are put in a group that the garments beside its springs do not meet.
@@ -90,12 +92,12 @@ static const char *preset_named_for(const char *option, const char *name) {
 
 // A preset only fills in what is absent, so it displaces the numbers that were there.
 static void apply_preset(const cli_arguments *arguments, bw_setup *setup, bw_value garment,
-                         const char *name) {
+                         const char *name, bool takes_unnamed) {
     const char *preset = NULL;
     const char *own = NULL;
     for (uint32_t i = 0; cli_text_at(arguments, "--preset", i); i++) {
         const char *option = cli_text_at(arguments, "--preset", i);
-        preset = strchr(option, '=') ? preset : option;
+        preset = takes_unnamed && !strchr(option, '=') ? option : preset;
         own = preset_named_for(option, name) ? preset_named_for(option, name) : own;
     }
     if ((own || preset) && bw_setup_type(setup, garment) == BW_VALUE_OBJECT) {
@@ -110,21 +112,56 @@ static bool is_addition(const cli_given *given) {
            strcmp(given->option->name, "--chain") == 0;
 }
 
-static bw_status check_preset_names(const cli_arguments *arguments, bw_error *error) {
-    for (uint32_t i = 0; cli_text_at(arguments, "--preset", i); i++) {
-        const char *option = cli_text_at(arguments, "--preset", i);
-        bool used = !strchr(option, '=');
-        for (const cli_given *given = arguments->given; given < arguments->given + arguments->count;
-             given++) {
-            used = used || (is_addition(given) && preset_named_for(option, given->text));
+// A garment that has no name of its own is known by its first mesh or joint.
+static const char *name_of(const bw_setup *setup, bw_value garment) {
+    static const char *const keys[] = {"name", "meshes", "roots", "joints"};
+    bw_value value = {0};
+    for (size_t i = 0; !value.id && i < sizeof keys / sizeof *keys; i++) {
+        value = bw_setup_find(setup, garment, keys[i]);
+    }
+    while (bw_setup_type(setup, value) == BW_VALUE_LIST) {
+        value = bw_setup_at(setup, value, 0);
+    }
+    return bw_setup_text(setup, value);
+}
+
+static bw_status check_preset_name(const bw_setup *setup, const char *option, bw_error *error) {
+    char wanted[256];
+    snprintf(wanted, sizeof wanted, "%.*s", (int)(strrchr(option, '=') - option), option);
+    bwi_suggester others = bwi_suggest_start(wanted);
+    for (uint32_t i = 0; i < garment_count(setup); i++) {
+        const char *name = name_of(setup, bw_setup_at(setup, top_list(setup, "garments"), i));
+        if (preset_named_for(option, name)) {
+            return BW_OK;
         }
-        if (!used) {
-            return bwi_fail(
-                error, BW_ERROR_UNKNOWN_NAME,
-                "--preset %s: no --garment or --chain is what comes before the =", option);
+        if (name) {
+            bwi_suggest_offer(&others, name);
         }
     }
-    return BW_OK;
+    bwi_suggest_fail(&others, "garment", error);
+    bwi_error_prefix(error, "--preset %s", option);
+    return BW_ERROR_UNKNOWN_NAME;
+}
+
+static bw_status check_preset_names(const cli_arguments *arguments, const bw_setup *setup,
+                                    bw_error *error) {
+    bw_status status = BW_OK;
+    for (uint32_t i = 0; status == BW_OK && cli_text_at(arguments, "--preset", i); i++) {
+        const char *option = cli_text_at(arguments, "--preset", i);
+        status = strchr(option, '=') ? check_preset_name(setup, option, error) : BW_OK;
+    }
+    return status;
+}
+
+// Those that the options did not add: a file's, a scene's or a VRM's.
+static void apply_presets_to_others(const cli_arguments *arguments, bw_setup *setup,
+                                    uint32_t first_added, uint32_t added_count) {
+    for (uint32_t i = 0; i < garment_count(setup); i++) {
+        bw_value garment = bw_setup_at(setup, top_list(setup, "garments"), i);
+        if (i < first_added || i >= first_added + added_count) {
+            apply_preset(arguments, setup, garment, name_of(setup, garment), added_count == 0);
+        }
+    }
 }
 
 static void add_garments(const cli_arguments *arguments, bw_setup *setup) {
@@ -134,7 +171,7 @@ static void add_garments(const cli_arguments *arguments, bw_setup *setup) {
             bw_value garment = strcmp(given->option->name, "--chain") == 0
                                    ? bw_setup_add_chain(setup, given->text)
                                    : bw_setup_add_garment(setup, given->text);
-            apply_preset(arguments, setup, garment, given->text);
+            apply_preset(arguments, setup, garment, given->text, true);
         }
     }
 }
@@ -232,19 +269,19 @@ bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error) {
         cli_append_candidates(subject->model, error);
         return NULL;
     }
-    bw_setup *setup =
-        check_preset_names(arguments, error) == BW_OK ? starting_setup(subject, error) : NULL;
+    bw_setup *setup = starting_setup(subject, error);
     if (!setup) {
         return NULL;
     }
+    uint32_t first_added = garment_count(setup);
     add_garments(arguments, setup);
-    if (!cli_has(arguments, "--setup") && import_springs(subject, setup, error) != BW_OK) {
+    uint32_t added_count = garment_count(setup) - first_added;
+    if ((!cli_has(arguments, "--setup") && import_springs(subject, setup, error) != BW_OK) ||
+        check_preset_names(arguments, setup, error) != BW_OK) {
         bw_setup_destroy(setup);
         return NULL;
     }
-    for (uint32_t i = 0; !adds_garments(arguments) && i < garment_count(setup); i++) {
-        apply_preset(arguments, setup, bw_setup_at(setup, top_list(setup, "garments"), i), NULL);
-    }
+    apply_presets_to_others(arguments, setup, first_added, added_count);
     apply_settings(arguments, setup);
     return setup;
 }

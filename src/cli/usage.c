@@ -81,6 +81,8 @@ void cli_print_help(const cli_command *command) {
 }
 
 cli_exit cli_fail(const bw_error *error) {
+    // In a log of both streams, the error then follows the results that it is about.
+    (void)fflush(stdout);
     cli_line(stderr, "billow: %s", error->message);
     return CLI_FAILURE;
 }

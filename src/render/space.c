@@ -1,10 +1,10 @@
 #include "render/space.h"
 
 // The front is +z, as in glTF. Where z is up it is -y, as in Blender.
-space space_create(bw_vec3 up) {
+space space_create(bw_vec3 up, bool faces_backward) {
     bw_vec3 y = vec3_unit_or(up, vec3(0, 1, 0));
     bw_vec3 front = fabsf(y.z) < 0.7f ? vec3(0, 0, 1) : vec3(0, -1, 0);
-    bw_vec3 x = vec3_unit(vec3_cross(y, front));
+    bw_vec3 x = vec3_unit(vec3_cross(y, vec3_scale(front, faces_backward ? -1 : 1)));
     return (space){.upright = quat_conjugate(bwi_quat_from_axes(x, y, vec3_cross(x, y)))};
 }
 

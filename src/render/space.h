@@ -10,7 +10,8 @@ typedef struct space {
     bw_position origin;
 } space;
 
-space space_create(bw_vec3 up);
+// The subject's front is turned to +z.
+space space_create(bw_vec3 up, bool faces_backward);
 
 bw_position space_to_world(const space *self, bw_vec3 point);
 

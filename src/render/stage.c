@@ -1,5 +1,6 @@
 #include "render/stage.h"
 
+#include "formats/vrm.h"
 #include "mesh/bounds.h"
 
 #include <string.h>
@@ -121,7 +122,9 @@ static void fit_grid(stage *self, bw_vec3 travel) {
 bw_status stage_survey(stage *self, bw_vec3 up, figure *subject, bw_trial *trial, float seconds,
                        bw_error *error) {
     const bw_trial_state *state = bw_trial_describe(trial);
-    *self = (stage){.space = space_create(up), .span = seconds, .start = state->root.position};
+    *self = (stage){.space = space_create(up, vrm_faces_backward(subject->asset)),
+                    .span = seconds,
+                    .start = state->root.position};
     for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
         bw_status status = bw_trial_step(trial, sample ? seconds / (STAGE_SAMPLES - 1) : 0, error);
         if (status == BW_OK) {

@@ -128,6 +128,7 @@ void builder_end_mesh(builder *build, const char *name, const char *material) {
         return;
     }
     smooth_normals(build, normals);
+    uint32_t last_joint = 0;
     for (uint32_t i = 0; i < count; i++) {
         const builder_vertex *vertex = &build->vertices[i];
         vec3_store(&colors[4 * i], vertex->color);
@@ -136,6 +137,7 @@ void builder_end_mesh(builder *build, const char *name, const char *material) {
         influences[2 * i + 1] = vertex->skin.second;
         weights[2 * i] = 1 - vertex->skin.blend;
         weights[2 * i + 1] = vertex->skin.blend;
+        last_joint = max_u32(last_joint, max_u32(vertex->skin.first, vertex->skin.second));
     }
     bw_mesh mesh = bw_mesh_default();
     mesh.joint = 0;
@@ -147,7 +149,7 @@ void builder_end_mesh(builder *build, const char *name, const char *material) {
     mesh.positions = (bw_input){&build->vertices->position.x, sizeof *build->vertices};
     mesh.normals.data = &normals->x;
     mesh.colors.data = colors;
-    mesh.skin_joint_count = bw_model_skeleton(build->model)->joint_count;
+    mesh.skin_joint_count = last_joint + 1; // A bake adds to it, and some engines stop at 256.
     mesh.skin_joints = build->skin_joints;
     mesh.inverse_binds = build->inverse_binds;
     mesh.influence_count = 2;

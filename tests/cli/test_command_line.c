@@ -38,6 +38,7 @@ TEST(every_command_has_help_with_an_example_and_a_section_in_the_manual) {
             assert_contains(run.out, "For example:");
             assert_contains(strstr(run.out, "For example:"), invocation);
             assert_contains(manual, invocation);
+            assert_contains(run_billow("help", name).out, "For example:");
             count++;
         }
     }

@@ -158,6 +158,8 @@ TEST(a_skin_past_256_joints_is_pointed_out) {
     program_run run = run_billow("bake", "skirt", "--settle", "0", "--fps", "1", "-o", "skirt.glb");
     assert_int_equal(run.exit_code, 0);
     assert_contains(run.err, "some engines stop at 256");
+    check_success(run_billow("bake", "runner", "--clip", "Run", "--settle", "0", "-o", "demo.glb"),
+                  "1 clip baked");
 }
 
 // Each command that writes fails with this message, and leaves the earlier output.
@@ -313,6 +315,26 @@ TEST(real_characters_bake_and_pass_their_check_with_no_option) {
     }
 }
 
+TEST(a_preset_can_be_tried_on_one_garment_of_a_setup) {
+    figurine_write((figurine_options){.tail = true}, program_path("hero.glb"));
+    const char setup[] = "{\"garments\": [{\"name\": \"cloak\", \"meshes\": \"Cape\"},"
+                         "{\"roots\": [\"Tail1\"], \"preset\": \"tail\"}]}";
+    program_write("both.json", setup, strlen(setup));
+    static const char *const cases[][3] = {{"cloak=silk", "\"silk\"", "\"tail\""},
+                                           {"Tail1=ponytail", "\"ponytail\"", "\"cloak\""}};
+    for (int i = 0; i < 2; i++) {
+        check_success(run_billow("setup", "hero.glb", "--setup", "both.json", "--preset",
+                                 cases[i][0], "-o", "tried.json"),
+                      "2 garments");
+        assert_contains(program_read("tried.json", NULL), cases[i][1]);
+        assert_contains(program_read("tried.json", NULL), cases[i][2]);
+    }
+    program_run run =
+        run_billow("check", "hero.glb", "--setup", "both.json", "--preset", "cloke=silk");
+    assert_int_equal(run.exit_code, 1);
+    assert_contains(run.err, "no garment is named \"cloke\"; the nearest are \"cloak\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(info_names_what_to_give_garment_and_clip),
@@ -330,6 +352,7 @@ int main(void) {
         cmocka_unit_test(a_model_with_no_clips_is_baked_with_the_test_motion),
         cmocka_unit_test(an_input_is_never_overwritten_under_any_name),
         cmocka_unit_test(real_characters_bake_and_pass_their_check_with_no_option),
+        cmocka_unit_test(a_preset_can_be_tried_on_one_garment_of_a_setup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // Budgets here are far beyond or far short of any machine's time, or applied to made-up times.
+#include "cli/commands.h"
 #include "cli/profile_choices.h"
 #include "support/figurine.h"
 #include "support/program.h"
@@ -69,8 +70,8 @@ TEST(a_setup_that_fits_its_budget_is_written_unchanged) {
     program_run run =
         PROFILE("--garment", "Cape", "--clip", "Bow", "--budget", "1000", "-o", "a.json");
     assert_int_equal(run.exit_code, 0);
-    assert_contains(run.out, "no change");
-    assert_contains(run.out, "BW_WORLD_STEP_RATE, 60");
+    assert_contains(run.out, "In the setup: no change");
+    assert_contains(run.out, "At run time: no change");
     run_billow("setup", "hero.glb", "--garment", "Cape", "-o", "b.json");
     json_t *fitted = json_load_file(program_path("a.json"), 0, NULL);
     json_t *given = json_load_file(program_path("b.json"), 0, NULL);
@@ -126,6 +127,42 @@ TEST(the_best_fit_changes_least_and_gives_up_normals_last) {
     assert_ptr_equal(profile_best_rung(&ladder, 0.5), &ladder.rows[4]);
 }
 
+TEST(a_machine_that_speeds_up_between_runs_does_not_make_a_slow_setup_fit) {
+    profile_table singles = {.count = 0};
+    add_measured(&singles, "setup", (profile_choices){0}, 8, 0);
+    profile_table ladder = {.count = 0};
+    add_measured(&ladder, "budget", (profile_choices){0}, 4, 0);
+    add_measured(&ladder, "budget", (profile_choices){.substep_share = 0.5f}, 2.5f, 1);
+    profile_match_times(&ladder, &singles);
+    assert_ptr_equal(profile_best_rung(&ladder, 6), &ladder.rows[1]);
+    assert_near(ladder.rows[1].cost.seconds, 5, 1e-6);
+}
+
+TEST(half_the_substeps_are_written_as_half_at_any_step_rate) {
+    char *const words[] = {"flag", "--set", "substeps=8"};
+    bwi_arena arena;
+    bwi_arena_init(&arena, NULL, NULL);
+    cli_arguments arguments;
+    cli_subject subject;
+    bw_error error;
+    assert_ok(cli_parse(&arguments, &cli_profile_command, words, 3, &arena, &error));
+    assert_ok(cli_subject_open(&subject, &arguments, &error));
+    assert_ok(cli_subject_dress(&subject, &error));
+    profiler measurer = {.subject = &subject};
+    for (int rate = 20; rate <= 60; rate += 10) {
+        profile_choices half = {.substep_share = 0.5f, .step_rate = (float)rate};
+        bw_setup *setup = profile_make_setup(&measurer, &half, &error);
+        bw_value flag =
+            bw_setup_at(setup, bw_setup_find(setup, bw_setup_root(setup), "garments"), 0);
+        bw_value parameters = bw_setup_find(setup, flag, "parameters");
+        assert_near(bw_setup_number(setup, bw_setup_find(setup, parameters, "substeps")), 4, 0);
+        bw_setup_destroy(setup);
+    }
+    profiler_end(&measurer);
+    cli_subject_close(&subject);
+    bwi_arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_choice_is_measured_on_the_liveliest_clips),
@@ -134,6 +171,8 @@ int main(void) {
         cmocka_unit_test(a_budget_that_nothing_fits_fails_and_leaves_earlier_output),
         cmocka_unit_test(the_mix_that_changes_least_is_tried_first_and_the_fastest_last),
         cmocka_unit_test(the_best_fit_changes_least_and_gives_up_normals_last),
+        cmocka_unit_test(a_machine_that_speeds_up_between_runs_does_not_make_a_slow_setup_fit),
+        cmocka_unit_test(half_the_substeps_are_written_as_half_at_any_step_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,6 +63,18 @@ TEST(a_one_sided_mesh_is_seen_from_behind_once_it_is_cloth) {
     assert_int_equal(find_pixels(&dressed, is_blue).area, 0);
 }
 
+TEST(an_old_vrm_is_seen_from_its_front_which_is_minus_z) {
+    banner_write("turned.glb", (bwi_affine){{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 0}});
+    asset *turned = asset_read(program_path("turned.glb"), NULL, NULL);
+    json_object_set_new(turned->document->json, "extensions", json_pack("{s{}}", "VRM"));
+    assert_ok(gltf_document_write(turned->document, program_path("old.vrm"), NULL));
+    asset_destroy(turned);
+    picture back = render_png("turned.glb", FROM_THE_FRONT);
+    picture front = render_png("old.vrm", FROM_THE_FRONT);
+    assert_int_equal(find_pixels(&back, is_red).area, 0);
+    assert_above(find_pixels(&front, is_red).area, 2000);
+}
+
 TEST(centimetres_with_z_up_look_the_same_as_metres_with_y_up) {
     banner_write("blender.glb", (bwi_affine){{100, 0, 0}, {0, 0, 100}, {0, -100, 0}, {0, 0, 0}});
     write_text("blender.json", BANNER_SETUP("\"unit\": 0.01, \"up\": [0, 0, 1], "));
@@ -302,6 +314,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_with_no_garment_is_drawn_whole_upright_and_in_proportion),
         cmocka_unit_test(a_one_sided_mesh_is_seen_from_behind_once_it_is_cloth),
+        cmocka_unit_test(an_old_vrm_is_seen_from_its_front_which_is_minus_z),
         cmocka_unit_test(centimetres_with_z_up_look_the_same_as_metres_with_y_up),
         cmocka_unit_test(a_sheet_has_a_row_for_each_clip_and_the_camera_follows_their_travel),
         cmocka_unit_test(compare_puts_the_stiff_animation_left_of_the_blown_cloth),
