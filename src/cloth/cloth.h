@@ -167,6 +167,10 @@ bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, uint32_t result);
 void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
                       const bwi_surroundings *around, const bwi_sketch *sketch);
 
+// Heavy drag acts more weakly in a longer substep. Chains whose substeps are given, as VRM's are,
+// scale their forces by this in a substep of any other length, and so keep their look.
+float bwi_cloth_force_gain(const bwi_cloth *cloth, float h);
+
 // What a substep of this length does to the particles, from the scratch's skinned positions.
 bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *around,
                             const bwi_ride *ride, uint32_t substeps);

@@ -35,11 +35,27 @@ static void add_turning(bwi_motion *motion, const bwi_ride *ride, float h) {
     motion->air = affine_add_scaled(&motion->air, &spin_rate, h * catching_up(ride, h));
 }
 
+// A steady force against drag reaches a speed in proportion to the inverse of this.
+static float drag_felt(float rate, float h) {
+    return min_float(1 / (1 + rate * h / 2), 1 / max_float(rate * h, 1e-9f));
+}
+
+float bwi_cloth_force_gain(const bwi_cloth *cloth, float h) {
+    const float *parameters = cloth->state.parameters;
+    const bwi_map *maps = cloth->fabric->maps;
+    if (!cloth->fabric->limbs || parameters[BW_CLOTH_SUBSTEPS] == 0) {
+        return 1;
+    }
+    float rate = parameters[BW_CLOTH_DAMPING] * maps[BW_CLOTH_DAMPING].highest +
+                 parameters[BW_CLOTH_WIND_DRAG] * maps[BW_CLOTH_WIND_DRAG].highest;
+    return drag_felt(rate, h) / drag_felt(rate, 1 / (60 * parameters[BW_CLOTH_SUBSTEPS]));
+}
+
 static void add_gravity(bwi_motion *motion, const bwi_cloth *cloth, const bwi_surroundings *around,
                         bw_vec3 gravity, float h) {
     const bwi_pattern *pattern = cloth->fabric->pattern;
     const float *parameters = cloth->state.parameters;
-    float scale = parameters[BW_CLOTH_GRAVITY] * h * h;
+    float scale = parameters[BW_CLOTH_GRAVITY] * h * h * bwi_cloth_force_gain(cloth, h);
     bool redirected = vec3_dot(pattern->gravity_direction, pattern->gravity_direction) > 0;
     motion->gravity = redirected
                           ? vec3_scale(pattern->gravity_direction, scale * vec3_length(gravity))
@@ -72,7 +88,8 @@ bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *arou
         .lift = air * parameters[BW_CLOTH_LIFT],
         .wind_drag = parameters[BW_CLOTH_WIND_DRAG] * h,
         .shaped = parameters[BW_CLOTH_SHAPE_FREQUENCY] > 0,
-        .shape_phase = 2 * BWI_PI * parameters[BW_CLOTH_SHAPE_FREQUENCY] * h,
+        .shape_phase = 2 * BWI_PI * parameters[BW_CLOTH_SHAPE_FREQUENCY] * h *
+                       sqrtf(bwi_cloth_force_gain(cloth, h)),
         .target = {scratch->from.positions, scratch->to.positions,
                    .limited = cloth_is_limited(cloth),
                    .max_distance = parameters[BW_CLOTH_MAX_DISTANCE]},

@@ -109,12 +109,13 @@ static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     if (!cloth->fabric->limbs) {
         return true;
     }
+    float h = cloth->state.substep_seconds;
     bwi_swing swing = {.limbs_from = scratch->from.limbs,
                        .limbs_to = scratch->to.limbs,
                        .target = motion->target,
                        .contact = contact,
-                       .angle_phase = 2 * BWI_PI * parameters[BW_CLOTH_ANGLE_FREQUENCY] *
-                                      cloth->state.substep_seconds,
+                       .angle_phase = 2 * BWI_PI * parameters[BW_CLOTH_ANGLE_FREQUENCY] * h *
+                                      sqrtf(bwi_cloth_force_gain(cloth, h)),
                        .angle_limit = parameters[BW_CLOTH_ANGLE_LIMIT],
                        .recoil = parameters[BW_CLOTH_RECOIL],
                        .recoils = cloth->recoils,
