@@ -8,6 +8,7 @@
 #include <billow/collider.h>
 #include <billow/debug.h>
 #include <billow/humanoid.h>
+#include <billow/liquid.h>
 #include <billow/model.h>
 #include <billow/outfit.h>
 #include <billow/parameters.h>

@@ -10,6 +10,8 @@ typedef enum bw_parameter_table {
     BW_PARAMETERS_TRIAL,     // indexed by bw_trial_parameter
     BW_PARAMETERS_CHARACTER, // indexed by bw_character_parameter
     BW_PARAMETERS_WIND,      // indexed by bw_wind_parameter
+    BW_PARAMETERS_LIQUID,    // indexed by bw_liquid_parameter
+    BW_PARAMETERS_MATERIAL,  // indexed by bw_material_parameter
 } bw_parameter_table;
 
 typedef enum bw_world_parameter {
@@ -76,6 +78,32 @@ typedef enum bw_wind_parameter {
     BW_WIND_GUST_LENGTH,
     BW_WIND_FALLOFF,
 } bw_wind_parameter;
+
+typedef enum bw_liquid_parameter {
+    BW_LIQUID_GRAVITY,
+    BW_LIQUID_DAMPING,
+    BW_LIQUID_COMPRESSION,
+    BW_LIQUID_MAX_SUBSTEPS,
+    BW_LIQUID_MAX_SPEED,
+    BW_LIQUID_SLEEP_SPEED,
+    BW_LIQUID_RETIRE_OLDEST,
+    BW_LIQUID_DRAW_RADIUS,
+    BW_LIQUID_DRAW_THRESHOLD,
+    BW_LIQUID_DRAW_CELL,
+} bw_liquid_parameter;
+
+typedef enum bw_material_parameter {
+    BW_MATERIAL_DENSITY,
+    BW_MATERIAL_VISCOSITY,
+    BW_MATERIAL_TENSION,
+    BW_MATERIAL_MIXING,
+    BW_MATERIAL_FRICTION,
+    BW_MATERIAL_POWDER,
+    BW_MATERIAL_STIFFNESS,
+    BW_MATERIAL_RIGID,
+    BW_MATERIAL_FIXED,
+    BW_MATERIAL_COLLIDER_MASK,
+} bw_material_parameter;
 
 typedef enum bw_trial_parameter {
     BW_TRIAL_SPEED,

@@ -37,7 +37,9 @@
     X(BW_ERROR_AIR_SPEED,      27, "air met a cloth faster than the limit, and was slowed to it")  \
     X(BW_ERROR_FORBIDDEN_PATH, 28, "a file refers to something outside its folder")                \
     X(BW_ERROR_DEVICE,         29, "the graphics device is absent, failed or was lost")            \
-    X(BW_ERROR_CONFLICT,       30, "two choices contradict each other")
+    X(BW_ERROR_CONFLICT,       30, "two choices contradict each other")                            \
+    X(BW_ERROR_FULL,           31, "there is no room for more")                                    \
+    X(BW_ERROR_SELF_CROSSING,  32, "a polygon crosses or touches itself")
 // clang-format on
 
 #define BW_STATUS_ENUMERATOR(name, value, meaning) name = (value),

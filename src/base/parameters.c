@@ -134,6 +134,52 @@ static const bw_parameter wind_table[BWI_WIND_PARAMETERS] = {
         "The share of the way from a zone's edge to its centre over which the wind builds up."),
 };
 
+static const bw_parameter liquid_table[BWI_LIQUID_PARAMETERS] = {
+    [BW_LIQUID_GRAVITY] = REAL("gravity", "", -100, 1, 100,
+        "Multiplies the world's gravity."),
+    [BW_LIQUID_DAMPING] = REAL("damping", "1/s", 0, 0, 1000,
+        "How fast all motion decays, as for a puddle seen from above."),
+    [BW_LIQUID_COMPRESSION] = REAL("compression", "", 0.001f, 0.02f, 0.2f,
+        "The share of its volume that the liquid may lose. A quarter takes twice the substeps."),
+    [BW_LIQUID_MAX_SUBSTEPS] = INTEGER("max_substeps", "", 1, 64, 1000,
+        "The most substeps in a step. A liquid that needs more becomes softer."),
+    [BW_LIQUID_MAX_SPEED] = REAL("max_speed", "m/s", 0.01f, 50, 1e4f,
+        "A faster particle is slowed to this."),
+    [BW_LIQUID_SLEEP_SPEED] = REAL("sleep_speed", "spacings/s", 0, 0.25f, 100,
+        "A liquid that stays slower than this for half a second sleeps. 0 keeps it awake."),
+    [BW_LIQUID_RETIRE_OLDEST] = BOOLEAN("retire_oldest", 0,
+        "A full liquid makes room by removing its oldest particles, but for fixed ones."),
+    [BW_LIQUID_DRAW_RADIUS] = REAL("draw_radius", "spacings", 0.5f, 1.75f, 8,
+        "How far a particle's density reaches in a drawing. More is smoother."),
+    [BW_LIQUID_DRAW_THRESHOLD] = REAL("draw_threshold", "", 0.01f, 0.7f, 100,
+        "The density at the drawn surface. Over 1, lone particles vanish."),
+    [BW_LIQUID_DRAW_CELL] = REAL("draw_cell", "spacings", 0.1f, 0.5f, 8,
+        "The side of the squares that find the outline and the mesh."),
+};
+
+static const bw_parameter material_table[BWI_MATERIAL_PARAMETERS] = {
+    [BW_MATERIAL_DENSITY] = REAL("density", "kg/m^2", 0.01f, 1000, 1e5f,
+        "The lighter floats on the heavier. A ratio of 4 takes up to twice the substeps."),
+    [BW_MATERIAL_VISCOSITY] = REAL("viscosity", "m^2/s", 0, 0, 10,
+        "Kinematic viscosity, beyond the little that all liquid has. Honey's is 0.01."),
+    [BW_MATERIAL_TENSION] = REAL("tension", "N/m", 0, 0, 1e4f,
+        "Surface tension, which pulls drops round and keeps puddles deep."),
+    [BW_MATERIAL_MIXING] = REAL("mixing", "1/s", 0, 0, 60,
+        "How fast a particle takes on its neighbours' colours. Both must mix."),
+    [BW_MATERIAL_FRICTION] = REAL("friction", "", 0, 0, 2,
+        "Dry friction, against colliders and between grains and solids."),
+    [BW_MATERIAL_POWDER] = BOOLEAN("powder", 0,
+        "The particles are grains, which heap up and do not find their level."),
+    [BW_MATERIAL_STIFFNESS] = REAL("stiffness", "Pa", 0, 0, 1e8f,
+        "Young's modulus. A group that is made while this is over 0 is elastic."),
+    [BW_MATERIAL_RIGID] = BOOLEAN("rigid", 0,
+        "Each group moves as one body."),
+    [BW_MATERIAL_FIXED] = BOOLEAN("fixed", 0,
+        "The particles are a wall, and never move."),
+    [BW_MATERIAL_COLLIDER_MASK] = INTEGER("collider_mask", "", 0, 65535, 65535,
+        "A bit for each group of colliders that it touches."),
+};
+
 static const bw_parameter trial_table[BWI_TRIAL_PARAMETERS] = {
     [BW_TRIAL_SPEED] = REAL("speed", "m/s", -100, 0, 100,
         "Carries a clip that stays on the spot forward through the air."),
@@ -167,6 +213,10 @@ static table_view view_of(bw_parameter_table table) {
         return (table_view){trial_table, BWI_TRIAL_PARAMETERS};
     case BW_PARAMETERS_CHARACTER:
         return (table_view){character_table, BWI_CHARACTER_PARAMETERS};
+    case BW_PARAMETERS_LIQUID:
+        return (table_view){liquid_table, BWI_LIQUID_PARAMETERS};
+    case BW_PARAMETERS_MATERIAL:
+        return (table_view){material_table, BWI_MATERIAL_PARAMETERS};
     case BW_PARAMETERS_WIND:
         return (table_view){wind_table, BWI_WIND_PARAMETERS};
     }

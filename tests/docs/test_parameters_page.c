@@ -54,6 +54,15 @@ static void print_page(FILE *page) {
           "Set these with `bw_wind_set`, where `speed` is `BW_WIND_SPEED`.\n\n",
           page);
     print_table(page, BW_PARAMETERS_WIND);
+    fputs("\n## Liquid\n\n"
+          "Set these with `bw_liquid_set`, where `damping` is `BW_LIQUID_DAMPING`.\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_LIQUID);
+    fputs("\n## Material\n\n"
+          "Set these with `bw_liquid_set_material`, where `density` is `BW_MATERIAL_DENSITY`. The\n"
+          "defaults are water's; [Liquid](liquid.md#materials) lists the other materials.\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_MATERIAL);
     fputs("\n## Trial\n\n"
           "A trial plays a model's clips, to check or bake them. Set these with `bw_trial_set`,\n"
           "where `speed` is `BW_TRIAL_SPEED`, or with the options of [the "
