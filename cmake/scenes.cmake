@@ -1,0 +1,15 @@
+# Builds each examples/scenes/KIND/NAME.json into the program, as the scene NAME.
+file(GLOB scene_files CONFIGURE_DEPENDS examples/scenes/*/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene_files})
+set(scene_rows "")
+foreach(scene_file ${scene_files})
+  string(REGEX MATCH "([^/]+)/([^/]+)\\.json$" matched ${scene_file})
+  string(APPEND scene_rows "{\"${CMAKE_MATCH_1}\", \"${CMAKE_MATCH_2}\", ")
+  file(READ ${scene_file} digits HEX)
+  string(LENGTH "${digits}" digit_count)
+  string(REGEX REPLACE ".." "0x\\0," bytes "${digits}")
+  string(APPEND scene_rows "{(const uint8_t[]){${bytes}}, ${digit_count} / 2}},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/scenes/built_in_scenes.h
+  CONTENT "static const scene_file built_in[] = {\n${scene_rows}{0}};\n")
+target_include_directories(billow_tools SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/scenes)
