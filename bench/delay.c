@@ -30,6 +30,7 @@ typedef struct stage {
     bw_transform *pose;
     bw_transform *earlier_pose;
     bw_vec3 *particles[WAYS];
+    bw_vertex_layout vertices; // Room for the largest render mesh.
 } stage;
 
 static bw_character add_wearer(bw_world *world, const stage *set) {
@@ -53,6 +54,17 @@ static void read_particles(bw_world *world, bw_character wearer, bw_vec3 *partic
         uint32_t count = bw_cloth_describe(world, cloth)->particle_count;
         bw_cloth_read_particles(world, cloth, (bw_output){&particles->x, 0}, count);
         particles += count;
+    }
+}
+
+// All that a game draws: the pose, and each render mesh's positions and normals.
+static void read_drawing(const stage *set, bw_world *world, bw_character wearer) {
+    bw_character_read_pose(world, wearer, set->earlier_pose, set->joint_count);
+    for (uint32_t i = 0; i < bw_character_cloth_count(world, wearer); i++) {
+        bw_cloth cloth = bw_character_cloth(world, wearer, i);
+        for (uint32_t mesh = 0; mesh < bw_cloth_describe(world, cloth)->mesh_count; mesh++) {
+            bw_cloth_read_vertices(world, cloth, mesh, &set->vertices);
+        }
     }
 }
 
@@ -126,7 +138,7 @@ static double time_frame(const stage *set, bw_world *world, const bw_character *
     }
     (delayed ? bw_world_step_begin : bw_world_step)(world, FRAME);
     for (uint32_t i = 0; i < CROWD; i++) {
-        read_particles(world, crowd[i], set->particles[0]);
+        read_drawing(set, world, crowd[i]);
     }
     return bwi_seconds() - start;
 }
@@ -159,6 +171,19 @@ static void print_times(const stage *set) {
            CROWD, medians[0], medians[1], 100 * medians[1] / medians[0]);
 }
 
+static bw_vertex_layout allocate_vertices(const bw_outfit *outfit, bwi_arena *arena) {
+    bw_vertex_layout layout = bw_vertex_layout_default();
+    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(outfit); cloth++) {
+        for (uint32_t i = 0; bw_outfit_cloth_mesh(outfit, cloth, i); i++) {
+            layout.capacity =
+                max_u32(layout.capacity, bw_outfit_cloth_mesh(outfit, cloth, i)->vertex_count);
+        }
+    }
+    layout.positions.data = bwi_new(arena, float, 3 * (size_t)layout.capacity);
+    layout.normals.data = bwi_new(arena, float, 3 * (size_t)layout.capacity);
+    return layout;
+}
+
 static bool measure(stage *set, char **clips, bwi_arena *arena, bw_error *error) {
     set->joint_count = bw_model_skeleton(set->model)->joint_count;
     for (uint32_t i = 0; i < bw_outfit_cloth_count(set->outfit); i++) {
@@ -169,6 +194,7 @@ static bool measure(stage *set, char **clips, bwi_arena *arena, bw_error *error)
     for (way how = 0; how < WAYS; how++) {
         set->particles[how] = bwi_new(arena, bw_vec3, set->particle_count);
     }
+    set->vertices = allocate_vertices(set->outfit, arena);
     bw_trial *fitting = bw_trial_create(set->model, set->outfit, NULL, error);
     bool fits = fitting != NULL;
     bw_trial_destroy(fitting);
