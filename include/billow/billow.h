@@ -18,6 +18,7 @@
 #include <billow/skeleton.h>
 #include <billow/status.h>
 #include <billow/trial.h>
+#include <billow/volume.h>
 #include <billow/wind.h>
 #include <billow/world.h>
 

@@ -2,16 +2,10 @@
 #ifndef BILLOW_COLLIDER_H
 #define BILLOW_COLLIDER_H
 
+#include <billow/volume.h>
 #include <billow/world.h>
 
 #define BW_ALL_GROUPS 0xffffU
-
-typedef enum bw_shape {
-    BW_SHAPE_SPHERE,
-    BW_SHAPE_CAPSULE, // Tapered when its two radii differ.
-    BW_SHAPE_BOX,
-    BW_SHAPE_PLANE, // Solid behind its normal.
-} bw_shape;
 
 // The shape is given in the space of its joint, or of its placement in the world.
 typedef struct bw_collider_def {
@@ -26,9 +20,10 @@ typedef struct bw_collider_def {
     bw_vec3 end;       // capsule
     float end_radius;  // capsule
     bw_vec3 half_size; // box
-    bw_quat rotation;  // box
+    bw_quat rotation;  // box, hull, field
     bw_vec3 normal;    // plane
     bool inside;       // Keeps cloth within the shape, and not out of it.
+    bw_volume *volume; // hull, field: one of that shape, whose origin goes at `center`.
 } bw_collider_def;
 
 BW_API void bw_collider_def_init(bw_collider_def *def, uint32_t size);

@@ -240,6 +240,33 @@ static void take_binding(reader *file) {
     binding->cloths = take_flag(file) ? take_array(file, count, binding->influences.count) : NULL;
 }
 
+static bw_volume *take_hull(reader *file) {
+    bwi_polytope polytope = {.vertex_count = take_count(file, BWI_HULL_VERTICES, "vertices")};
+    take_words(file, polytope.vertices, 3 * (size_t)polytope.vertex_count);
+    polytope.triangle_count = take_count(file, BWI_HULL_TRIANGLES, "triangles");
+    take_words(file, polytope.triangles, 3 * (size_t)polytope.triangle_count);
+    return has_failed(file)
+               ? NULL
+               : bwi_volume_of_polytope(&polytope, &file->outfit->arena, &file->failure);
+}
+
+static bw_volume *take_field(reader *file) {
+    bwi_field field = {0};
+    take_words(file, &field.origin, 3);
+    take_words(file, &field.cell, 1);
+    take_words(file, field.sizes, 3);
+    if (has_failed(file) || bwi_field_check_grid(&field, &file->failure) != BW_OK) {
+        return NULL;
+    }
+    uint32_t count = field_node_count(&field);
+    const unsigned char *bytes = take(file, 4 * (uint64_t)count);
+    bwi_arena *arena = &file->outfit->arena;
+    float *distances = bytes ? bwi_new(arena, float, count + BWI_FIELD_PADDING) : NULL;
+    decode_words(bytes, distances, count);
+    field.distances = distances;
+    return distances ? bwi_volume_of_field(&field, arena, &file->failure) : NULL;
+}
+
 static void take_collider(reader *file) {
     bw_outfit *outfit = file->outfit;
     if (file->patterns) {
@@ -265,6 +292,9 @@ static void take_collider(reader *file) {
     take_words(file, &shape->rotation, 4);
     take_words(file, &shape->normal, 3);
     shape->inside = take_flag(file);
+    if (shape_has_volume(shape->kind)) {
+        shape->volume = shape->kind == BW_SHAPE_HULL ? take_hull(file) : take_field(file);
+    }
 }
 
 static void take_contents(reader *file, const unsigned char *tag) {

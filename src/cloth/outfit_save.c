@@ -145,6 +145,22 @@ static void put_binding(writer *file, const bwi_binding *binding) {
     end_section(file, start);
 }
 
+static void put_volume(writer *file, const bw_volume *volume) {
+    const bwi_hull *hull = &volume->hull;
+    const bwi_field *field = &volume->field;
+    if (volume->kind == BW_SHAPE_HULL) {
+        put_u32(file, hull->vertex_count);
+        put_words(file, hull->vertices, 3 * (size_t)hull->vertex_count);
+        put_u32(file, hull->triangle_count);
+        put_words(file, hull->triangles, 3 * (size_t)hull->triangle_count);
+    } else {
+        put_words(file, &field->origin, 3);
+        put_words(file, &field->cell, 1);
+        put_words(file, field->sizes, 3);
+        put_words(file, field->distances, field_node_count(field));
+    }
+}
+
 static void put_collider(writer *file, const bwi_outfit_collider *collider) {
     const bwi_shape *shape = &collider->shape;
     size_t start = begin_section(file, "COLL");
@@ -160,6 +176,9 @@ static void put_collider(writer *file, const bwi_outfit_collider *collider) {
     put_words(file, &shape->rotation, 4);
     put_words(file, &shape->normal, 3);
     put_number(file, shape->inside, 1);
+    if (shape->volume) {
+        put_volume(file, shape->volume);
+    }
     end_section(file, start);
 }
 

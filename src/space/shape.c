@@ -1,6 +1,7 @@
 #include "space/shape.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/sized.h"
 
 void bw_collider_def_init(bw_collider_def *def, uint32_t size) {
@@ -15,12 +16,32 @@ void bw_collider_def_init(bw_collider_def *def, uint32_t size) {
 }
 
 bwi_shape bwi_shape_from_def(const bw_collider_def *def) {
-    return (bwi_shape){def->shape,      def->groups,    def->center,   def->radius, def->end,
-                       def->end_radius, def->half_size, def->rotation, def->normal, def->inside};
+    return (bwi_shape){def->shape,
+                       def->groups,
+                       def->center,
+                       def->radius,
+                       def->end,
+                       def->end_radius,
+                       def->half_size,
+                       def->rotation,
+                       def->normal,
+                       def->inside,
+                       shape_has_volume(def->shape) ? def->volume : NULL};
+}
+
+static bw_status check_volume(const bwi_shape *shape, bw_error *error) {
+    if (!shape->volume) {
+        return bwi_fail(error, BW_ERROR_MISSING, "a hull or a field needs a volume");
+    }
+    if (shape->volume->kind != shape->kind) {
+        return bwi_fail(error, BW_ERROR_CONFLICT, "the shape is a %s, and its volume is not",
+                        shape->kind == BW_SHAPE_HULL ? "hull" : "field");
+    }
+    return BW_OK;
 }
 
 bw_status bwi_shape_check(const bwi_shape *shape, bw_error *error) {
-    if ((uint32_t)shape->kind > BW_SHAPE_PLANE) {
+    if ((uint32_t)shape->kind > BW_SHAPE_FIELD) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there is no shape %u",
                         (uint32_t)shape->kind);
     }
@@ -42,5 +63,10 @@ bw_status bwi_shape_check(const bwi_shape *shape, bw_error *error) {
     if (shape->kind == BW_SHAPE_PLANE && vec3_length(shape->normal) < 1e-9f) {
         return bwi_fail(error, BW_ERROR_DEGENERATE, "the plane's normal has no length");
     }
-    return BW_OK;
+    return shape_has_volume(shape->kind) ? check_volume(shape, error) : BW_OK;
+}
+
+uint64_t bwi_shape_hash(const bwi_shape *shape) {
+    return bwi_hash(shape->volume ? shape->volume->hash : 0, shape,
+                    offsetof(bwi_shape, inside) + sizeof shape->inside);
 }

@@ -2,7 +2,7 @@
 #ifndef BILLOW_SPACE_SHAPE_H
 #define BILLOW_SPACE_SHAPE_H
 
-#include "base/maths.h"
+#include "space/volume.h"
 
 #include <billow/collider.h>
 
@@ -17,10 +17,14 @@ typedef struct bwi_shape {
     bw_vec3 half_size;
     bw_quat rotation;
     bw_vec3 normal;
-    uint32_t inside; // 0 or 1
+    uint32_t inside;   // 0 or 1
+    bw_volume *volume; // Null but for a hull or a field.
 } bwi_shape;
 
 bwi_shape bwi_shape_from_def(const bw_collider_def *def);
 bw_status bwi_shape_check(const bwi_shape *shape, bw_error *error);
+
+// The same for equal shapes, wherever their volumes are in memory.
+uint64_t bwi_shape_hash(const bwi_shape *shape);
 
 #endif

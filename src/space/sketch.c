@@ -85,15 +85,70 @@ static void capsule(const bwi_sketch *sketch, const bwi_solid *solid, uint32_t c
     }
 }
 
-static void box(const bwi_sketch *sketch, const bwi_solid *solid, uint32_t color) {
-    bwi_affine map = {solid->axes[0], solid->axes[1], solid->axes[2], solid->start};
-    bwi_bounds bounds = {vec3_scale(solid->half_size, -1), solid->half_size};
+static void box(const bwi_sketch *sketch, const bwi_solid *solid, bwi_bounds bounds,
+                uint32_t color) {
+    bwi_affine map = solid_from_volume(solid);
     for (uint32_t corner = 0; corner < 8; corner++) {
         for (uint32_t axis = 1; axis < 8; axis *= 2) {
             if (!(corner & axis)) {
                 bwi_sketch_line(sketch, affine_point(&map, bounds_corner(bounds, corner)),
                                 affine_point(&map, bounds_corner(bounds, corner | axis)), color);
             }
+        }
+    }
+}
+
+static void hull(const bwi_sketch *sketch, const bwi_solid *solid, uint32_t color) {
+    const bwi_hull *shape = &solid->volume->hull;
+    bwi_affine map = solid_from_volume(solid);
+    for (uint32_t i = 0; i < shape->edge_count; i++) {
+        bwi_sketch_line(sketch, affine_point(&map, shape->vertices[shape->edges[i][0]]),
+                        affine_point(&map, shape->vertices[shape->edges[i][1]]), color);
+    }
+}
+
+// Where the distance passes 0 in the square from a node along two axes.
+static void contour(const bwi_sketch *sketch, const bwi_solid *solid, const uint32_t node[3],
+                    int normal_axis, uint32_t color) {
+    const bwi_field *field = &solid->volume->field;
+    bwi_affine map = solid_from_volume(solid);
+    bw_vec3 corners[4];
+    float distances[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t at[3] = {node[0], node[1], node[2]};
+        at[(normal_axis + 1) % 3] += i == 1 || i == 2;
+        at[(normal_axis + 2) % 3] += i / 2;
+        distances[i] =
+            field->distances[at[0] + field->sizes[0] * (at[1] + field->sizes[1] * at[2])];
+        corners[i] = vec3_add_scaled(field->origin, vec3((float)at[0], (float)at[1], (float)at[2]),
+                                     field->cell);
+    }
+    bw_vec3 ends[2];
+    for (uint32_t i = 0, found = 0; i < 4; i++) {
+        uint32_t next = (i + 1) % 4;
+        if ((distances[i] < 0) != (distances[next] < 0)) {
+            float along = distances[i] / (distances[i] - distances[next]);
+            ends[found++ % 2] = affine_point(&map, vec3_lerp(corners[i], corners[next], along));
+            if (found % 2 == 0) {
+                bwi_sketch_line(sketch, ends[0], ends[1], color);
+            }
+        }
+    }
+}
+
+// The surface's outline in a few slices across each axis.
+static void contours(const bwi_sketch *sketch, const bwi_solid *solid, uint32_t color) {
+    enum { SLICES = 8 };
+    const uint32_t *sizes = solid->volume->field.sizes;
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t width = sizes[(axis + 1) % 3] - 1;
+        uint32_t squares = width * (sizes[(axis + 2) % 3] - 1);
+        for (uint32_t i = 0; i < SLICES * squares; i++) {
+            uint32_t node[3];
+            node[axis] = (2 * (i / squares) + 1) * sizes[axis] / (2 * SLICES);
+            node[(axis + 1) % 3] = i % squares % width;
+            node[(axis + 2) % 3] = i % squares / width;
+            contour(sketch, solid, node, axis, color);
         }
     }
 }
@@ -121,7 +176,12 @@ void bwi_sketch_solid(const bwi_sketch *sketch, const bwi_solid *solid, uint32_t
     } else if (solid->kind == BW_SHAPE_CAPSULE) {
         capsule(sketch, solid, color);
     } else if (solid->kind == BW_SHAPE_BOX) {
-        box(sketch, solid, color);
+        box(sketch, solid, (bwi_bounds){vec3_scale(solid->half_size, -1), solid->half_size}, color);
+    } else if (solid->kind == BW_SHAPE_HULL) {
+        hull(sketch, solid, color);
+    } else if (solid->kind == BW_SHAPE_FIELD) {
+        box(sketch, solid, solid->volume->bounds, color);
+        contours(sketch, solid, color);
     } else {
         plane(sketch, solid, color);
     }

@@ -15,12 +15,23 @@ static void place_box(bwi_solid *solid, const bwi_shape *shape, const bwi_affine
              shape->half_size.z * placed.scale.z);
 }
 
+static void place_volume(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map) {
+    bw_transform local = {.rotation = shape->rotation, .scale = {1, 1, 1}};
+    bwi_affine turn = bwi_affine_from_transform(&local);
+    solid->axes[0] = affine_vector(map, turn.x);
+    solid->axes[1] = affine_vector(map, turn.y);
+    solid->axes[2] = affine_vector(map, turn.z);
+    solid->volume = shape->volume;
+}
+
 void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map) {
     solid->kind = shape->kind;
     solid->inside = shape->inside;
     solid->start = affine_point(map, shape->center);
     if (shape->kind == BW_SHAPE_BOX) {
         place_box(solid, shape, map);
+    } else if (shape->volume) {
+        place_volume(solid, shape, map);
     } else if (shape->kind == BW_SHAPE_PLANE) {
         solid->axes[0] = vec3_unit(bwi_affine_normal(map, vec3_unit(shape->normal)));
         solid->axes[1] = solid->axes[2] = solid->half_size = vec3(0, 0, 0);
@@ -81,11 +92,30 @@ static void blend_round(const bwi_sweep *sweep, float fraction, bwi_obstacle *ob
     }
 }
 
+// A volume that is squashed flat, as animators do to hide things, is a point.
+static void blend_volume(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {
+    bwi_affine from = solid_from_volume(&sweep->from);
+    bwi_affine to = solid_from_volume(&sweep->to);
+    bwi_affine map = affine_lerp(&from, &to, fraction);
+    float scale = affine_mean_scale(&map);
+    obstacle->solid.start = obstacle->solid.end = map.origin;
+    obstacle->solid.start_radius = obstacle->solid.end_radius = 0;
+    obstacle->solid.volume = sweep->to.volume;
+    obstacle->from_volume = map;
+    obstacle->to_volume = bwi_affine_inverse(&map);
+    obstacle->kind = sweep->to.kind == BW_SHAPE_HULL ? BWI_OBSTACLE_HULL : BWI_OBSTACLE_FIELD;
+    if (!(fabsf(affine_determinant(&map)) > 1e-4f * scale * scale * scale + 1e-20f)) {
+        obstacle->kind = BWI_OBSTACLE_SPHERE;
+    }
+}
+
 void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle) {
     obstacle->drift = &sweep->drift;
     obstacle->solid.inside = sweep->to.inside;
     if (sweep->to.kind == BW_SHAPE_BOX || sweep->to.kind == BW_SHAPE_PLANE) {
         blend_flat(sweep, fraction, obstacle);
+    } else if (shape_has_volume(sweep->to.kind)) {
+        blend_volume(sweep, fraction, obstacle);
     } else {
         blend_round(sweep, fraction, obstacle);
     }
@@ -100,6 +130,9 @@ float bwi_shape_reach(const bwi_shape *shape) {
         return max_float(center + shape->radius, vec3_length(shape->end) + shape->end_radius);
     case BW_SHAPE_BOX:
         return center + vec3_length(shape->half_size);
+    case BW_SHAPE_HULL:
+    case BW_SHAPE_FIELD:
+        return center + vec3_length(shape->volume->center) + shape->volume->radius;
     case BW_SHAPE_PLANE:
         break;
     }

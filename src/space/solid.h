@@ -4,7 +4,8 @@
 
 #include "space/shape.h"
 
-// A sphere is a capsule with no length, and a plane has only the first axis of a box.
+// A sphere is a capsule with no length, and a plane has only the first axis of a box. A volume's
+// space has its origin at `start`, and `axes` of any length.
 typedef struct bwi_solid {
     bw_shape kind;
     bool inside;
@@ -15,6 +16,7 @@ typedef struct bwi_solid {
     bw_vec3 axes[3];
     bw_vec3 offsets;
     bw_vec3 half_size;
+    const bw_volume *volume;
 } bwi_solid;
 
 // A solid's path through one step.
@@ -31,6 +33,8 @@ typedef enum bwi_obstacle_kind {
     BWI_OBSTACLE_TAPER,
     BWI_OBSTACLE_BOX,
     BWI_OBSTACLE_PLANE,
+    BWI_OBSTACLE_HULL,
+    BWI_OBSTACLE_FIELD,
 } bwi_obstacle_kind;
 
 // A solid at one moment, in the form that kernels measure distances to.
@@ -42,6 +46,7 @@ typedef struct bwi_obstacle {
     float widening; // The radius gained for each length along the axis: the sine of the taper.
     float lean;     // The tangent of the taper.
     const bwi_affine *drift;
+    bwi_affine from_volume, to_volume;
 } bwi_obstacle;
 
 // These run for every collider in every step, so they write only the fields that its shape has.
@@ -52,5 +57,9 @@ void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *ob
 
 // The furthest that the shape reaches from the origin of its space.
 float bwi_shape_reach(const bwi_shape *shape);
+
+static inline bwi_affine solid_from_volume(const bwi_solid *solid) {
+    return (bwi_affine){solid->axes[0], solid->axes[1], solid->axes[2], solid->start};
+}
 
 #endif

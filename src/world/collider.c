@@ -53,6 +53,7 @@ bw_collider bw_collider_create(bw_world *world, const bw_collider_def *given, bw
                                .joint = owner ? def.joint : 0,
                                .shape = shape,
                                .track = track_at_rest(bw_placement_identity())};
+    bw_volume_retain(shape.volume);
     *link_to(world, collider) = collider;
     bwi_collider_wake_cloth(world, collider);
     return (bw_collider){collider->id};
@@ -65,6 +66,7 @@ bw_status bw_collider_destroy(bw_world *world, bw_collider handle) {
         bwi_collider_wake_cloth(world, collider);
         *link_to(world, collider) = collider->next;
         bwi_handles_remove(&world->colliders, collider->id);
+        bw_volume_release(collider->shape.volume);
         bwi_arena_release(&world->arena, collider);
     }
     return status;

@@ -11,6 +11,11 @@ typedef struct header {
     uint64_t checksum;
 } header;
 
+static void note_shape(bwi_walk *w, const bwi_shape *shape) {
+    uint64_t hash = bwi_shape_hash(shape);
+    bwi_walk_note(w, &hash, sizeof hash);
+}
+
 static void visit_placement(bwi_walk *w, bw_placement *placement) {
     bwi_walk_visit(w, BWI_FIELDS(placement, position, scale));
 }
@@ -96,7 +101,7 @@ static void visit_character(bwi_walk *w, bwi_character *character) {
     }
     for (const bwi_collider *it = character->colliders; it; it = it->next) {
         bwi_walk_note(w, &it->joint, sizeof it->joint);
-        bwi_walk_note(w, &it->shape, sizeof it->shape);
+        note_shape(w, &it->shape);
     }
     if (w->action == BWI_RESTORE) {
         finish_restoring(w, character);
@@ -125,7 +130,7 @@ static bwi_walk visit_world(bw_world *world, bwi_walk w) {
         }
     }
     for (bwi_collider *it = world->standing; it; it = it->next) {
-        bwi_walk_note(&w, &it->shape, sizeof it->shape);
+        note_shape(&w, &it->shape);
         bwi_walk_visit(&w, &it->has_framed, sizeof it->has_framed);
         visit_track(&w, &it->track);
     }

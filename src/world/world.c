@@ -119,6 +119,9 @@ void bw_world_destroy(bw_world *world) {
     for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
         system->kind->destroy(system);
     }
+    for (const bwi_collider *it = world->standing; it; it = it->next) {
+        bw_volume_release(it->shape.volume);
+    }
     bwi_arena_free(&world->scratch);
     bwi_arena_free(&world->arena);
 }
