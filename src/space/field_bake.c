@@ -202,10 +202,19 @@ static bool is_on_border(const oven *work, const bwi_closest *found) {
     return false;
 }
 
+// A room faces inward, and so all that it does not enclose is solid, its furniture included.
+static bool is_a_room(const oven *work) {
+    int32_t balance = 0;
+    for (uint32_t node = 0; node < field_node_count(work->field); node++) {
+        balance += (work->windings[node] <= -ENCLOSED) - (work->windings[node] >= ENCLOSED);
+    }
+    return balance > 0;
+}
+
 // Off a sharp edge, a point can be behind one of its faces and yet outside. A ray settles that.
-static bool is_inside(const oven *work, uint32_t node) {
-    if (work->windings[node] >= ENCLOSED || work->windings[node] <= -ENCLOSED) {
-        return work->windings[node] > 0;
+static bool is_inside(const oven *work, uint32_t node, int32_t solid_winding) {
+    if (work->windings[node] >= solid_winding || work->windings[node] <= -ENCLOSED) {
+        return work->windings[node] >= solid_winding;
     }
     bwi_closest found = closest_on(work, work->closest[node], node);
     const uint32_t *corners = &work->tree.triangles[3 * found.triangle];
@@ -235,9 +244,11 @@ static bool fill(oven *work, float shell) {
     for (int axis = 0; shell == 0 && axis < 3; axis++) {
         wind_along(work, axis, work->windings + count);
     }
+    int32_t solid_winding = is_a_room(work) ? 0 : ENCLOSED;
     for (uint32_t node = 0; node < count; node++) {
         float distance = work->distances[node];
-        work->distances[node] = shell == 0 && is_inside(work, node) ? -distance : distance - shell;
+        work->distances[node] =
+            shell == 0 && is_inside(work, node, solid_winding) ? -distance : distance - shell;
     }
     return true;
 }
