@@ -1,7 +1,7 @@
 // Skinning: particles follow bones, and render vertices follow particles or bones.
 #include "author/stages.h"
 
-#include "author/surface.h"
+#include "author/proxy.h"
 #include "author/values.h"
 #include "mesh/triangle.h"
 #include "mesh/weld.h"
@@ -107,6 +107,9 @@ static bwi_blend bind_vertex(binder *work, uint32_t first, uint32_t vertex) {
         for (uint32_t i = 0; i < bones.count; i++) {
             bwi_blend_add(&blend, bones.sources[i], skinned * bones.weights[i]);
         }
+    }
+    if (work->garment->proxy) {
+        blend.count = min_u32(blend.count, BWI_PROXY_INFLUENCES);
     }
     normalise(&blend);
     return blend;
@@ -220,6 +223,29 @@ static bool bind_mesh(binder *work, uint32_t part, bwi_binding *binding) {
     return copy_directions(work, part, binding);
 }
 
+// A proxy with no skin of its own has the drawn cloth's, at its origins.
+static bwi_blend skin_point(binder *work, uint32_t point) {
+    const bwi_garment *garment = work->garment;
+    const bwi_proxy *proxy = garment->proxy;
+    if (!proxy) {
+        return follow_bones(work, &garment->drawn, garment->vertex_of_point[point], 0);
+    }
+    if (proxy->own_skin) {
+        return follow_bones(work, &garment->own_proxy, proxy->own_skin[point], 0);
+    }
+    const bwi_origin *origin = &proxy->origins[point];
+    bwi_blend blend = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        uint32_t vertex = proxy->detail.vertex_of_point[origin->points[corner]];
+        bwi_blend bones = follow_bones(work, &garment->drawn, vertex, 0);
+        for (uint32_t i = 0; i < bones.count; i++) {
+            bwi_blend_add(&blend, bones.sources[i], bones.weights[i] * origin->weights[corner]);
+        }
+    }
+    normalise(&blend);
+    return blend;
+}
+
 static bool skin_particles(binder *work) {
     const bwi_garment *garment = work->garment;
     uint32_t count = garment->pattern->info.particle_count;
@@ -228,8 +254,7 @@ static bool skin_particles(binder *work) {
         return false;
     }
     for (uint32_t particle = 0; particle < count; particle++) {
-        uint32_t vertex = garment->vertex_of_point[garment->point_of_particle[particle]];
-        blends[particle] = follow_bones(work, &garment->simulated, vertex, 0);
+        blends[particle] = skin_point(work, garment->point_of_particle[particle]);
     }
     garment->pattern->skin = pack_blends(blends, count, NULL, &work->cook->outfit->arena);
     bwi_arena_release(&work->cook->scratch, blends);
@@ -253,7 +278,7 @@ static bool start_binder(binder *work) {
     bwi_arena *scratch = &work->cook->scratch;
     work->bones_of_slots = bwi_new(scratch, uint32_t *, bw_model_mesh_count(work->cook->model));
     size_t slots = prepare_slots(work, drawn);
-    slots += work->garment->has_proxy ? prepare_slots(work, &work->garment->simulated) : 0;
+    slots += prepare_slots(work, &work->garment->own_proxy);
     work->bones = bwi_new(scratch, bwi_bone, slots);
     work->newest_bone = bwi_new(scratch, uint32_t, work->cook->outfit->skeleton.view.joint_count);
     work->welds = bwi_weld(drawn->positions, drawn->vertex_count, drawn->tolerance, scratch);

@@ -8,7 +8,7 @@ static bool is_worn(const bwi_cook *cook, uint32_t mesh) {
     for (uint32_t i = 0; i < cook->garment_count; i++) {
         const bwi_garment *garment = &cook->garments[i];
         if (!is_spring(garment) && (bwi_surface_find(&garment->drawn, mesh) != BW_NONE ||
-                                    bwi_surface_find(&garment->simulated, mesh) != BW_NONE)) {
+                                    bwi_surface_find(&garment->own_proxy, mesh) != BW_NONE)) {
             return true;
         }
     }
@@ -29,7 +29,7 @@ static uint32_t list_meshes(const bwi_cook *cook, bool skinned, uint32_t *meshes
 // Whether a cloth simulates this vertex of one of the model's meshes. A spring is still flesh.
 static bool is_cloth(const bwi_cook *cook, uint32_t mesh, uint32_t vertex) {
     for (uint32_t g = 0; g < cook->garment_count; g++) {
-        const bwi_garment *garment = &cook->garments[g];
+        const bwi_garment *garment = as_drawn(&cook->garments[g]);
         uint32_t part = bwi_surface_find(&garment->simulated, mesh);
         if (part != BW_NONE && !is_spring(garment)) {
             uint32_t point =

@@ -7,8 +7,8 @@
 enum { SETUP_VERSION = 1 };
 
 // In the order that a completed setup has them.
-static const char *const setup_keys[] = {"version",  "automatic", "unit", "up",
-                                         "garments", "colliders", NULL};
+static const char *const setup_keys[] = {"version", "automatic", "unit",      "up", "max_joints",
+                                         "wear",    "garments",  "colliders", NULL};
 
 // The version comes first, since a later one may have keys that this release would call misspelt.
 static bool read_version(bwi_cook *cook, bw_value root) {
@@ -64,7 +64,8 @@ static bool choose_roles(bwi_cook *cook) {
     for (uint32_t i = 0; ok && i < cook->garment_count; i++) {
         bwi_garment *garment = &cook->garments[i];
         if (garment->pattern->info.kind == BW_KIND_MESH_CLOTH &&
-            cook_is_open(cook, garment->value, "fixed")) {
+            cook_is_open(cook, garment->value, "fixed") &&
+            !value_of(cook, value_of(cook, garment->value, "proxy"), "fixed").id) {
             has_body = has_body || bwi_find_body(cook, &body);
             ok =
                 has_body && bwi_choose_roles(cook, garment, &body) && bwi_read_roles(cook, garment);
@@ -81,13 +82,14 @@ static bool fit_to_body(bwi_cook *cook) {
 
 static bool make_particles(bwi_cook *cook) {
     return run_stage(cook, bwi_sew, bwi_make_chains) && run_stage(cook, bwi_read_roles, NULL) &&
-           choose_roles(cook) && run_stage(cook, bwi_apply_preset, bwi_apply_preset) &&
+           choose_roles(cook) && bwi_make_proxies(cook) &&
+           run_stage(cook, bwi_apply_preset, bwi_apply_preset) &&
            run_stage(cook, bwi_make_particles, bwi_link_chains);
 }
 
 static bool tune(bwi_cook *cook, bwi_garment *garment) {
     return bwi_read_touches(cook, garment) && bwi_choose_parameters(cook, garment) &&
-           bwi_read_parameters(cook, garment);
+           bwi_read_parameters(cook, garment) && bwi_suit_proxy(cook, garment);
 }
 
 static bool run_stages(bwi_cook *cook) {

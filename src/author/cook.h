@@ -36,16 +36,19 @@ typedef struct bwi_surface {
 // In rising order of precedence, for a vertex that several lists take.
 typedef enum bwi_role { BWI_MOVING, BWI_RIDING, BWI_FIXED, BWI_LEFT_OUT } bwi_role;
 
-// A garment on its way to becoming a pattern. A point is a weld of the simulated surface's
-// vertices, and the points that are simulated become particles. The bone kinds have empty surfaces.
+// A garment on its way to becoming a pattern. A point is a weld of the drawn vertices, and the
+// points that are simulated become particles. With a proxy the points are the proxy's, and each
+// point and drawn vertex lead to the nearest of the other. The bone kinds have empty surfaces.
 typedef struct bwi_garment {
     bw_value value;
     bwi_pattern *pattern;
     const struct bwi_preset *preset; // Or null.
-    bool has_proxy;
     bwi_surface drawn;
-    bwi_surface simulated; // The proxy, or the same as `drawn`.
-    bool *drawn_seams;     // For each drawn vertex: a mesh outside the garment shares it.
+    bwi_surface simulated;            // The same as `drawn`.
+    bwi_surface own_proxy;            // Any meshes of the model that are its proxy.
+    struct bwi_proxy *proxy;          // Null until a proxy takes its place.
+    const struct bwi_garment *detail; // Then, the garment as it is drawn.
+    bool *drawn_seams; // For each drawn vertex: a mesh outside the garment shares it.
 
     uint32_t *point_of_vertex;
     uint32_t *vertex_of_point; // The first.
@@ -83,6 +86,11 @@ typedef struct bwi_cook {
 static inline bool is_spring(const bwi_garment *garment) {
     bw_cloth_kind kind = garment->pattern->info.kind;
     return kind == BW_KIND_MESH_SPRING || kind == BW_KIND_BONE_SPRING;
+}
+
+// The garment whose points and roles are those of the drawn vertices.
+static inline const bwi_garment *as_drawn(const bwi_garment *garment) {
+    return garment->detail ? garment->detail : garment;
 }
 
 static inline bool is_tip(const bwi_pattern *pattern, uint32_t particle) {

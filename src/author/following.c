@@ -1,10 +1,9 @@
 // Which particles each drawn vertex follows, and how much.
 #include "author/stages.h"
 
-#include "author/surface.h"
+#include "author/proxy.h"
 #include "author/values.h"
 #include "mesh/closest.h"
-#include "mesh/weld.h"
 
 #include <string.h>
 
@@ -13,7 +12,7 @@ static bool has_no_rider(const bwi_garment *garment, const uint32_t *corners) {
            garment->roles[corners[2]] != BWI_RIDING;
 }
 
-static bool build_tree(bwi_cook *cook, const bwi_garment *garment, bwi_triangle_tree *tree) {
+bool bwi_tree_without_riders(bwi_cook *cook, const bwi_garment *garment, bwi_triangle_tree *tree) {
     const bwi_topology *topology = &garment->topology;
     uint32_t *triangles = bwi_new(&cook->scratch, uint32_t, 3 * (size_t)topology->triangle_count);
     uint32_t count = 0;
@@ -63,25 +62,41 @@ static bwi_blend follow_survivor(const bwi_garment *garment, uint32_t point) {
 }
 
 static bwi_blend follow_vertex(const bwi_garment *garment, const bwi_triangle_tree *tree,
-                               uint32_t vertex, bw_vec3 position) {
-    uint32_t point = garment->has_proxy ? BW_NONE : garment->point_of_vertex[vertex];
-    bwi_role role = garment->has_proxy ? BWI_RIDING : garment->roles[point];
+                               uint32_t vertex) {
+    uint32_t point = garment->point_of_vertex[vertex];
+    bwi_role role = garment->roles[point];
     if (role == BWI_MOVING) {
         return (bwi_blend){1, {garment->particle_of_point[point]}, {1}};
     }
     if (role != BWI_RIDING || garment->drawn_seams[vertex]) {
         return (bwi_blend){0};
     }
-    if (!garment->has_proxy && garment->merged_into && garment->merged_into[point] != point) {
+    if (garment->merged_into && garment->merged_into[point] != point) {
         return follow_survivor(garment, point);
     }
-    bwi_closest closest = bwi_closest_point(tree, position);
+    bwi_closest closest = bwi_closest_point(tree, garment->points[point]);
     return follow_triangle(garment, tree->triangles + 3 * (size_t)closest.triangle,
                            closest.weights);
 }
 
+// The weight of a point that does not move is left to the vertex's own skin.
+static bwi_blend follow_proxy(const bwi_garment *garment, uint32_t vertex) {
+    const bwi_footing *footing =
+        &garment->proxy->footings[garment->detail->point_of_vertex[vertex]];
+    bwi_blend points = bwi_footing_blend(&garment->topology, footing);
+    bwi_blend blend = {0};
+    for (uint32_t i = 0; i < points.count; i++) {
+        float weight = footing->freedom * points.weights[i];
+        if (garment->roles[points.sources[i]] == BWI_MOVING && weight > 1e-6f) {
+            bwi_blend_add(&blend, garment->particle_of_point[points.sources[i]], weight);
+        }
+    }
+    return blend;
+}
+
 // Vertices at one position take the factor of the first, so that no seam opens.
-static bool weigh_by_influence(bwi_cook *cook, bwi_garment *garment, const uint32_t *welds) {
+static bool weigh_by_influence(bwi_cook *cook, bwi_garment *garment) {
+    const bwi_garment *drawn = as_drawn(garment);
     uint32_t count = garment->drawn.vertex_count;
     float *factors = bwi_new(&cook->scratch, float, count);
     for (uint32_t vertex = 0; factors && vertex < count; vertex++) {
@@ -94,25 +109,24 @@ static bool weigh_by_influence(bwi_cook *cook, bwi_garment *garment, const uint3
     for (uint32_t vertex = 0; ok && vertex < count; vertex++) {
         bwi_blend *blend = &garment->follows[vertex];
         for (uint32_t i = 0; i < blend->count; i++) {
-            blend->weights[i] *= factors[welds[vertex]];
+            blend->weights[i] *= factors[drawn->vertex_of_point[drawn->point_of_vertex[vertex]]];
         }
     }
     return ok;
 }
 
 bool bwi_follow(bwi_cook *cook, bwi_garment *garment) {
-    const bwi_surface *drawn = &garment->drawn;
-    const uint32_t *welds =
-        bwi_weld(drawn->positions, drawn->vertex_count, drawn->tolerance, &cook->scratch);
-    garment->follows = bwi_new(&cook->scratch, bwi_blend, drawn->vertex_count);
+    garment->follows = bwi_new(&cook->scratch, bwi_blend, garment->drawn.vertex_count);
     bwi_triangle_tree tree;
-    if (!welds || !garment->follows || !build_tree(cook, garment, &tree)) {
+    bool ok = garment->proxy ? !garment->merged_into || bwi_find_footings(cook, garment)
+                             : bwi_tree_without_riders(cook, garment, &tree);
+    if (!ok || !garment->follows) {
         return false;
     }
-    for (uint32_t vertex = 0; vertex < drawn->vertex_count; vertex++) {
+    for (uint32_t vertex = 0; vertex < garment->drawn.vertex_count; vertex++) {
         garment->follows[vertex] =
-            follow_vertex(garment, &tree, vertex, drawn->positions[welds[vertex]]);
+            garment->proxy ? follow_proxy(garment, vertex) : follow_vertex(garment, &tree, vertex);
     }
-    return !value_of(cook, garment->value, "influence").id ||
-           weigh_by_influence(cook, garment, welds);
+    bool has_influence = value_of(cook, garment->value, "influence").id != 0;
+    return (!has_influence || weigh_by_influence(cook, garment)) && bwi_read_fitted(cook, garment);
 }

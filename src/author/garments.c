@@ -2,13 +2,13 @@
 #include "author/stages.h"
 
 #include "author/presets.h"
-#include "author/surface.h"
+#include "author/proxy.h"
 #include "author/values.h"
 
 #include <string.h>
 
 #define FIRST_KEYS "name", "kind", "preset"
-#define MESH_KEYS "meshes", "proxy", "merge_distance", "binding"
+#define MESH_KEYS "meshes", "refine", "proxy", "suit_proxy", "merge_distance", "binding"
 #define BONE_KEYS "roots", "exclude", "joints", "tip", "branch", "links"
 #define MIDDLE_KEYS "anchor", "gravity_direction", "colliders", "parameters"
 #define ROLE_KEYS "fixed", "riding", "left_out"
@@ -16,12 +16,13 @@
 // In the order that a completed setup has them.
 static const char *const every_key[] = {FIRST_KEYS,  MESH_KEYS, BONE_KEYS, "subtree",
                                         MIDDLE_KEYS, ROLE_KEYS, "region",  "falloff",
-                                        "influence", "maps",    NULL};
+                                        "influence", "maps",    "fitted",  NULL};
 
-static const char *const keys_of_kind[][17] = {
-    [BW_KIND_MESH_CLOTH] = {FIRST_KEYS, MESH_KEYS, MIDDLE_KEYS, ROLE_KEYS, "influence", "maps"},
+static const char *const keys_of_kind[][24] = {
+    [BW_KIND_MESH_CLOTH] = {FIRST_KEYS, MESH_KEYS, MIDDLE_KEYS, ROLE_KEYS, "influence", "maps",
+                            "fitted"},
     [BW_KIND_MESH_SPRING] = {FIRST_KEYS, MESH_KEYS, MIDDLE_KEYS, "region", "falloff", "influence",
-                             "maps"},
+                             "maps", "fitted"},
     [BW_KIND_BONE_CLOTH] = {FIRST_KEYS, BONE_KEYS, MIDDLE_KEYS, "maps"},
     [BW_KIND_BONE_SPRING] = {FIRST_KEYS, BONE_KEYS, "subtree", MIDDLE_KEYS, "maps"},
 };
@@ -73,7 +74,7 @@ static bool read_kind(bwi_cook *cook, bwi_garment *garment) {
     return check_keys(cook, garment, kind);
 }
 
-static bool read_surface(bwi_cook *cook, bw_value selectors, bwi_surface *surface) {
+bool bwi_read_surface(bwi_cook *cook, bw_value selectors, bwi_surface *surface) {
     uint32_t *meshes = NULL;
     uint32_t count = 0;
     return bwi_select_meshes(cook, selectors, &meshes, &count) &&
@@ -81,12 +82,10 @@ static bool read_surface(bwi_cook *cook, bw_value selectors, bwi_surface *surfac
 }
 
 static bool read_surfaces(bwi_cook *cook, bwi_garment *garment) {
-    bw_value proxy = value_of(cook, garment->value, "proxy");
     bool ok = bwi_require(cook, garment->value, "meshes") &&
-              read_surface(cook, value_of(cook, garment->value, "meshes"), &garment->drawn);
-    garment->has_proxy = proxy.id != 0;
+              bwi_read_surface(cook, value_of(cook, garment->value, "meshes"), &garment->drawn);
     garment->simulated = garment->drawn;
-    return ok && (!proxy.id || read_surface(cook, proxy, &garment->simulated));
+    return ok && bwi_read_proxy(cook, garment);
 }
 
 static const char *default_name(const bwi_cook *cook, const bwi_garment *garment) {

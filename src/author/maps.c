@@ -1,6 +1,7 @@
 // A garment's parameters, and the maps that vary them by vertex.
 #include "author/stages.h"
 
+#include "author/proxy.h"
 #include "author/values.h"
 
 typedef struct curve_point {
@@ -79,7 +80,7 @@ static bool read_by_vertex(bwi_cook *cook, const bwi_garment *garment, bw_value 
     float *values = bwi_new(&cook->scratch, float, count);
     bool ok = values && read_values(cook, list, "vertices", values, count);
     for (uint32_t i = 0; ok && i < garment->pattern->info.particle_count; i++) {
-        factors[i] = values[garment->vertex_of_point[garment->point_of_particle[i]]];
+        factors[i] = bwi_paint_at(garment, garment->point_of_particle[i], values);
     }
     bwi_arena_release(&cook->scratch, values);
     return ok;

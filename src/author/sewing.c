@@ -1,15 +1,14 @@
 // From the artist's vertices and faces to one clean sheet, and where other meshes are sewn to it.
 #include "author/stages.h"
 
-#include "author/surface.h"
-#include "mesh/closest.h"
+#include "author/proxy.h"
 #include "mesh/triangle.h"
 #include "mesh/weld.h"
 
 #include <string.h>
 
-static bool weld_points(bwi_cook *cook, bwi_garment *garment, uint32_t *point_count) {
-    const bwi_surface *surface = &garment->simulated;
+static bool weld_points(bwi_cook *cook, bwi_garment *garment, const bwi_surface *surface,
+                        uint32_t *point_count) {
     uint32_t count = surface->vertex_count;
     const uint32_t *firsts =
         bwi_weld(surface->positions, count, surface->tolerance, &cook->scratch);
@@ -39,48 +38,66 @@ static bool has_area(const bwi_garment *garment, const uint32_t *corners) {
         longest = max_float(longest, vec3_distance(garment->points[corners[i]], next));
     }
     float area = triangle_area(garment->points, corners);
-    return area > max_float(longest * garment->simulated.tolerance / 2, 4 * BWI_MIN_AREA);
+    return area > max_float(longest * garment->drawn.tolerance / 2, 4 * BWI_MIN_AREA);
 }
 
-// Returns how many were kept.
-static uint32_t keep_sound_triangles(bwi_cook *cook, const bwi_garment *garment, uint32_t *kept) {
-    const uint32_t *given = garment->simulated.triangles;
+static uint32_t keep_sound_triangles(const bwi_garment *garment, const uint32_t *given,
+                                     uint32_t given_count, uint32_t *kept, uint32_t *first_flat) {
     uint32_t count = 0;
-    for (uint32_t part = 0; part < garment->simulated.mesh_count; part++) {
-        const bw_mesh *mesh = bw_model_mesh(cook->model, garment->simulated.meshes[part]);
-        uint32_t first_flat = BW_NONE;
-        uint32_t count_before = count;
-        for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-            uint32_t *corners = kept + 3 * (size_t)count;
-            for (int i = 0; i < 3; i++) {
-                corners[i] = garment->point_of_vertex[*given++];
-            }
-            if (has_area(garment, corners)) {
-                count++;
-            } else {
-                first_flat = min_u32(first_flat, triangle);
-            }
+    *first_flat = BW_NONE;
+    for (uint32_t triangle = 0; triangle < given_count; triangle++) {
+        uint32_t *corners = kept + 3 * (size_t)count;
+        for (int i = 0; i < 3; i++) {
+            corners[i] = garment->point_of_vertex[*given++];
         }
-        if (first_flat != BW_NONE) {
-            bwi_error_set(
-                bwi_outfit_add_warning(cook->outfit), BW_ERROR_DEGENERATE,
-                "mesh \"%.100s\": triangle %u has no area, and is not simulated (%u in all)",
-                mesh->name, first_flat, mesh->triangle_count - (count - count_before));
+        if (has_area(garment, corners)) {
+            count++;
+        } else {
+            *first_flat = min_u32(*first_flat, triangle);
         }
     }
     return count;
 }
 
-static bool join_points(bwi_cook *cook, bwi_garment *garment, uint32_t point_count) {
+// Returns how many were kept. A drawn triangle of no area harms nothing under a proxy.
+static uint32_t keep_triangles(bwi_cook *cook, const bwi_garment *garment,
+                               const bwi_surface *surface, uint32_t *kept) {
+    const uint32_t *given = surface->triangles;
+    uint32_t first_flat;
+    bool is_simulated =
+        garment->proxy || !(garment->own_proxy.mesh_count || bwi_proxy_object(cook, garment).id);
+    if (surface->mesh_count == 0 || !is_simulated) {
+        return keep_sound_triangles(garment, given, surface->triangle_count, kept, &first_flat);
+    }
+    uint32_t count = 0;
+    for (uint32_t part = 0; part < surface->mesh_count; part++) {
+        const bw_mesh *mesh = bw_model_mesh(cook->model, surface->meshes[part]);
+        uint32_t sound = keep_sound_triangles(garment, given, mesh->triangle_count,
+                                              kept + 3 * (size_t)count, &first_flat);
+        if (first_flat != BW_NONE) {
+            bwi_error_set(
+                bwi_outfit_add_warning(cook->outfit), BW_ERROR_DEGENERATE,
+                "mesh \"%.100s\": triangle %u has no area, and is not simulated (%u in all)",
+                mesh->name, first_flat, mesh->triangle_count - sound);
+        }
+        given += 3 * (size_t)mesh->triangle_count;
+        count += sound;
+    }
+    return count;
+}
+
+bool bwi_sew_sheet(bwi_cook *cook, bwi_garment *garment, const bwi_surface *surface) {
     bwi_arena *scratch = &cook->scratch;
-    uint32_t *triangles = bwi_new(scratch, uint32_t, 3 * (size_t)garment->simulated.triangle_count);
-    if (!triangles) {
+    uint32_t point_count = 0;
+    uint32_t *triangles = bwi_new(scratch, uint32_t, 3 * (size_t)surface->triangle_count);
+    if (!triangles || !weld_points(cook, garment, surface, &point_count)) {
         return false;
     }
-    uint32_t count = keep_sound_triangles(cook, garment, triangles);
+    uint32_t count = keep_triangles(cook, garment, surface, triangles);
     if (count == 0) {
         return bwi_refuse(cook, garment->value, BW_ERROR_DEGENERATE,
-                          "no triangle of the garment has any area");
+                          "no triangle of the %s has any area",
+                          garment->proxy ? "proxy" : "garment");
     }
     return bwi_drop_repeated_faces(triangles, &count, point_count, scratch) &&
            bwi_orient_faces(triangles, count, point_count, scratch) &&
@@ -90,8 +107,7 @@ static bool join_points(bwi_cook *cook, bwi_garment *garment, uint32_t point_cou
 
 static bool is_outside(const bwi_cook *cook, const bwi_garment *garment, uint32_t mesh) {
     for (uint32_t i = 0; i < cook->garment_count; i++) {
-        const bwi_garment *other = &cook->garments[i];
-        if (other->has_proxy && bwi_surface_find(&other->simulated, mesh) != BW_NONE) {
+        if (bwi_surface_find(&cook->garments[i].own_proxy, mesh) != BW_NONE) {
             return false;
         }
     }
@@ -153,35 +169,14 @@ static bool find_drawn_seams(bwi_cook *cook, bwi_garment *garment) {
     return cook_has_memory(cook);
 }
 
-// A proxy's seam is the corner nearest to each drawn vertex that is on one.
-static bool find_proxy_seams(bwi_cook *cook, bwi_garment *garment) {
-    const bwi_topology *topology = &garment->topology;
-    bwi_triangle_tree tree;
-    if (!bwi_triangle_tree_build(&tree, garment->points, topology->triangles,
-                                 topology->triangle_count, &cook->scratch)) {
-        return false;
-    }
-    for (uint32_t vertex = 0; vertex < garment->drawn.vertex_count; vertex++) {
-        if (garment->drawn_seams[vertex]) {
-            bwi_closest closest = bwi_closest_point(&tree, garment->drawn.positions[vertex]);
-            garment->seams[bwi_closest_corner(&tree, &closest)] = true;
-        }
-    }
-    return true;
-}
-
 bool bwi_sew(bwi_cook *cook, bwi_garment *garment) {
-    uint32_t point_count = 0;
-    if (!weld_points(cook, garment, &point_count) || !join_points(cook, garment, point_count) ||
-        !find_drawn_seams(cook, garment)) {
+    if (!bwi_sew_sheet(cook, garment, &garment->drawn) || !find_drawn_seams(cook, garment)) {
         return false;
     }
+    uint32_t point_count = garment->topology.vertex_count;
     garment->seams = bwi_new(&cook->scratch, bool, point_count);
     if (!garment->seams) {
         return false;
-    }
-    if (garment->has_proxy) {
-        return find_proxy_seams(cook, garment);
     }
     for (uint32_t point = 0; point < point_count; point++) {
         garment->seams[point] = garment->drawn_seams[garment->vertex_of_point[point]];

@@ -6,6 +6,7 @@
 
 struct bwi_body;
 struct bwi_flesh;
+struct bwi_triangle_tree;
 
 // stance.c. Finds the bind pose, and reads or guesses the unit that turns it into metres.
 bool bwi_take_stance(bwi_cook *cook);
@@ -17,6 +18,9 @@ bool bwi_select_meshes(bwi_cook *cook, bw_value selectors, uint32_t **meshes, ui
 bool bwi_read_garments(bwi_cook *cook);
 void bwi_order_garments(bw_setup *setup);
 
+// Gathers the meshes that selectors name.
+bool bwi_read_surface(bwi_cook *cook, bw_value selectors, bwi_surface *surface);
+
 // The first garment that has this mesh. There is one.
 const bwi_garment *bwi_drawer_of(const bwi_cook *cook, uint32_t mesh);
 
@@ -26,14 +30,23 @@ bool bwi_make_chains(bwi_cook *cook, bwi_garment *garment);
 // links.c. Gives chains their triangles.
 bool bwi_link_chains(bwi_cook *cook, bwi_garment *garment);
 
-// sewing.c. Welds the simulated surface into points and sound triangles, and finds the seams.
+// sewing.c. Welds the drawn surface into points and sound triangles, and finds the seams.
 bool bwi_sew(bwi_cook *cook, bwi_garment *garment);
+
+// The first part of that, for any surface.
+bool bwi_sew_sheet(bwi_cook *cook, bwi_garment *garment, const bwi_surface *surface);
 
 // anchors.c. Writes what is fixed, and what is riding and left out where those are open too.
 bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const struct bwi_body *body);
 
 // rules.c. Reads each point's role.
 bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment);
+
+// proxy_choice.c. Gives each garment the proxy that it asks for, or that the limit of joints needs.
+bool bwi_make_proxies(bwi_cook *cook);
+
+// Reads a garment's "refine".
+bool bwi_read_refinement(bwi_cook *cook, bw_value value, uint32_t *vertices);
 
 // particles.c. Turns the points that are simulated into the pattern's particles and triangles.
 bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
@@ -43,6 +56,9 @@ bool bwi_merge_layers(bwi_cook *cook, bwi_garment *garment, float distance);
 
 // following.c. Finds the particles that each drawn vertex follows.
 bool bwi_follow(bwi_cook *cook, bwi_garment *garment);
+
+bool bwi_tree_without_riders(bwi_cook *cook, const bwi_garment *garment,
+                             struct bwi_triangle_tree *tree);
 
 // binding.c. Skins the particles to bones, and the render meshes to both.
 bool bwi_bind(bwi_cook *cook, bwi_garment *garment);
@@ -61,6 +77,9 @@ bool bwi_read_touches(bwi_cook *cook, bwi_garment *garment);
 
 // tailoring.c. Writes the parameters and maps that are open.
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment);
+
+// Sets those that depend on a proxy's edges, once the rest are read.
+bool bwi_suit_proxy(bwi_cook *cook, bwi_garment *garment);
 
 // maps.c. Reads the pattern's parameters and maps.
 bool bwi_read_parameters(bwi_cook *cook, bwi_garment *garment);

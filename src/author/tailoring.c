@@ -47,18 +47,19 @@ static float number_for(const bwi_cook *cook, bw_value parameters, bw_cloth_para
 // Sets the fabric's bending length (Peirce, 1930), which is the size of its folds, to that of a
 // heavy wool. Folds much smaller than an edge would crumple the mesh into facets, and much larger
 // ones would cost substeps.
-static void choose_stiffness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters) {
+static double suited_stiffness(const bwi_cook *cook, const bwi_garment *garment,
+                               bw_value parameters) {
     const bw_parameter *bend = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_BEND_STIFFNESS);
-    if (value_of(cook, parameters, bend->name).id) {
-        return;
-    }
     float edge = mean_edge_length(garment);
     float length = clamp_float(0.05f, 0.8f * edge, 1.3f * edge);
     length *= garment->preset ? garment->preset->fold_size : 1;
     float density = number_for(cook, parameters, BW_CLOTH_DENSITY);
     float stiffness = density * 9.81f * length * length * length;
-    double millionths = floor(1e6 * clamp_float(stiffness, 1e-6f, bend->maximum) + 0.5);
-    bw_setup_set_number(cook->setup, parameters, bend->name, millionths / 1e6);
+    return floor(1e6 * clamp_float(stiffness, 1e-6f, bend->maximum) + 0.5) / 1e6;
+}
+
+static const char *name_of(bw_cloth_parameter index) {
+    return bw_parameter_at(BW_PARAMETERS_CLOTH, index)->name;
 }
 
 static float mean_edge_at(const bwi_garment *garment, uint32_t particle) {
@@ -108,6 +109,13 @@ static void write_values(bwi_cook *cook, const bwi_garment *garment, bw_value ma
 
 // Only vertices collide, so a coarse mesh stands further off, to keep its edges out of the body.
 // A chain is as thick as its preset says.
+static float suited_thickness(const bwi_garment *garment) {
+    const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
+    float wanted = garment->pattern->info.joints ? garment->preset->girth
+                                                 : thickness_for_edge * mean_edge_length(garment);
+    return clamp_float(wanted, parameter->default_value, parameter->maximum);
+}
+
 static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                              bw_value maps) {
     const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
@@ -115,9 +123,7 @@ static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_valu
     if (value_of(cook, parameters, parameter->name).id || cook->outfit->collider_count == 0) {
         return true;
     }
-    float wanted =
-        info->joints ? garment->preset->girth : thickness_for_edge * mean_edge_length(garment);
-    float thickness = clamp_float(wanted, parameter->default_value, parameter->maximum);
+    float thickness = suited_thickness(garment);
     bwi_write_real(cook, parameters, parameter->name, thickness);
     float *factors = bwi_new(&cook->scratch, float, info->particle_count);
     if (factors && cook_is_open(cook, maps, parameter->name) &&
@@ -128,8 +134,12 @@ static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_valu
     return factors != NULL;
 }
 
+static bool is_tailored(const bwi_cook *cook, const bwi_garment *garment) {
+    return (cook->automatic || garment->preset) && !is_spring(garment);
+}
+
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
-    if ((!cook->automatic && !garment->preset) || is_spring(garment)) {
+    if (!is_tailored(cook, garment)) {
         return true;
     }
     bw_value parameters;
@@ -140,7 +150,43 @@ bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
     }
     if (!pattern_has_joints(garment->pattern)) {
         choose_freedom(cook, garment, parameters, maps);
-        choose_stiffness(cook, garment, parameters);
+    }
+    if (garment->proxy) {
+        return true;
+    }
+    const char *bend = name_of(BW_CLOTH_BEND_STIFFNESS);
+    if (!pattern_has_joints(garment->pattern) && !value_of(cook, parameters, bend).id) {
+        bw_setup_set_number(cook->setup, parameters, bend,
+                            suited_stiffness(cook, garment, parameters));
     }
     return choose_thickness(cook, garment, parameters, maps);
+}
+
+// These stay open in the setup, so that they suit whatever proxy it is given next.
+bool bwi_suit_proxy(bwi_cook *cook, bwi_garment *garment) {
+    bool suits = is_tailored(cook, garment);
+    if (garment->proxy && suits && cook_is_open(cook, garment->value, "suit_proxy")) {
+        bw_setup_set_boolean(cook->setup, garment->value, "suit_proxy", true);
+    }
+    bool ok = bwi_read_boolean(cook, value_of(cook, garment->value, "suit_proxy"), &suits);
+    if (!ok || !suits || (!garment->proxy && !value_of(cook, garment->value, "suit_proxy").id)) {
+        return ok;
+    }
+    bwi_pattern *pattern = garment->pattern;
+    bw_value parameters = value_of(cook, garment->value, "parameters");
+    if (!value_of(cook, parameters, name_of(BW_CLOTH_BEND_STIFFNESS)).id) {
+        pattern->parameters[BW_CLOTH_BEND_STIFFNESS] =
+            (float)suited_stiffness(cook, garment, parameters);
+    }
+    if (value_of(cook, parameters, name_of(BW_CLOTH_THICKNESS)).id ||
+        cook->outfit->collider_count == 0) {
+        return true;
+    }
+    float thickness = pattern->parameters[BW_CLOTH_THICKNESS] = suited_thickness(garment);
+    float *factors = bwi_new(&cook->outfit->arena, float, pattern->info.particle_count);
+    if (factors && !pattern->maps[BW_CLOTH_THICKNESS] &&
+        measure_thickness(cook, garment, thickness, factors)) {
+        pattern->maps[BW_CLOTH_THICKNESS] = factors;
+    }
+    return factors != NULL;
 }

@@ -43,7 +43,7 @@ bw_status scene_make_deform(scene *made, uint32_t size, bw_error *error) {
     bw_value curtain = bw_setup_add_garment(made->setup, "Curtain");
     bw_setup_set_text(made->setup, curtain, "proxy", "Proxy");
     bw_setup_set_number(made->setup, setup_add_fixed_rule(made->setup, curtain), "above",
-                        TOP - 0.01f);
+                        TOP - 0.001f);
 
     builder build;
     builder_start(&build, &(builder_joint){"Rail", BW_NONE, {0, 0, 0}}, 1, error);

@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+enum {
+    PORTABLE_INFLUENCES = 4
+}; // What every engine plays. A vertex that is skinned keeps its own.
+
 // One mesh's skin, while it is built.
 typedef struct skin_builder {
     const bw_trial *trial;
@@ -243,13 +247,17 @@ static void add_source(skin_builder *skin, influence_list *list, uint32_t cloth,
 static void weigh_vertex(skin_builder *skin, uint32_t vertex, uint16_t *slots, float *weights) {
     const bwi_influences *sources = &skin->binding->influences;
     influence_list list = {.count = 0};
+    bool moves = false;
     for (uint32_t i = vertex * sources->count; i < (vertex + 1) * sources->count; i++) {
         if (sources->weights[i] > 0) {
             add_source(skin, &list, source_cloth(skin, i), sources->sources[i],
                        sources->weights[i]);
+            const bw_cloth_info *info = &skin->trial->patterns[source_cloth(skin, i)].info;
+            moves |=
+                sources->sources[i] < info->particle_count && !info->fixed[sources->sources[i]];
         }
     }
-    uint32_t kept = min_u32(list.count, BW_MAX_INFLUENCES);
+    uint32_t kept = min_u32(list.count, moves ? PORTABLE_INFLUENCES : BW_MAX_INFLUENCES);
     float total = 0;
     for (uint32_t i = 0; i < kept; i++) {
         total += list.items[i].weight;

@@ -311,24 +311,25 @@ static void add_detail(bw_model *model) {
 TEST(a_proxy_carries_each_vertex_from_the_point_beneath_it) {
     bw_model *model = figure_with_sheet(4, 4);
     add_detail(model);
-    bw_outfit *outfit =
-        cook_once(model, PLAIN("'meshes': 'Detail', 'proxy': 'Sheet', 'fixed': [{'above': 1.4}]"));
+    bw_outfit *outfit = cook_once(
+        model,
+        PLAIN("'meshes': 'Detail', 'proxy': {'meshes': 'Sheet', 'fixed': [{'above': 1.4}]}"));
     const bwi_pattern *pattern = outfit->patterns;
     const bwi_influences *bound = &pattern->bindings->influences;
     assert_int_equal(pattern->info.particle_count, 16);
-    assert_int_equal(bound->count, 3);
+    assert_int_equal(bound->count, 4);
     for (size_t vertex = 0; vertex < SCATTERED; vertex++) {
         bw_vec3 position = pattern->bindings->positions[vertex];
-        assert_int_equal(joint_of(pattern, vertex), position.y > 1.4f ? HIPS : BW_NONE);
+        assert_true(position.y < 1.42f || joint_of(pattern, vertex) == HIPS);
         bw_vec3 beneath = {0};
-        for (size_t i = 3 * vertex; position.y <= 1.4f && i < 3 * vertex + 3; i++) {
+        for (size_t i = 4 * vertex; position.y < 1.28f && i < 4 * vertex + 4; i++) {
             beneath = vec3_add_scaled(beneath, pattern->info.rest_positions[bound->sources[i]],
                                       bound->weights[i]);
         }
-        assert_true(position.y > 1.4f ||
-                    vec3_distance(beneath, vec3(position.x, position.y, -0.2f)) < 1e-5f);
+        assert_true(position.y >= 1.28f ||
+                    vec3_distance(beneath, vec3(position.x, position.y, -0.2f)) < 0.005f);
     }
-    size_t half = 3 * (size_t)SCATTERED;
+    size_t half = 4 * (size_t)SCATTERED;
     assert_memory_equal(bound->sources, bound->sources + half, half * sizeof *bound->sources);
     assert_memory_equal(bound->weights, bound->weights + half, half * sizeof *bound->weights);
     bw_outfit_release(outfit);

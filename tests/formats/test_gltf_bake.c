@@ -59,8 +59,9 @@ TEST(two_garments_can_share_a_node_and_two_nodes_a_garment) {
 }
 
 TEST(a_mesh_that_follows_a_proxy_bakes_too) {
-    assert_plays_the_simulation(plain, "\"garments\": [" CAPE ", {" FIGURINE_GARMENT(
-                                           "Skirt:Belt") ", \"proxy\": \"Skirt:Apron\"}]");
+    assert_plays_the_simulation(
+        plain, "\"garments\": [" CAPE
+               ", {\"meshes\": \"Skirt:Belt\", \"proxy\": {" FIGURINE_GARMENT("Skirt:Apron") "}}]");
 }
 
 TEST(the_rest_pose_and_clips_that_are_not_baked_stay_as_they_were) {

@@ -1,6 +1,8 @@
 // A detailed skirt, as an artist would model it, follows a proxy of 128 vertices.
 #include "support/fixtures.h"
 
+#include "scenes/setup_edit.h"
+
 // The outside and the lining are each two panels, whose UVs mirror each other.
 enum {
     SIDE = 70,
@@ -97,7 +99,8 @@ static wearer wear_detailed_skirt(void) {
     mesh.uvs = (bw_input){source->uv, sizeof *source};
 
     fixture skirt =
-        fixture_of_surface(&(builder_surface){BUILDER_TUBE, 16, 8, proxy_vertex, NULL}, 1);
+        fixture_of_surface(&(builder_surface){BUILDER_TUBE, 16, 8, proxy_vertex, NULL}, 0);
+    bw_setup_set_number(skirt.setup, setup_add_fixed_rule(skirt.setup, skirt.garment), "above", 1);
     assert_ok(bw_model_add_mesh(skirt.model, &mesh, NULL));
     bw_setup_set_text(skirt.setup, skirt.garment, "meshes", "Detail");
     bw_setup_set_text(skirt.setup, skirt.garment, "proxy", "Cloth");

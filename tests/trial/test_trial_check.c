@@ -99,8 +99,9 @@ TEST(cloth_that_the_animation_puts_inside_the_body_is_not_counted) {
 
 // The body's box is the proxy here, and swings through where its animation leaves it.
 TEST(a_proxy_is_no_part_of_the_body) {
-    figurine dressed = figurine_dress(plain, "\"garments\": [{\"meshes\": \"Skirt\", \"proxy\": "
-                                             "\"Body\", \"fixed\": [{\"vertices\": [2, 3]}]}]");
+    figurine dressed =
+        figurine_dress(plain, "\"garments\": [{\"meshes\": \"Skirt\", \"proxy\": "
+                              "{\"meshes\": \"Body\", \"fixed\": [{\"vertices\": [2, 3]}]}}]");
     assert_below(check(&dressed, FIGURINE_STILL, BW_QUALITY_PENETRATION)->value, 0);
     figurine_destroy(&dressed);
 }
