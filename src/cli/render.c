@@ -7,8 +7,8 @@
 
 static const cli_option options[] = {
     {"-o", CLI_TEXT, "FILE", "The .png or .gif to write.", "--output", .required = true},
-    {"--time", CLI_NUMBER, "SECONDS", "The moment to show, or to start from. Default: 0.",
-     .minimum = 0, .maximum = 3600},
+    {"--time", CLI_NUMBER, "SECONDS", "The moment to show, or to start from.", .minimum = 0,
+     .maximum = 3600},
     {"--duration", CLI_NUMBER, "SECONDS", "What a sheet or a GIF covers. Default: the clip.",
      .minimum = 0.02, .maximum = 3600},
     {"--sheet", CLI_INTEGER, "N", "Makes the PNG a contact sheet, of N moments of each clip.",
@@ -40,39 +40,44 @@ static bw_status check_choices(const cli_arguments *arguments, bool animated, bw
     return BW_OK;
 }
 
-// Without --clip it shows the model's first.
-static reel plan_reel(studio *set) {
-    static const uint32_t rest_pose = BW_NONE;
-    const cli_subject *subject = set->subject;
-    const cli_arguments *arguments = subject->arguments;
+// Without --clip it shows a model's first. A scene's start is seldom its best moment.
+static reel plan_reel(studio *set, bool animated) {
+    const cli_arguments *arguments = set->arguments;
+    bool still = !animated && !cli_has(arguments, "--sheet");
     return (reel){.studio = set,
-                  .clips = subject->clip_count > 0 ? subject->clips : &rest_pose,
-                  .clip_count = cli_has(arguments, "--clip") ? subject->clip_count : 1,
-                  .start = (float)cli_number(arguments, "--time", 0),
+                  .clips = set->clips,
+                  .clip_count = set->show || cli_has(arguments, "--clip") ? set->clip_count : 1,
+                  .start = (float)cli_number(arguments, "--time", set->show && still ? -1 : 0),
                   .duration = (float)cli_number(arguments, "--duration", 0),
                   .tile_count = (uint32_t)cli_number(arguments, "--sheet", 1),
                   .frame_rate = frame_rate(arguments),
                   .compare = cli_has(arguments, "--compare")};
 }
 
-static bw_status draw(const cli_subject *subject, const look *choices, bool animated,
-                      byte_buffer *file, bw_error *error) {
-    studio set;
-    bw_status status = studio_open(&set, subject, choices, NULL, error);
-    if (status == BW_OK) {
-        reel plan = plan_reel(&set);
-        status = animated ? reel_make_gif(&plan, file, error) : reel_make_png(&plan, file, error);
-    }
-    cli_progress_end();
-    return studio_close(&set, status, error);
+// A scene's picture has the shape of its view.
+static void fit_picture(studio *set, bool many) {
+    const float *size = set->show->view.size;
+    float pixels = (many || set->clip_count > 1 ? 520.0f : 1040.0f) / max_float(size[0], size[1]);
+    set->look.width = max_u32((uint32_t)lroundf(pixels * size[0]), 64);
+    set->look.height = max_u32((uint32_t)lroundf(pixels * size[1]), 64);
 }
 
-static bw_status render(cli_subject *subject, const look *choices, bool animated, bw_error *error) {
-    const char *path = cli_text(subject->arguments, "-o");
-    byte_buffer file = {.arena = &subject->arena};
-    bw_status status = cli_subject_check_output(subject, path, error);
+static bw_status render(studio *set, bool animated, bw_error *error) {
+    const char *path = cli_text(set->arguments, "-o");
+    byte_buffer file = {.arena = &set->arena};
+    bw_status status = set->subject ? cli_subject_check_output(set->subject, path, error)
+                                    : file_check_writable(path, error);
     if (status == BW_OK) {
-        status = draw(subject, choices, animated, &file, error);
+        status = studio_light(set, NULL, error);
+    }
+    if (status == BW_OK) {
+        reel plan = plan_reel(set, animated);
+        status = animated ? reel_make_gif(&plan, &file, error) : reel_make_png(&plan, &file, error);
+    }
+    cli_progress_end();
+    if (status == BW_OK) {
+        status = renderer_close(set->renderer, error);
+        set->renderer = NULL;
     }
     if (status == BW_OK) {
         status = file_write(path, file.data, file.size, error);
@@ -92,13 +97,15 @@ static cli_exit run(const cli_arguments *arguments) {
         look_read(&choices, arguments, &error) != BW_OK) {
         return cli_misuse(arguments->command, "%s", error.message);
     }
-    cli_subject subject;
-    bw_status status = studio_open_subject(&subject, arguments, &error);
-    if (status == BW_OK) {
-        status = render(&subject, &choices, animated, &error);
+    studio set;
+    bw_status status = studio_open_operand(&set, arguments, &choices, &error);
+    if (status == BW_OK && set.show && !cli_has(arguments, "--size")) {
+        fit_picture(&set, many);
     }
-    cli_subject_close(&subject);
-    return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);
+    if (status == BW_OK) {
+        status = render(&set, animated, &error);
+    }
+    return studio_close(&set, status, &error) == BW_OK ? CLI_SUCCESS : cli_fail(&error);
 }
 
 const cli_command cli_render_command = {
@@ -106,6 +113,7 @@ const cli_command cli_render_command = {
     .operand = "MODEL|SCENE",
     .summary = "Draws a picture, a contact sheet or a GIF, with no display.",
     .example = "render runner --compare -o runner.gif\n"
+               "render faucet --time 3 -o faucet.png\n"
                "render knight.glb --garment Cape --clip Run --sheet 8 --show colliders -o run.png",
     .options = {options, cli_look_options, cli_outfit_options, cli_motion_options,
                 cli_file_options},

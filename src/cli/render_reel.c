@@ -30,17 +30,23 @@ static uint32_t picture_width(const reel *self) {
 
 static bw_status begin_take(const reel *self, uint32_t clip, take *shot, bw_error *error) {
     studio *set = self->studio;
-    bw_status status = studio_start(set, clip, self->start, error);
-    const bw_trial_state *state = bw_trial_describe(set->trial);
-    shot->loops = state->loops || state->duration == 0;
-    if (status == BW_OK && !shot->loops && self->start > state->duration) {
+    bw_status status = studio_start(set, clip, max_float(self->start, 0), error);
+    moment now = studio_moment(set);
+    shot->loops = now.loops;
+    if (status == BW_OK && now.ends && self->start > now.duration) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE,
-                        "--time %g is past the end of \"%s\", at %g s", self->start,
-                        studio_clip_name(set), state->duration);
+                        "--time %g is past the end of \"%s\", at %g s", self->start, now.name,
+                        now.duration);
     }
-    float own = shot->loops ? set->stage.span : state->duration - self->start;
+    float own = shot->loops ? set->stage.span : now.duration - (now.ends ? self->start : 0);
     shot->seconds = self->duration > 0 ? self->duration : own;
-    return status;
+    return status == BW_OK && self->start < 0 ? set->kind->play(set, own / 3, error) : status;
+}
+
+static void end_take(const studio *set) {
+    if (set->subject) {
+        cli_subject_report_trouble(set->subject, set->trial);
+    }
 }
 
 static bw_status shoot_pane(const reel *self, take *shot, bool simulated, bw_error *error) {
@@ -48,8 +54,8 @@ static bw_status shoot_pane(const reel *self, take *shot, bool simulated, bw_err
     char caption[160] = "";
     const char *kind = !self->compare ? "" : simulated ? "simulated" : "animation alone";
     if (shot->captioned) {
-        snprintf(caption, sizeof caption, "%.100s  %.2f s  %s", studio_clip_name(set),
-                 bw_trial_describe(set->trial)->time, kind);
+        snprintf(caption, sizeof caption, "%.100s  %.2f s  %s", studio_moment(set).name,
+                 studio_moment(set).time, kind);
     }
     bw_status status = studio_pose(set, simulated, error);
     if (status == BW_OK && simulated && shot->earlier) {
@@ -70,7 +76,7 @@ static bw_status shoot(const reel *self, take *shot, picture *target, uint32_t l
         picture_paste(target, &shot->pane, left, top);
         left += shot->pane.width;
     }
-    bw_status status = bw_trial_step(self->studio->trial, interval, error);
+    bw_status status = self->studio->kind->play(self->studio, interval, error);
     return status == BW_OK && shot->earlier ? bw_trial_step(shot->earlier, interval, error)
                                             : status;
 }
@@ -96,12 +102,14 @@ static bw_status fill_sheet(const reel *self, take *shot, picture *sheet, uint32
         }
         // A loop's last moment is its first, which the sheet has already.
         uint32_t gaps = max_u32(self->tile_count - (shot->loops ? 0 : 1), 1);
+        bool last = (tile + 1) % self->tile_count == 0;
         if (status == BW_OK) {
             status = shoot(self, shot, sheet, tile % columns * picture_width(self),
-                           tile / columns * shot->pane.height, shot->seconds / (float)gaps, error);
+                           tile / columns * shot->pane.height,
+                           last && self->studio->show ? 0 : shot->seconds / (float)gaps, error);
         }
-        if (status == BW_OK && (tile + 1) % self->tile_count == 0) {
-            cli_subject_report_trouble(self->studio->subject, self->studio->trial);
+        if (status == BW_OK && last) {
+            end_take(self->studio);
         }
     }
     return status;
@@ -170,7 +178,7 @@ static bw_status film_take(const reel *self, take *shot, film *frames, bwi_arena
     for (uint32_t i = first; i < frames->count && status == BW_OK; i++) {
         float progress = (float)(i - first) / gaps;
         float fade = clamp_float(1 + (progress - 1) / CLOSING_SHARE, 0, 1);
-        cli_progress(progress, "drawing %s", studio_clip_name(self->studio));
+        cli_progress(progress, "drawing %s", studio_moment(self->studio).name);
         shot->closing = fade * fade * (3 - 2 * fade);
         frames->seconds[i] = progress < 1 ? shot->seconds / gaps : FINAL_PAUSE;
         status = shoot(self, shot, &frames->pictures[i], 0, 0, shot->seconds / gaps, error);
@@ -194,7 +202,7 @@ bw_status reel_make_gif(const reel *self, byte_buffer *file, bw_error *error) {
         }
         if (status == BW_OK) {
             status = film_take(self, &shot, &frames, arena, error);
-            cli_subject_report_trouble(self->studio->subject, self->studio->trial);
+            end_take(self->studio);
         }
         bw_trial_destroy(shot.earlier);
         shot.earlier = NULL;

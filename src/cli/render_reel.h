@@ -8,7 +8,7 @@ typedef struct reel {
     studio *studio;
     const uint32_t *clips; // BW_NONE is the rest pose.
     uint32_t clip_count;
-    float start;         // Seconds into each clip.
+    float start;         // Seconds into each clip. Below 0, it is a third of the way through.
     float duration;      // 0 for the clip's own.
     uint32_t tile_count; // For each clip, on a PNG.
     float frame_rate;    // Of a GIF.

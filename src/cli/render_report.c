@@ -25,7 +25,7 @@ cli_report *cli_report_open(const cli_subject *subject, const char *folder, bw_e
     }
     *report = (cli_report){.folder = folder, .arena = arena};
     const look choices = look_default(SIDE, SIDE);
-    if (studio_open(&report->studio, subject, &choices, NULL, error) != BW_OK ||
+    if (studio_open(&report->studio, subject, &choices, error) != BW_OK ||
         picture_create(&report->image, SIDE, SIDE, &report->arena, error) != BW_OK ||
         file_make_folders(folder, error) != BW_OK) {
         cli_report_close(report, error->status, error);
@@ -45,7 +45,7 @@ bw_status cli_report_close(cli_report *report, bw_status status, bw_error *error
 // The clip's number keeps apart names that differ only in case, or in characters that no file
 // system can be trusted with. It also makes every name an ordinary one: not "..", "-r" or "CON".
 static const char *name_picture(cli_report *report, uint32_t clip) {
-    const char *name = studio_clip_name(&report->studio);
+    const char *name = studio_moment(&report->studio).name;
     byte_buffer path = {.arena = &report->arena};
     bytes_print(&path, "%s/%02u-", report->folder, clip == BW_NONE ? 0 : clip);
     for (size_t i = 0; name[i] != '\0' && i < MAX_NAME_BYTES; i++) {
@@ -119,7 +119,7 @@ static bw_status draw_worst(cli_report *report, const bw_trial *checked, uint32_
     const char *unit = quality == BW_QUALITY_STRETCH ? "%" : " mm";
     char caption[256];
     snprintf(caption, sizeof caption, "%.100s, frame %u: %s %.1f%s (limit %.1f%s), %u marked",
-             studio_clip_name(set), worst->frame, bw_quality_name(quality), scale * worst->value,
+             studio_moment(set).name, worst->frame, bw_quality_name(quality), scale * worst->value,
              unit, scale * worst->limit, unit, worst->offender_count);
     return studio_shoot(set, caption, &report->image, error);
 }

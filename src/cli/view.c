@@ -1,4 +1,4 @@
-// billow view: the subject in a window, live.
+// billow view: a model or a scene in a window, live.
 #include "cli/view.h"
 
 #include "base/clock.h"
@@ -11,7 +11,7 @@
 
 static const float LONGEST_FRAME = 0.1f; // A slow machine plays slowly, rather than in leaps.
 static const float REPLAY_DELAY = 1.5f;  // After a clip that does not loop.
-static const double IDLE_SECONDS = 0.1;  // Between looks at the setup file, while nothing moves.
+static const double IDLE_SECONDS = 0.1;  // Between looks at the watched file, while nothing moves.
 
 // Editors either rewrite a file or rename a new one over it, and this changes with both.
 typedef struct file_stamp {
@@ -20,8 +20,7 @@ typedef struct file_stamp {
 
 typedef struct sitting {
     viewer viewer;
-    const char *setup_path; // May be null.
-    file_stamp setup_stamp;
+    file_stamp stamp; // Of the watched file.
     char title[256];
 } sitting;
 
@@ -34,48 +33,51 @@ static file_stamp stamp_of(const char *path) {
         {(long long)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec}};
 }
 
+// A scene has its own wind.
 static void blow_wind(viewer *self) {
+    if (self->studio.show) {
+        return;
+    }
     bw_quat to_world = quat_conjugate(self->studio.stage.space.upright);
     bw_world_set_wind(bw_trial_world(self->studio.trial),
                       quat_rotate(to_world, vec3_scale(self->wind_direction, self->wind_speed)));
 }
 
 static bw_status restart(viewer *self, float time, bw_error *error) {
-    const cli_subject *subject = self->subject;
     viewer_end_drag(self);
     self->restart_wanted = false;
     self->redraw_wanted = true;
     self->overtime = 0;
-    bw_world_set(bw_trial_world(self->studio.trial), BW_WORLD_STAGE_TIMINGS, 1);
-    return studio_start(&self->studio,
-                        subject->clip_count > 0 ? subject->clips[self->clip_index] : BW_NONE, time,
-                        error);
+    bw_status status =
+        studio_start(&self->studio, self->studio.clips[self->clip_index], time, error);
+    bw_world_set(studio_moment(&self->studio).world, BW_WORLD_STAGE_TIMINGS, 1);
+    return status;
 }
 
-// A refused edit is no failure of the viewer.
-static bw_status reload(viewer *self, const char *path, bw_error *error) {
-    float time = bw_trial_describe(self->studio.trial)->time;
+// A refused edit is no failure of the viewer. A clip keeps its place, and a scene starts again.
+static bw_status reload(viewer *self, bw_error *error) {
+    studio *set = &self->studio;
+    float time = set->show ? 0 : studio_moment(set).time;
     viewer_end_drag(self);
     self->redraw_wanted = true;
-    self->setup_error.status = BW_OK;
-    if (cli_subject_dress(self->subject, &self->setup_error) != BW_OK) {
-        cli_fail(&self->setup_error);
+    self->file_error.status = BW_OK;
+    if (set->kind->reload(set, &self->file_error) != BW_OK) {
+        cli_fail(&self->file_error);
         return BW_OK;
     }
-    cli_line(stderr, "reloaded %s", path);
+    cli_line(stderr, "reloaded %s", set->watched_path);
     memset(self->stage_seconds, 0, sizeof self->stage_seconds);
-    bw_status status = studio_dress(&self->studio, error);
     blow_wind(self);
-    return status == BW_OK ? restart(self, time, error) : status;
+    return restart(self, time, error);
 }
 
-static bw_status watch_setup(sitting *run, bw_error *error) {
-    file_stamp now = stamp_of(run->setup_path);
-    if (memcmp(&now, &run->setup_stamp, sizeof now) == 0) {
+static bw_status watch_file(sitting *run, bw_error *error) {
+    file_stamp now = stamp_of(run->viewer.studio.watched_path);
+    if (!run->viewer.studio.watched_path || memcmp(&now, &run->stamp, sizeof now) == 0) {
         return BW_OK;
     }
-    run->setup_stamp = now;
-    return reload(&run->viewer, run->setup_path, error);
+    run->stamp = now;
+    return reload(&run->viewer, error);
 }
 
 static void blend_in(float *mean, float sample) {
@@ -84,7 +86,7 @@ static void blend_in(float *mean, float sample) {
 
 // A frame may take several steps or none, so the figures are for one step.
 static void note_timings(viewer *self) {
-    bw_world *world = bw_trial_world(self->studio.trial);
+    bw_world *world = studio_moment(&self->studio).world;
     bw_world_stats stats = bw_world_stats_default();
     bw_world_read_stats(world, &stats);
     for (int i = 0; stats.step_count > 0 && i < VIEW_MAX_STAGES && bw_stage_name((bw_stage)i);
@@ -95,12 +97,12 @@ static void note_timings(viewer *self) {
 }
 
 static bw_status play(viewer *self, float seconds, bw_error *error) {
-    bw_trial *trial = self->studio.trial;
-    const bw_trial_state *state = bw_trial_describe(trial);
-    bool ended = !state->loops && state->duration > 0 && state->time >= state->duration;
+    moment now = studio_moment(&self->studio);
+    bool ended = now.ends && now.time >= now.duration;
+    viewer_pull(self, seconds);
     self->overtime = ended && self->drag.kind != DRAG_CLOTH ? self->overtime + seconds : 0;
     self->restart_wanted |= self->overtime > REPLAY_DELAY;
-    bw_status status = bw_trial_step(trial, seconds, error);
+    bw_status status = self->studio.kind->play(&self->studio, seconds, error);
     note_timings(self);
     return status;
 }
@@ -111,16 +113,16 @@ static bool is_moving(const viewer *self) {
 
 // While paused, held cloth still moves, on a body that keeps its pose.
 static bw_status advance(viewer *self, float elapsed, bw_error *error) {
-    bw_world *world = bw_trial_world(self->studio.trial);
+    bw_world *world = studio_moment(&self->studio).world;
     float seconds = min_float(elapsed, LONGEST_FRAME);
     self->redraw_wanted = true;
-    viewer_pull(self);
     if (self->steps_wanted > 0) {
         seconds = (float)self->steps_wanted / bw_world_get(world, BW_WORLD_STEP_RATE);
         self->steps_wanted = 0;
         return play(self, seconds, error);
     }
     if (self->paused) {
+        viewer_pull(self, seconds);
         return bw_world_step(world, seconds) == BW_OK ? BW_OK : bw_world_take_error(world, error);
     }
     blend_in(&self->frame_seconds, elapsed);
@@ -129,14 +131,14 @@ static bw_status advance(viewer *self, float elapsed, bw_error *error) {
 
 static void update_title(sitting *run) {
     const viewer *self = &run->viewer;
-    char moment[48] = "";
+    moment now = studio_moment(&self->studio);
+    char pause[48] = "";
     char title[sizeof run->title];
     if (self->paused) {
-        snprintf(moment, sizeof moment, ", paused at %.3f s",
-                 bw_trial_describe(self->studio.trial)->time);
+        snprintf(pause, sizeof pause, ", paused at %.3f s", now.time);
     }
-    snprintf(title, sizeof title, "%.80s: %.80s%s - billow", file_name(self->subject->name),
-             studio_clip_name(&self->studio), moment);
+    snprintf(title, sizeof title, "%.80s: %.80s%s - billow", file_name(self->studio.name), now.name,
+             pause);
     if (strcmp(title, run->title) != 0) {
         memcpy(run->title, title, sizeof title);
         window_set_title(self->window, title);
@@ -154,7 +156,7 @@ static bw_status draw(viewer *self, window_size size, bw_error *error) {
     }
     viewer_mark_handle(self);
     viewer_write_panel(self);
-    frame contents = studio_frame(set, &self->first_angle);
+    frame contents = studio_frame(set, &set->first_angle);
     self->camera = contents.camera;
     bool shown = false;
     status = renderer_draw_window(set->renderer, &contents, &shown, error);
@@ -165,7 +167,7 @@ static bw_status draw(viewer *self, window_size size, bw_error *error) {
 static bw_status run_frame(sitting *run, window_size size, float elapsed, bw_error *error) {
     viewer *self = &run->viewer;
     blow_wind(self);
-    bw_status status = watch_setup(run, error);
+    bw_status status = watch_file(run, error);
     if (status == BW_OK && self->restart_wanted) {
         status = restart(self, 0, error);
     }
@@ -201,20 +203,21 @@ static bw_status run_loop(sitting *run, bw_error *error) {
 
 // With no wind to begin with, it is ready to blow from the front.
 static void adopt_wind(viewer *self) {
-    const cli_subject *subject = self->subject;
+    const cli_subject *subject = &self->studio.opened;
     bw_vec3 wind = quat_rotate(self->studio.stage.space.upright,
-                               cli_vector(subject->arguments, "--wind", subject->scene.wind));
+                               cli_vector(self->studio.arguments, "--wind", subject->scene.wind));
     self->wind_speed = vec3_length(wind);
     self->wind_direction = vec3_unit_or(wind, vec3(0, 0, -1));
 }
 
-static bw_status view(sitting *run, const look *choices, bw_error *error) {
+static bw_status view(sitting *run, bw_error *error) {
     viewer *self = &run->viewer;
+    const look *choices = &self->studio.look;
     self->window = window_open(choices->width, choices->height, "billow", error);
     if (!self->window) {
         return error->status;
     }
-    bw_status status = studio_open(&self->studio, self->subject, choices, self->window, error);
+    bw_status status = studio_light(&self->studio, self->window, error);
     if (status == BW_OK) {
         status = restart(self, 0, error);
     }
@@ -223,8 +226,6 @@ static bw_status view(sitting *run, const look *choices, bw_error *error) {
         adopt_wind(self);
         status = run_loop(run, error);
     }
-    status = studio_close(&self->studio, status, error);
-    window_close(self->window);
     return status;
 }
 
@@ -234,20 +235,18 @@ static cli_exit run_command(const cli_arguments *arguments) {
     if (look_read(&choices, arguments, &error) != BW_OK) {
         return cli_misuse(arguments->command, "%s", error.message);
     }
-    cli_subject subject;
-    sitting run = {.viewer = {.subject = &subject,
-                              .first_angle = choices.angle,
-                              .slowness = 1,
+    sitting run = {.viewer = {.slowness = 1,
                               .paused = cli_has(arguments, "--paused"),
                               .simulated = true,
-                              .panel_shown = true},
-                   .setup_path = cli_text(arguments, "--setup")};
-    run.setup_stamp = stamp_of(run.setup_path);
-    bw_status status = studio_open_subject(&subject, arguments, &error);
+                              .panel_shown = true}};
+    bool of_shows = studio_names_shows(arguments->operand);
+    run.stamp = stamp_of(of_shows ? arguments->operand : cli_text(arguments, "--setup"));
+    bw_status status = studio_open_operand(&run.viewer.studio, arguments, &choices, &error);
     if (status == BW_OK) {
-        status = view(&run, &choices, &error);
+        status = view(&run, &error);
     }
-    cli_subject_close(&subject);
+    status = studio_close(&run.viewer.studio, status, &error);
+    window_close(run.viewer.window);
     return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);
 }
 
@@ -259,8 +258,9 @@ static const cli_option options[] = {
 const cli_command cli_view_command = {
     .name = "view",
     .operand = "MODEL|SCENE",
-    .summary = "Plays in a window, and reloads the setup whenever it is saved.",
+    .summary = "Plays in a window, and reloads a setup or a scene file whenever it is saved.",
     .example = "view runner\n"
+               "view liquid\n"
                "view knight.glb --setup knight.json --show colliders",
     .options = {options, cli_look_options, cli_outfit_options, cli_motion_options,
                 cli_file_options},

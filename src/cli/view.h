@@ -7,25 +7,24 @@
 
 enum { VIEW_MAX_STAGES = 16 };
 
-typedef enum drag_kind { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_CLOTH } drag_kind;
+typedef enum drag_kind { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_CLOTH, DRAG_TOOL } drag_kind;
 
 typedef struct drag {
     drag_kind kind;
     float x, y;     // The pointer.
     uint32_t cloth; // Of the outfit.
     uint32_t particle;
+    uint32_t tool;       // Of the show.
     screen_point handle; // Where the held particle is wanted.
 } drag;
 
 typedef struct viewer {
-    cli_subject *subject;
     window *window;
     studio studio;
-    viewpoint first_angle;
     camera camera; // Of the frame on the screen.
     drag drag;
 
-    uint32_t clip_index; // Among the subject's.
+    uint32_t clip_index; // Among the studio's.
     float overtime;      // Seconds since a clip that does not loop came to its end.
     uint32_t slowness;   // 1 is full speed.
     bool paused;
@@ -44,7 +43,7 @@ typedef struct viewer {
     bool redraw_wanted;
     bool close_wanted;
 
-    bw_error setup_error; // Why the last edit was refused, until a good one.
+    bw_error file_error; // Why the last edit was refused, until a good one.
 } viewer;
 
 // view_input.c
@@ -55,8 +54,9 @@ void viewer_begin_drag(viewer *self, const event *input);
 void viewer_continue_drag(viewer *self, const event *input);
 void viewer_end_drag(viewer *self);
 
-// Before a step, pulls any held particle to the pointer. After posing, marks it.
-void viewer_pull(viewer *self);
+// Before a frame of `seconds`, brings a held particle or a show's tool to the pointer. After
+// posing, marks the particle.
+void viewer_pull(viewer *self, float seconds);
 void viewer_mark_handle(viewer *self);
 
 // view_panel.c

@@ -1,4 +1,5 @@
-// What dragging does: it pulls the cloth under the pointer, and anywhere else moves the camera.
+// What dragging does: it pulls the cloth under the pointer or works a show's tool, and otherwise
+// moves the camera.
 #include "cli/view.h"
 
 #include "mesh/closest.h"
@@ -53,7 +54,7 @@ static void take_hold(viewer *self, uint32_t cloth_index, bw_vec3 hit) {
     studio *set = &self->studio;
     bwi_arena scratch = bwi_arena_sibling(&set->arena);
     const bw_vec3 *particles = studio_particles(set, cloth_index, &scratch);
-    const bw_cloth_info *info = bw_outfit_cloth(self->subject->outfit, cloth_index);
+    const bw_cloth_info *info = bw_outfit_cloth(self->studio.subject->outfit, cloth_index);
     float nearest = INFINITY;
     for (uint32_t i = 0; particles && i < info->particle_count; i++) {
         if (!info->fixed[i] && vec3_distance(particles[i], hit) < nearest) {
@@ -69,9 +70,15 @@ static void take_hold(viewer *self, uint32_t cloth_index, bw_vec3 hit) {
 
 void viewer_begin_drag(viewer *self, const event *input) {
     viewer_end_drag(self);
-    self->drag = (drag){input->main_button ? DRAG_ORBIT : DRAG_PAN, .x = input->x, .y = input->y};
+    bool main_button = input->button == BUTTON_MAIN;
+    self->drag = (drag){main_button ? DRAG_ORBIT : DRAG_PAN, .x = input->x, .y = input->y};
+    const show *playing = self->studio.show;
+    if (playing && input->button != BUTTON_MIDDLE && playing->kind->tools[input->button]) {
+        self->drag.kind = DRAG_TOOL;
+        self->drag.tool = input->button;
+    }
     bw_vec3 hit = {0};
-    uint32_t mesh = input->main_button && self->simulated ? pick_mesh(self, &hit) : BW_NONE;
+    uint32_t mesh = !playing && main_button && self->simulated ? pick_mesh(self, &hit) : BW_NONE;
     if (mesh != BW_NONE && self->studio.figure.meshes[mesh].cloth != BW_NONE) {
         take_hold(self, self->studio.figure.meshes[mesh].cloth, hit);
     }
@@ -106,10 +113,26 @@ void viewer_end_drag(viewer *self) {
     if (self->drag.kind == DRAG_CLOTH) {
         bw_cloth_let_go(bw_trial_world(self->studio.trial), held_cloth(self));
     }
+    if (self->drag.kind == DRAG_TOOL) {
+        self->studio.show->pointer.tool = BW_NONE;
+    }
     self->drag.kind = DRAG_NONE;
 }
 
-void viewer_pull(viewer *self) {
+static void move_tool(viewer *self, float seconds) {
+    show_pointer *pointer = &self->studio.show->pointer;
+    bw_vec3 place =
+        unproject(self, (screen_point){self->drag.x, self->drag.y, self->camera.distance});
+    bool was_held = pointer->tool == self->drag.tool && seconds > 0;
+    pointer->velocity = vec3_scale(vec3_sub(place, pointer->position), was_held ? 1 / seconds : 0);
+    pointer->position = place;
+    pointer->tool = self->drag.tool;
+}
+
+void viewer_pull(viewer *self, float seconds) {
+    if (self->drag.kind == DRAG_TOOL) {
+        move_tool(self, seconds);
+    }
     if (self->drag.kind == DRAG_CLOTH) {
         bw_cloth_grab(
             bw_trial_world(self->studio.trial), held_cloth(self), self->drag.particle,

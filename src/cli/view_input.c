@@ -5,7 +5,7 @@ static const float WIND_STEP = 1;
 static const float MAX_WIND = 40;
 
 static void switch_clip(viewer *self, bool forward) {
-    uint32_t count = max_u32(self->subject->clip_count, 1);
+    uint32_t count = self->studio.clip_count;
     self->clip_index = (self->clip_index + (forward ? 1 : count - 1)) % count;
     self->restart_wanted = true;
 }
@@ -43,6 +43,16 @@ static void control_playing(viewer *self, uint32_t key) {
     case 'r':
         self->restart_wanted = true;
         break;
+    default:
+        break;
+    }
+}
+
+static void control_model(viewer *self, uint32_t key) {
+    switch (key) {
+    case 'm':
+        show_next_mask(&self->studio.look.overlays);
+        break;
     case 'p':
         viewer_end_drag(self);
         self->simulated = !self->simulated;
@@ -64,10 +74,8 @@ static void control_looking(viewer *self, uint32_t key) {
     look *choices = &self->studio.look;
     if (key >= '1' && key <= '9' && overlay_name(key - '1')) {
         choices->overlays.shown ^= 1u << (key - '1');
-    } else if (key == 'm') {
-        show_next_mask(&choices->overlays);
     } else if (key == 'f') {
-        choices->angle = self->first_angle;
+        choices->angle = self->studio.first_angle;
     } else if (key == 'h') {
         self->panel_shown = !self->panel_shown;
     }
@@ -78,6 +86,11 @@ static void press_key(viewer *self, uint32_t typed) {
     self->close_wanted |= key == 'q' || key == KEY_ESCAPE;
     control_playing(self, key);
     control_looking(self, key);
+    if (self->studio.show) {
+        self->studio.show->pointer.choice += key == 'm';
+    } else {
+        control_model(self, key);
+    }
 }
 
 void viewer_handle(void *user, const event *input) {

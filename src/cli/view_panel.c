@@ -52,19 +52,24 @@ static const char *wind_source(bw_vec3 direction) {
 }
 
 static void list_playing_keys(const viewer *self, column *rows) {
-    const bw_trial_state *state = bw_trial_describe(self->studio.trial);
-    write_row(rows, "left, right", PLAIN, "%s", studio_clip_name(&self->studio));
-    write_row(rows, "R", PLAIN, "restart (%.2f of %.2f s)", state->time, state->duration);
+    moment now = studio_moment(&self->studio);
+    write_row(rows, "left, right", PLAIN, "%s", now.name);
+    if (self->studio.show) {
+        write_row(rows, "R", PLAIN, "restart (%.2f s)", now.time);
+    } else {
+        write_row(rows, "R", PLAIN, "restart (%.2f of %.2f s)", now.time, now.duration);
+    }
     write_row(rows, "space", color_if(self->paused), self->paused ? "paused" : "pause");
     write_row(rows, "period", PLAIN, "single step");
     write_row(rows, "S", color_if(self->slowness > 1),
               self->slowness > 1 ? "slow motion: 1/%u" : "slow motion", self->slowness);
+}
+
+static void list_model_keys(const viewer *self, column *rows) {
     write_row(rows, "P", color_if(!self->simulated), "physics: %s", self->simulated ? "on" : "off");
     write_row(rows, "up, down", color_if(self->wind_speed > 0), "wind: %.3g m/s", self->wind_speed);
     write_row(rows, "W", PLAIN, "wind from %s", wind_source(self->wind_direction));
-}
-
-static void list_looking_keys(const viewer *self, column *rows) {
+    leave_gap(rows);
     const overlays *choice = &self->studio.look.overlays;
     for (uint32_t i = 0; overlay_name(i); i++) {
         const char key[] = {(char)('1' + i), '\0'};
@@ -75,6 +80,30 @@ static void list_looking_keys(const viewer *self, column *rows) {
     leave_gap(rows);
     write_row(rows, "drag", PLAIN, "orbit, or pull the cloth");
     write_row(rows, "right drag", PLAIN, "pan");
+}
+
+static void list_show_keys(const viewer *self, column *rows) {
+    const show *playing = self->studio.show;
+    const char *const *tools = playing->kind->tools;
+    uint32_t shown = self->studio.look.overlays.shown;
+    write_row(rows, "1", color_if(shown & BW_OVERLAY_PARTICLES), "particles");
+    write_row(rows, "3", color_if(shown & BW_OVERLAY_COLLIDERS), "colliders");
+    leave_gap(rows);
+    write_row(rows, "drag", PLAIN, "%s", tools[BUTTON_MAIN] ? tools[BUTTON_MAIN] : "orbit");
+    if (playing->choice_name[0]) {
+        write_row(rows, "M", LIVE, "%s", playing->choice_name);
+    }
+    write_row(rows, "right drag", PLAIN, "%s", tools[BUTTON_OTHER] ? tools[BUTTON_OTHER] : "pan");
+    write_row(rows, "middle drag", PLAIN, "pan");
+}
+
+static void list_keys(const viewer *self, column *rows) {
+    list_playing_keys(self, rows);
+    if (self->studio.show) {
+        list_show_keys(self, rows);
+    } else {
+        list_model_keys(self, rows);
+    }
     write_row(rows, "wheel", PLAIN, "zoom");
     write_row(rows, "F", PLAIN, "reset the camera");
     write_row(rows, "H", PLAIN, "hide this text");
@@ -83,11 +112,13 @@ static void list_looking_keys(const viewer *self, column *rows) {
 
 static void list_timings(const viewer *self, column *rows) {
     bw_world_stats stats = bw_world_stats_default();
-    bw_world_read_stats(bw_trial_world(self->studio.trial), &stats);
+    bw_world_read_stats(studio_moment(&self->studio).world, &stats);
     float total = 0;
     for (int i = 0; i < VIEW_MAX_STAGES && bw_stage_name((bw_stage)i); i++) {
-        write_row(rows, bw_stage_name((bw_stage)i), PLAIN, "%.3f ms",
-                  1000 * self->stage_seconds[i]);
+        if (self->stage_seconds[i] > 0) {
+            write_row(rows, bw_stage_name((bw_stage)i), PLAIN, "%.3f ms",
+                      1000 * self->stage_seconds[i]);
+        }
         total += self->stage_seconds[i];
     }
     write_row(rows, "one step", LIVE, "%.3f ms", 1000 * total);
@@ -99,10 +130,10 @@ static void list_timings(const viewer *self, column *rows) {
     }
 }
 
-static void show_setup_error(viewer *self, float margin) {
-    char text[sizeof self->setup_error.message + 64];
-    snprintf(text, sizeof text, "%s. The last good setup is still in use.",
-             self->setup_error.message);
+static void show_file_error(viewer *self, float margin) {
+    char text[sizeof self->file_error.message + 64];
+    snprintf(text, sizeof text, "%s. The last good %s is still in use.", self->file_error.message,
+             self->studio.show ? "scene" : "setup");
     lettering_notice(&self->studio.lettering, margin, (float)self->studio.look.height - margin,
                      (float)self->studio.look.width - 2 * margin, pixel_from_hex(ALARM), text);
 }
@@ -114,15 +145,13 @@ void viewer_write_panel(viewer *self) {
     float timings_left = (float)self->studio.look.width - TIMINGS_WIDTH * line - margin;
     if (self->panel_shown) {
         column keys = {text, margin, margin, KEY_COLUMN * line, PANEL_WIDTH * line};
-        list_playing_keys(self, &keys);
-        leave_gap(&keys);
-        list_looking_keys(self, &keys);
+        list_keys(self, &keys);
     }
     if (self->panel_shown && timings_left > PANEL_WIDTH * line) {
         column timings = {text, timings_left, margin, KEY_COLUMN * line, TIMINGS_WIDTH * line};
         list_timings(self, &timings);
     }
-    if (self->setup_error.status != BW_OK) {
-        show_setup_error(self, margin);
+    if (self->file_error.status != BW_OK) {
+        show_file_error(self, margin);
     }
 }

@@ -72,8 +72,9 @@ static void on_character(GLFWwindow *handle, unsigned int character) {
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
     (void)handle, (void)modifiers;
+    mouse_button other = button == GLFW_MOUSE_BUTTON_RIGHT ? BUTTON_OTHER : BUTTON_MIDDLE;
     send_event((event){.kind = action == GLFW_PRESS ? EVENT_PRESS : EVENT_RELEASE,
-                       .main_button = button == GLFW_MOUSE_BUTTON_LEFT});
+                       .button = button == GLFW_MOUSE_BUTTON_LEFT ? BUTTON_MAIN : other});
 }
 
 // The pointer comes in the desktop's units, which may each be several pixels.

@@ -19,10 +19,12 @@ typedef enum event_kind {
     EVENT_CLOSE,
 } event_kind;
 
+typedef enum mouse_button { BUTTON_MAIN, BUTTON_OTHER, BUTTON_MIDDLE } mouse_button;
+
 typedef struct event {
     event_kind kind;
     uint32_t key;
-    bool main_button;
+    mouse_button button;
     float x, y;   // The pointer, in pixels.
     float scroll; // Notches away from the user.
 } event;
