@@ -108,6 +108,16 @@ bool bwi_find_body(bwi_cook *cook, bwi_body *body) {
                                    surface->triangle_count, &cook->scratch);
 }
 
+bool bwi_gather_props(bwi_cook *cook, bwi_surface *surface) {
+    uint32_t *meshes = bwi_new(&cook->scratch, uint32_t, bw_model_mesh_count(cook->model));
+    if (!meshes) {
+        return false;
+    }
+    uint32_t count = list_meshes(cook, true, meshes) > 0 ? list_meshes(cook, false, meshes) : 0;
+    return bwi_surface_gather(cook, (bw_value){0}, meshes, count, surface) &&
+           drop_cloth(cook, surface);
+}
+
 // From inside, most directions show the back of a face. They are tilted, so as to miss the edges
 // that a symmetric model has in its middle.
 bool bwi_body_contains(const bwi_body *body, bw_vec3 point) {

@@ -16,6 +16,9 @@ typedef struct bwi_body {
 // Every garment has its roles.
 bool bwi_find_body(bwi_cook *cook, bwi_body *body);
 
+// The rigid meshes that are no part of the body, and that nothing simulated moves.
+bool bwi_gather_props(bwi_cook *cook, bwi_surface *surface);
+
 // Works for a body with holes, and for one made of parts that overlap.
 bool bwi_body_contains(const bwi_body *body, bw_vec3 point);
 

@@ -2,8 +2,6 @@
 // on the nearest capsule until they settle.
 #include "author/capsules.h"
 
-#include "author/colliders.h"
-
 enum { SETTLING_ROUNDS = 32 };
 
 // A point left outside pokes through cloth, while one inside only leaves a gap, so it counts less.
@@ -16,6 +14,28 @@ typedef struct cloud {
     bw_vec3 axes[3];  // Longest first.
     float reaches[3]; // Half of the box, along each.
 } cloud;
+
+// How far from the first end to the second, from 0 to 1, lies the nearest of the capsule's spheres.
+// The surface leans by the angle whose sine is the taper, and the nearest sphere shifts with it.
+static float nearest_sphere(const bwi_shape *capsule, bw_vec3 point) {
+    bw_vec3 axis = vec3_sub(capsule->end, capsule->center);
+    float length = vec3_length(axis);
+    float growth = capsule->end_radius - capsule->radius;
+    if (length <= fabsf(growth) * 1.0001f) {
+        return growth > 0 ? 1.0f : 0;
+    }
+    bw_vec3 offset = vec3_sub(point, capsule->center);
+    float along = vec3_dot(offset, axis) / length;
+    float across = vec3_length(vec3_cross(offset, axis)) / length;
+    float taper = growth / length;
+    return clamp_float((along + across * taper / sqrtf(1 - taper * taper)) / length, 0, 1);
+}
+
+float bwi_capsule_distance(const bwi_shape *capsule, bw_vec3 point) {
+    float along = nearest_sphere(capsule, point);
+    return vec3_distance(point, vec3_lerp(capsule->center, capsule->end, along)) -
+           lerp_float(capsule->radius, capsule->end_radius, along);
+}
 
 // By power iteration, among the directions at right angles to `not_along`, which may be zero.
 static bw_vec3 widest_direction(const bwi_affine *covariance, bw_vec3 not_along) {
@@ -106,12 +126,12 @@ static float settle(const cloud *shape, bwi_capsules *fit) {
         uint32_t nearest = 0;
         float miss = INFINITY;
         for (uint32_t k = 0; k < fit->count; k++) {
-            float distance = bwi_shape_distance(&fit->shapes[k], point);
+            float distance = bwi_capsule_distance(&fit->shapes[k], point);
             nearest = distance < miss ? k : nearest;
             miss = min_float(miss, distance);
         }
         const bwi_shape *capsule = &fit->shapes[nearest];
-        float along = bwi_capsule_nearest(capsule, point);
+        float along = nearest_sphere(capsule, point);
         bw_vec3 outward =
             vec3_unit(vec3_sub(point, vec3_lerp(capsule->center, capsule->end, along)));
         float weight = miss > 0 ? 1 : inside_weight;
@@ -163,11 +183,11 @@ static void draw_back(bw_vec3 *center, float *radius, bw_vec3 outward, float dep
 
 void bwi_capsule_yield(bwi_shape *capsule, bw_vec3 point, float gap) {
     for (int round = 0; round < 16; round++) {
-        float depth = gap - bwi_shape_distance(capsule, point);
+        float depth = gap - bwi_capsule_distance(capsule, point);
         if (depth <= 0) {
             return;
         }
-        float along = bwi_capsule_nearest(capsule, point);
+        float along = nearest_sphere(capsule, point);
         bw_vec3 outward =
             vec3_unit(vec3_sub(point, vec3_lerp(capsule->center, capsule->end, along)));
         depth /= along * along + (1 - along) * (1 - along);

@@ -15,6 +15,9 @@ typedef struct bwi_capsules {
 // Each capsule costs time in every substep, so it has to lessen the mean miss by `price`.
 bwi_capsules bwi_fit_capsules(const bw_vec3 *points, uint32_t count, float price);
 
+// Negative inside.
+float bwi_capsule_distance(const bwi_shape *capsule, bw_vec3 point);
+
 // Draws the capsule's near side back until the point is `gap` outside it, or the capsule has no
 // radius left. What was outside stays outside.
 void bwi_capsule_yield(bwi_shape *capsule, bw_vec3 point, float gap);

@@ -1,7 +1,9 @@
 #include "author/colliders.h"
 
 #include "author/stages.h"
+#include "author/surface.h"
 #include "author/values.h"
+#include "mesh/triangle.h"
 
 #define COMMON_KEYS "name", "shape", "joint", "groups", "inside", "center"
 
@@ -9,17 +11,22 @@ static const char *const shape_names[] = {[BW_SHAPE_SPHERE] = "sphere",
                                           [BW_SHAPE_CAPSULE] = "capsule",
                                           [BW_SHAPE_BOX] = "box",
                                           [BW_SHAPE_PLANE] = "plane",
+                                          [BW_SHAPE_HULL] = "hull",
+                                          [BW_SHAPE_FIELD] = "field",
                                           NULL};
 
-static const char *const shape_keys[][10] = {
+static const char *const shape_keys[][11] = {
     [BW_SHAPE_SPHERE] = {COMMON_KEYS, "radius"},
     [BW_SHAPE_CAPSULE] = {COMMON_KEYS, "radius", "end", "end_radius"},
     [BW_SHAPE_BOX] = {COMMON_KEYS, "half_size", "rotation"},
     [BW_SHAPE_PLANE] = {COMMON_KEYS, "normal"},
+    [BW_SHAPE_HULL] = {COMMON_KEYS, "rotation", "points", "meshes"},
+    [BW_SHAPE_FIELD] = {COMMON_KEYS, "rotation", "meshes", "cell_size", "shell"},
 };
 
-static const char *const every_key[] = {COMMON_KEYS, "radius",   "end",    "end_radius",
-                                        "half_size", "rotation", "normal", NULL};
+static const char *const every_key[] = {COMMON_KEYS, "radius",    "end",    "end_radius",
+                                        "half_size", "rotation",  "normal", "points",
+                                        "meshes",    "cell_size", "shell",  NULL};
 
 static bool read_kind(bwi_cook *cook, bw_value object, bw_shape *kind) {
     bw_value value = value_of(cook, object, "shape");
@@ -52,6 +59,9 @@ static bool read_dimensions(bwi_cook *cook, bw_value object, bwi_shape *shape) {
     if (shape->kind == BW_SHAPE_PLANE) {
         return bwi_read_vec3(cook, value_of(cook, object, "normal"), &shape->normal);
     }
+    if (shape_has_volume(shape->kind)) {
+        return read_rotation(cook, value_of(cook, object, "rotation"), &shape->rotation);
+    }
     if (shape->kind == BW_SHAPE_BOX) {
         return bwi_require(cook, object, "half_size") &&
                bwi_read_vec3(cook, value_of(cook, object, "half_size"), &shape->half_size) &&
@@ -81,7 +91,78 @@ static bwi_shape scaled_shape(bwi_shape shape, float factor) {
     return shape;
 }
 
-bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_outfit_collider *collider) {
+static bool read_points(bwi_cook *cook, bw_value list, bwi_surface *cloud) {
+    *cloud = (bwi_surface){.vertex_count = value_count(cook, list)};
+    cloud->positions = bwi_new(&cook->scratch, bw_vec3, cloud->vertex_count);
+    bool ok = cloud->positions && bwi_expect(cook, list, BW_VALUE_LIST);
+    for (uint32_t i = 0; ok && i < cloud->vertex_count; i++) {
+        ok = bwi_read_vec3(cook, value_at(cook, list, i), &cloud->positions[i]);
+    }
+    return ok;
+}
+
+// Gives them along the joint's axes. With no joint named, a rigid mesh brings its own.
+static bool read_meshes(bwi_cook *cook, bw_value selectors, uint32_t *joint, bwi_surface *surface) {
+    uint32_t *meshes = NULL;
+    uint32_t count = 0;
+    if (!bwi_select_meshes(cook, selectors, &meshes, &count) ||
+        !bwi_surface_gather(cook, selectors, meshes, count, surface)) {
+        return false;
+    }
+    const bw_mesh *first = bw_model_mesh(cook->model, meshes[0]);
+    *joint = *joint == BW_NONE && first->skin_joint_count == 0 ? first->joint : *joint;
+    bwi_affine to_rest = bwi_collider_to_rest(cook, *joint);
+    bwi_affine to_joint = bwi_affine_inverse(&to_rest);
+    for (uint32_t i = 0; i < surface->vertex_count; i++) {
+        surface->positions[i] = affine_point(&to_joint, surface->positions[i]);
+    }
+    for (uint32_t i = 0; affine_determinant(&to_joint) < 0 && i < surface->triangle_count; i++) {
+        triangle_flip(&surface->triangles[3 * i]);
+    }
+    return true;
+}
+
+static bool read_source(bwi_cook *cook, bw_value object, bwi_outfit_collider *collider,
+                        bwi_surface *source) {
+    bw_value points = value_of(cook, object, "points");
+    bw_value meshes = value_of(cook, object, "meshes");
+    if (collider->shape.kind == BW_SHAPE_HULL && !points.id == !meshes.id) {
+        return bwi_refuse(cook, object, points.id ? BW_ERROR_CONFLICT : BW_ERROR_MISSING,
+                          "a hull has either \"points\" or \"meshes\"");
+    }
+    return points.id ? read_points(cook, points, source)
+                     : bwi_require(cook, object, "meshes") &&
+                           read_meshes(cook, meshes, &collider->joint, source);
+}
+
+// The source is in metres, and the volume in its joint's units.
+static bool make_volume(bwi_cook *cook, bw_value object, const bwi_surface *source, float scale,
+                        bwi_arena *arena, bwi_shape *shape) {
+    bw_volume_def def = {sizeof def,
+                         shape->kind,
+                         source->vertex_count,
+                         {.data = &source->positions->x},
+                         source->triangle_count,
+                         source->triangles,
+                         .cell_size = 0};
+    if (!read_radius(cook, object, "cell_size", &def.cell_size) ||
+        !read_radius(cook, object, "shell", &def.shell)) {
+        return false;
+    }
+    def.cell_size /= scale;
+    def.shell /= scale;
+    for (uint32_t i = 0; i < source->vertex_count; i++) {
+        source->positions[i] = vec3_scale(source->positions[i], 1 / scale);
+    }
+    shape->volume = bwi_volume_build(&def, arena, &cook->error);
+    if (!shape->volume) {
+        bwi_blame(cook, object);
+    }
+    return shape->volume != NULL;
+}
+
+bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_arena *arena,
+                       bwi_outfit_collider *collider) {
     bwi_shape shape = {.groups = 1, .rotation = quat_identity(), .normal = {0, 1, 0}};
     *collider = (bwi_outfit_collider){"", BW_NONE, shape};
     bool inside = false;
@@ -94,13 +175,21 @@ bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_outfit_collider *col
         !read_dimensions(cook, object, &shape)) {
         return false;
     }
-    if (bwi_shape_check(&shape, &cook->error) != BW_OK) {
-        bwi_blame(cook, object);
+    collider->shape.kind = shape.kind;
+    bwi_surface source = {0};
+    if (shape_has_volume(shape.kind) && !read_source(cook, object, collider, &source)) {
         return false;
     }
     float scale = joint_scale(cook, collider->joint);
     if (!(scale > 1e-12f)) {
         return bwi_refuse(cook, object, BW_ERROR_DEGENERATE, "its joint has a scale of 0");
+    }
+    if (source.positions && !make_volume(cook, object, &source, scale, arena, &shape)) {
+        return false;
+    }
+    if (bwi_shape_check(&shape, &cook->error) != BW_OK) {
+        bwi_blame(cook, object);
+        return false;
     }
     shape.inside = inside;
     shape.normal = vec3_unit(shape.normal);
@@ -120,7 +209,8 @@ bool bwi_read_colliders(bwi_cook *cook) {
     }
     bwi_outfit_collider *colliders = bwi_new(&cook->outfit->arena, bwi_outfit_collider, count);
     for (uint32_t i = 0; colliders && i < count; i++) {
-        if (!bwi_read_collider(cook, value_at(cook, list, i), &colliders[i])) {
+        if (!bwi_read_collider(cook, value_at(cook, list, i), &cook->outfit->arena,
+                               &colliders[i])) {
             return false;
         }
         colliders[i].name = bwi_arena_copy_text(&cook->outfit->arena, colliders[i].name);
@@ -139,42 +229,18 @@ bwi_affine bwi_collider_to_rest(const bwi_cook *cook, uint32_t joint) {
     return map;
 }
 
+void bwi_collider_at_rest(const bwi_cook *cook, const bwi_outfit_collider *collider,
+                          bwi_obstacle *obstacle) {
+    bwi_affine identity = affine_identity();
+    bwi_affine map = collider->joint == BW_NONE ? affine_scale(&identity, cook->outfit->unit)
+                                                : cook->stance.joints[collider->joint];
+    bwi_obstacle_place(obstacle, &collider->shape, &map);
+}
+
 float bwi_collider_distance(const bwi_cook *cook, const bwi_outfit_collider *collider,
                             bw_vec3 point) {
-    bwi_affine to_rest = bwi_collider_to_rest(cook, collider->joint);
-    bwi_affine from_rest = bwi_affine_inverse(&to_rest);
-    bwi_shape in_metres = scaled_shape(collider->shape, joint_scale(cook, collider->joint));
-    float distance = bwi_shape_distance(&in_metres, affine_point(&from_rest, point));
-    return collider->shape.inside ? -distance : distance;
-}
-
-// The surface leans by the angle whose sine is the taper, and the nearest sphere shifts with it.
-float bwi_capsule_nearest(const bwi_shape *capsule, bw_vec3 point) {
-    bw_vec3 axis = vec3_sub(capsule->end, capsule->center);
-    float length = vec3_length(axis);
-    float growth = capsule->end_radius - capsule->radius;
-    if (length <= fabsf(growth) * 1.0001f) {
-        return growth > 0 ? 1.0f : 0;
-    }
-    bw_vec3 offset = vec3_sub(point, capsule->center);
-    float along = vec3_dot(offset, axis) / length;
-    float across = vec3_length(vec3_cross(offset, axis)) / length;
-    float taper = growth / length;
-    return clamp_float((along + across * taper / sqrtf(1 - taper * taper)) / length, 0, 1);
-}
-
-float bwi_shape_distance(const bwi_shape *shape, bw_vec3 point) {
-    bw_vec3 offset = vec3_sub(point, shape->center);
-    if (shape->kind == BW_SHAPE_PLANE) {
-        return vec3_dot(offset, shape->normal);
-    }
-    if (shape->kind == BW_SHAPE_BOX) {
-        bw_vec3 local = quat_rotate(quat_conjugate(shape->rotation), offset);
-        bw_vec3 past = vec3_sub(vec3_max(local, vec3_scale(local, -1)), shape->half_size);
-        float inside = min_float(max_float(past.x, max_float(past.y, past.z)), 0);
-        return vec3_length(vec3_max(past, vec3(0, 0, 0))) + inside;
-    }
-    float along = bwi_capsule_nearest(shape, point);
-    return vec3_distance(point, vec3_lerp(shape->center, shape->end, along)) -
-           lerp_float(shape->radius, shape->end_radius, along);
+    bwi_obstacle obstacle;
+    bw_vec3 normal;
+    bwi_collider_at_rest(cook, collider, &obstacle);
+    return bwi_obstacle_distance(&obstacle, point, &normal);
 }

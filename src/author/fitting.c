@@ -4,16 +4,29 @@
 #include "author/capsules.h"
 #include "author/colliders.h"
 #include "author/flesh.h"
+#include "author/hulls.h"
 #include "author/values.h"
 
-enum { FITTED_POINTS = 256 };
+enum { FITTED_POINTS = 256, SMALL_PROP = 30 };
 
-// In metres, between a capsule and the cloth at rest. It is more than writing the capsule rounds.
+// In metres, between a collider and the cloth at rest. It is more than writing one rounds.
 static const float clearance = 0.002f;
 
-// Fitted colliders have no names, so a garment that lists its colliders meets none of them.
+// A part is round if one capsule misses none of it by more than this share of its radius.
+static const float roundness = 0.08f;
+
+typedef struct fitter {
+    bwi_cook *cook;
+    bw_value list;
+    const bool *carries; // For each joint.
+    bw_vec3 *cloth;      // The moving particles that meet fitted colliders.
+    uint32_t cloth_count;
+    float price; // Of a capsule.
+} fitter;
+
 static bool meets_fitted(const bwi_cook *cook, const bwi_garment *garment) {
-    return !value_of(cook, garment->value, "colliders").id;
+    bw_value names = value_of(cook, garment->value, "colliders");
+    return !names.id || item_count(cook, names) > 0;
 }
 
 static void mark_upward(const bw_skeleton *skeleton, uint32_t joint, bool *marks) {
@@ -64,49 +77,138 @@ static bool can_reach(const bwi_garment *garment, const bwi_flesh *part, bw_vec3
     return false;
 }
 
-// Returns whether enough of the capsule is left to be worth its cost.
-static bool clear_of_cloth(const bwi_cook *cook, bwi_shape *capsule) {
-    float girth = capsule->radius + capsule->end_radius;
+static bool gather_cloth(fitter *work) {
+    bwi_cook *cook = work->cook;
+    size_t total = 0;
     for (uint32_t g = 0; g < cook->garment_count; g++) {
+        total += cook->garments[g].pattern->info.particle_count;
+    }
+    work->cloth = bwi_new(&cook->scratch, bw_vec3, total);
+    for (uint32_t g = 0; work->cloth && g < cook->garment_count; g++) {
         const bw_cloth_info *info = &cook->garments[g].pattern->info;
         uint32_t count = meets_fitted(cook, &cook->garments[g]) ? info->particle_count : 0;
         for (uint32_t i = 0; i < count; i++) {
-            if (info->fixed[i]) {
-                continue;
-            }
-            bwi_capsule_yield(capsule, info->rest_positions[i], clearance);
-            if (bwi_shape_distance(capsule, info->rest_positions[i]) < clearance / 2) {
-                return false;
-            }
+            work->cloth[work->cloth_count] = info->rest_positions[i];
+            work->cloth_count += !info->fixed[i];
+        }
+    }
+    return work->cloth != NULL;
+}
+
+// Adds a collider that is named after its joint, and gives the map from the rest space to its own.
+static bw_value start_collider(const fitter *work, uint32_t joint, const char *shape,
+                               bwi_affine *to_joint) {
+    bwi_cook *cook = work->cook;
+    bwi_affine to_rest = bwi_collider_to_rest(cook, joint);
+    *to_joint = bwi_affine_inverse(&to_rest);
+    bw_value object = bw_setup_set_object(cook->setup, work->list, NULL);
+    bw_setup_set_text(cook->setup, object, "name", cook->outfit->skeleton.view.names[joint]);
+    bw_setup_set_text(cook->setup, object, "shape", shape);
+    bw_setup_set_text(cook->setup, object, "joint", cook->outfit->skeleton.view.names[joint]);
+    return object;
+}
+
+// Returns whether enough of the capsule is left to be worth its cost.
+static bool clear_of_cloth(const fitter *work, bwi_shape *capsule) {
+    float girth = capsule->radius + capsule->end_radius;
+    for (uint32_t i = 0; i < work->cloth_count; i++) {
+        bwi_capsule_yield(capsule, work->cloth[i], clearance);
+        if (bwi_capsule_distance(capsule, work->cloth[i]) < clearance / 2) {
+            return false;
         }
     }
     return capsule->radius + capsule->end_radius > max_float(girth / 3, clearance);
 }
 
-static void write_capsule(bwi_cook *cook, bw_value list, uint32_t joint, const bwi_shape *capsule) {
-    bwi_affine to_rest = bwi_collider_to_rest(cook, joint);
-    bwi_affine to_joint = bwi_affine_inverse(&to_rest);
-    bw_value object = bw_setup_set_object(cook->setup, list, NULL);
-    bw_setup_set_text(cook->setup, object, "shape", "capsule");
-    bw_setup_set_text(cook->setup, object, "joint", cook->outfit->skeleton.view.names[joint]);
-    bwi_write_vec3(cook, object, "center", affine_point(&to_joint, capsule->center));
-    bwi_write_real(cook, object, "radius", capsule->radius);
-    bwi_write_vec3(cook, object, "end", affine_point(&to_joint, capsule->end));
-    bwi_write_real(cook, object, "end_radius", capsule->end_radius);
+// Its first end is the one at the joint, since cloth that it pierces slides off the other.
+static void write_capsule(const fitter *work, uint32_t joint, bwi_shape capsule) {
+    if (!clear_of_cloth(work, &capsule)) {
+        return;
+    }
+    bwi_affine to_joint;
+    bw_value object = start_collider(work, joint, "capsule", &to_joint);
+    bw_vec3 ends[2] = {affine_point(&to_joint, capsule.center),
+                       affine_point(&to_joint, capsule.end)};
+    float radii[2] = {capsule.radius, capsule.end_radius};
+    int first = vec3_length(ends[1]) < 0.99f * vec3_length(ends[0]);
+    bwi_write_vec3(work->cook, object, "center", ends[first]);
+    bwi_write_real(work->cook, object, "radius", radii[first]);
+    bwi_write_vec3(work->cook, object, "end", ends[!first]);
+    bwi_write_real(work->cook, object, "end_radius", radii[!first]);
 }
 
-static void fit_part(bwi_cook *cook, bw_value list, uint32_t joint, const bwi_flesh *part,
-                     float price) {
+static void write_hull(const fitter *work, uint32_t joint, bwi_polytope *hull) {
+    float volume = bwi_polytope_volume(hull);
+    float size = bounds_diagonal(bounds_of(hull->vertices, hull->vertex_count));
+    if (!bwi_polytope_yield(hull, work->cloth, work->cloth_count, clearance) ||
+        bwi_polytope_volume(hull) < max_float(volume / 8, size * size * clearance / 4)) {
+        return;
+    }
+    bwi_affine to_joint;
+    bw_value object = start_collider(work, joint, "hull", &to_joint);
+    bw_value points = bw_setup_set_list(work->cook->setup, object, "points");
+    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+        bwi_write_vec3(work->cook, points, NULL, affine_point(&to_joint, hull->vertices[i]));
+    }
+}
+
+// Returns false if the part is flat, and so has no hull.
+static bool fit_hulls(const fitter *work, uint32_t joint, const bwi_flesh *part) {
+    uint32_t count = part->count + part->corner_count;
+    bw_vec3 *points = bwi_new(&work->cook->scratch, bw_vec3, 2 * (size_t)count + 1);
+    bwi_hulls hulls = {0};
+    for (uint32_t i = 0; points && i < count; i++) {
+        points[i] = i < part->count ? part->points[i] : part->corners[i - part->count];
+    }
+    if (points) {
+        bwi_fit_hulls(&hulls, points, points + count, count);
+    }
+    for (uint32_t i = 0; i < hulls.count; i++) {
+        write_hull(work, joint, &hulls.shapes[i]);
+    }
+    bwi_arena_release(&work->cook->scratch, points);
+    return hulls.count > 0;
+}
+
+static bool is_round(const bwi_capsules *fit, const bwi_flesh *part) {
+    const bwi_shape *capsule = &fit->shapes[0];
+    float allowed = roundness * (capsule->radius + capsule->end_radius) / 2;
+    for (uint32_t i = 0; fit->count == 1 && i < part->count; i++) {
+        if (fabsf(bwi_capsule_distance(capsule, part->points[i])) > allowed) {
+            return false;
+        }
+    }
+    return fit->count == 1;
+}
+
+// A surface shows every corner of the body that comes through it, and so needs hulls. Strands hide
+// nothing, and slide better over capsules, which also cost less.
+static void fit_part(const fitter *work, uint32_t joint, const bwi_flesh *part) {
+    const bwi_cook *cook = work->cook;
+    bool is_reached = false;
+    bool is_covered = false;
+    for (uint32_t i = 0; part->count > 0 && !is_covered && i < cook->garment_count; i++) {
+        const bwi_garment *garment = &cook->garments[i];
+        if (meets_fitted(cook, garment) &&
+            can_reach(garment, part, pivot_of(cook, work->carries, joint))) {
+            is_reached = true;
+            is_covered = garment->pattern->info.triangle_count > 0;
+        }
+    }
+    if (!is_reached) {
+        return;
+    }
     bw_vec3 points[FITTED_POINTS];
     uint32_t count = min_u32(part->count, FITTED_POINTS);
     for (uint32_t i = 0; i < count; i++) {
         points[i] = part->points[(uint64_t)i * part->count / count];
     }
-    bwi_capsules fit = bwi_fit_capsules(points, count, price);
+    bwi_capsules fit = bwi_fit_capsules(points, count, work->price);
+    if (is_covered && !is_round(&fit, part) && fit_hulls(work, joint, part)) {
+        return;
+    }
     for (uint32_t i = 0; i < fit.count; i++) {
-        if (clear_of_cloth(cook, &fit.shapes[i])) {
-            write_capsule(cook, list, joint, &fit.shapes[i]);
-        }
+        write_capsule(work, joint, fit.shapes[i]);
     }
 }
 
@@ -124,22 +226,19 @@ bool bwi_choose_colliders(bwi_cook *cook, const bwi_flesh *flesh) {
     if (!cook_is_open(cook, bw_setup_root(cook->setup), "colliders")) {
         return true;
     }
-    const bool *carries = find_carriers(cook);
-    if (!carries) {
+    uint32_t joint_count = cook->outfit->skeleton.view.joint_count;
+    fitter work = {cook, .carries = find_carriers(cook),
+                   .price = size_of(flesh, joint_count) / 1000};
+    const bwi_flesh *props = bwi_find_props(cook, flesh);
+    if (!work.carries || !props || !gather_cloth(&work)) {
         return false;
     }
-    float size = size_of(flesh, cook->outfit->skeleton.view.joint_count);
-    bw_value list = bw_setup_set_list(cook->setup, bw_setup_root(cook->setup), "colliders");
-    for (uint32_t joint = 0; joint < cook->outfit->skeleton.view.joint_count; joint++) {
-        bool is_reached = false;
-        for (uint32_t i = 0; flesh[joint].count && !is_reached && i < cook->garment_count; i++) {
-            is_reached =
-                meets_fitted(cook, &cook->garments[i]) &&
-                can_reach(&cook->garments[i], &flesh[joint], pivot_of(cook, carries, joint));
-        }
-        if (is_reached) {
-            fit_part(cook, list, joint, &flesh[joint], size / 1000);
+    work.list = bw_setup_set_list(cook->setup, bw_setup_root(cook->setup), "colliders");
+    for (uint32_t joint = 0; joint < joint_count; joint++) {
+        fit_part(&work, joint, &flesh[joint]);
+        if (props[joint].count >= SMALL_PROP) {
+            fit_part(&work, joint, &props[joint]);
         }
     }
-    return true;
+    return cook_has_memory(cook);
 }

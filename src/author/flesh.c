@@ -21,14 +21,20 @@ typedef struct sampler {
     double area;           // Of the whole body.
 } sampler;
 
-static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
-    bwi_flesh *part = &work->flesh[joint];
-    bw_vec3 *points =
-        bwi_arena_reserve(&work->cook->scratch, part->points, part->count + 1, sizeof *points);
+static void append(bwi_cook *cook, bw_vec3 **list, uint32_t *count, bw_vec3 point) {
+    bw_vec3 *points = bwi_arena_reserve(&cook->scratch, *list, *count + 1, sizeof *points);
     if (points) {
-        part->points = points;
-        points[part->count++] = point;
+        *list = points;
+        points[(*count)++] = point;
     }
+}
+
+static void add_point(sampler *work, uint32_t joint, bw_vec3 point) {
+    append(work->cook, &work->flesh[joint].points, &work->flesh[joint].count, point);
+}
+
+static void add_corner(sampler *work, uint32_t joint, bw_vec3 point) {
+    append(work->cook, &work->flesh[joint].corners, &work->flesh[joint].corner_count, point);
 }
 
 static uint32_t heaviest_joint(const bwi_blend skins[3], const float weights[3]) {
@@ -52,19 +58,23 @@ static void spread_weights(uint32_t index, float weights[3]) {
 }
 
 // By area, since vertices crowd into faces and fingers and leave a thigh nearly bare.
-static void sample_body(sampler *work) {
-    const bwi_surface *surface = &work->body->surface;
+static void sample_surface(sampler *work, const bwi_surface *surface) {
+    bool *is_listed = bwi_new(&work->cook->scratch, bool, surface->vertex_count);
     for (size_t i = 0; i < surface->triangle_count; i++) {
         work->area += triangle_area(surface->positions, surface->triangles + 3 * i);
     }
     double covered = 0;
     uint32_t taken = 0;
-    for (size_t i = 0; i < surface->triangle_count; i++) {
+    for (size_t i = 0; is_listed && i < surface->triangle_count; i++) {
         const uint32_t *corners = surface->triangles + 3 * i;
         covered += triangle_area(surface->positions, corners);
         bwi_blend skins[3];
         for (int corner = 0; corner < 3; corner++) {
             skins[corner] = bwi_surface_skin(work->cook, surface, corners[corner]);
+            if (!is_listed[corners[corner]]) {
+                is_listed[corners[corner]] = true;
+                add_corner(work, skins[corner].sources[0], surface->positions[corners[corner]]);
+            }
         }
         while ((taken + 0.5) * work->area < covered * BODY_SAMPLES) {
             float weights[3];
@@ -183,8 +193,20 @@ static void merge_small_parts(sampler *work) {
         for (uint32_t p = 0; is_kept && p < part->count; p++) {
             add_point(work, parent, part->points[p]);
         }
+        for (uint32_t p = 0; is_kept && p < part->corner_count; p++) {
+            add_corner(work, parent, part->corners[p]);
+        }
         part->count = 0;
     }
+}
+
+bwi_flesh *bwi_sample_flesh(bwi_cook *cook, const bwi_surface *surface) {
+    uint32_t joint_count = cook->outfit->skeleton.view.joint_count;
+    sampler work = {cook, .flesh = bwi_new(&cook->scratch, bwi_flesh, joint_count)};
+    if (work.flesh) {
+        sample_surface(&work, surface);
+    }
+    return cook_has_memory(cook) ? work.flesh : NULL;
 }
 
 bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body) {
@@ -196,7 +218,7 @@ bwi_flesh *bwi_find_flesh(bwi_cook *cook, const bwi_body *body) {
     if (!cook_has_memory(cook)) {
         return NULL;
     }
-    sample_body(&work);
+    sample_surface(&work, &body->surface);
     mark_joints(&work);
     for (uint32_t i = 0; i < cook->garment_count; i++) {
         bwi_garment *garment = &cook->garments[i];

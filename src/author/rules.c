@@ -41,7 +41,7 @@ static bool read_conditions(bwi_cook *cook, bw_value rule, conditions *asked) {
            bwi_read_boolean(cook, seams, &asked->seams) &&
            bwi_read_boolean(cook, value_of(cook, rule, "connected"), &asked->connected) &&
            bwi_read_boolean(cook, value_of(cook, rule, "invert"), &asked->invert) &&
-           (!inside.id || bwi_read_collider(cook, inside, &asked->inside));
+           (!inside.id || bwi_read_collider(cook, inside, &cook->scratch, &asked->inside));
 }
 
 static float weight_on_joint(const bwi_blend *skin, uint32_t joint) {

@@ -1,5 +1,13 @@
 #include "space/distance.h"
 
+void bwi_obstacle_place(bwi_obstacle *obstacle, const bwi_shape *shape, const bwi_affine *map) {
+    bwi_sweep sweep = {0};
+    bwi_solid_place(&sweep.to, shape, map);
+    sweep.from = sweep.to;
+    bwi_sweep_obstacle(&sweep, 1, obstacle);
+    obstacle->drift = NULL;
+}
+
 static float round_distance(const bwi_obstacle *obstacle, bw_vec3 point, bw_vec3 *normal) {
     bw_vec3 offset = vec3_sub(point, obstacle->solid.start);
     float radius = obstacle->solid.start_radius;

@@ -13,6 +13,10 @@
 static const double coplanar = 1e-9;
 static const float flat = 1e-5f;
 
+// A point displaces an earlier one only if it is this many times as far, so that rounding does not
+// decide between the equal corners of a symmetric shape.
+static const float tie = 1.002f;
+
 // Cosines between two faces' normals. Past a sharp edge, their planes alone would measure far too
 // short a distance.
 static const float parallel = 0.999999f;
@@ -65,7 +69,7 @@ static bw_vec3 furthest_from(const bw_vec3 *points, uint32_t count, bw_vec3 from
         bw_vec3 way = vec3_sub(points[i], from);
         way = vec3_add_scaled(way, axes[0], -vec3_dot(way, axes[0]));
         way = vec3_add_scaled(way, axes[1], -vec3_dot(way, axes[1]));
-        if (vec3_dot(way, way) > vec3_dot(*offset, *offset)) {
+        if (vec3_length(way) > tie * vec3_length(*offset)) {
             *offset = way;
             furthest = points[i];
         }
@@ -97,8 +101,9 @@ static bool start_tetrahedron(wrapping *work, const bw_vec3 *points, uint32_t co
     return true;
 }
 
-// Drops the points that are inside, and puts the furthest of the others first. Returns its height.
-static double keep_outside(const wrapping *work, bw_vec3 *points, uint32_t *count) {
+// Drops the points that are inside, and finds the furthest of the others. Returns its height.
+static double keep_outside(const wrapping *work, bw_vec3 *points, uint32_t *count,
+                           bw_vec3 *furthest) {
     double highest = 0;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < *count; i++) {
@@ -109,10 +114,11 @@ static double keep_outside(const wrapping *work, bw_vec3 *points, uint32_t *coun
             height = over > height ? over : height;
         }
         if (height > coplanar * work->size) {
-            uint32_t place = height > highest ? 0 : kept;
-            points[kept++] = points[0];
-            points[place] = point;
-            highest = height > highest ? height : highest;
+            points[kept++] = point;
+        }
+        if (height > tie * highest) {
+            *furthest = point;
+            highest = height;
         }
     }
     *count = kept;
@@ -188,9 +194,11 @@ bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t co
         return bwi_fail(error, BW_ERROR_DEGENERATE,
                         "a hull needs four points that are not in one plane");
     }
-    while (keep_outside(&work, points, &count) > max_float(tolerance, flat * work.size / 10) &&
+    bw_vec3 furthest = points[0];
+    while (keep_outside(&work, points, &count, &furthest) >
+               max_float(tolerance, flat * work.size / 10) &&
            polytope->vertex_count < most_vertices) {
-        take_in(&work, points[0]);
+        take_in(&work, furthest);
         drop_buried_vertices(polytope);
     }
     grow_to_hold(&work, points, count);

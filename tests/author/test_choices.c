@@ -30,8 +30,12 @@ static float distance_to_colliders(const bw_outfit *outfit, uint32_t joint, bw_v
         bw_vec3 local =
             vec3_sub(vec3_scale(point, 1 / outfit->unit), joints[collider->joint].origin);
         if (joint == BW_NONE || collider->joint == joint) {
+            bwi_affine identity = affine_identity();
+            bwi_obstacle obstacle;
+            bw_vec3 normal;
+            bwi_obstacle_place(&obstacle, &collider->shape, &identity);
             nearest =
-                min_float(nearest, bwi_shape_distance(&collider->shape, local) * outfit->unit);
+                min_float(nearest, bwi_obstacle_distance(&obstacle, local, &normal) * outfit->unit);
         }
     }
     return nearest;
