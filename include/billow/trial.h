@@ -91,7 +91,8 @@ BW_API const bw_trial_state *bw_trial_describe(const bw_trial *trial);
 // Goes to the start of a clip with the cloth settled, and in its stride if the clip loops.
 BW_API bw_status bw_trial_start(bw_trial *trial, uint32_t clip, bw_error *error);
 
-// Plays on. A loop goes round, and any other clip holds its last pose.
+// Plays on. A loop goes round, and any other clip holds its last pose. A step of 0 takes up the
+// world's result, for a caller that has stepped the world itself.
 BW_API bw_status bw_trial_step(bw_trial *trial, float seconds, bw_error *error);
 
 // Any mesh of the model as it is now, in the character's space, with all that is simulated.

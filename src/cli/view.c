@@ -123,7 +123,8 @@ static bw_status advance(viewer *self, float elapsed, bw_error *error) {
     }
     if (self->paused) {
         viewer_pull(self, seconds);
-        return bw_world_step(world, seconds) == BW_OK ? BW_OK : bw_world_take_error(world, error);
+        return bw_world_step(world, seconds) == BW_OK ? bw_trial_step(self->studio.trial, 0, error)
+                                                      : bw_world_take_error(world, error);
     }
     blend_in(&self->frame_seconds, elapsed);
     return play(self, seconds / (float)self->slowness, error);

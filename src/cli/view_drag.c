@@ -3,6 +3,7 @@
 #include "cli/view.h"
 
 #include "mesh/closest.h"
+#include "mesh/skeleton.h"
 
 static const float TURN_ACROSS_WINDOW = 4; // Radians, for a drag as long as the window is high.
 
@@ -49,6 +50,49 @@ static uint32_t pick_mesh(const viewer *self, bw_vec3 *hit) {
     return picked;
 }
 
+// The joint that the mesh follows most, at its vertex nearest to the hit.
+static uint32_t joint_under(const viewer *self, uint32_t mesh_index, bw_vec3 hit) {
+    const bw_mesh *mesh = bw_model_mesh(self->studio.subject->model, mesh_index);
+    const surface *part = &self->studio.figure.surfaces[mesh_index];
+    if (mesh->skin_joint_count == 0) {
+        return mesh->joint;
+    }
+    size_t first = 0;
+    float nearest = INFINITY;
+    for (uint32_t i = 0; i < part->vertex_count; i++) {
+        float distance = vec3_distance(affine_point(&part->placement, part->positions[i]), hit);
+        first = distance < nearest ? (size_t)i * mesh->influence_count : first;
+        nearest = min_float(nearest, distance);
+    }
+    size_t strongest = first;
+    for (size_t i = first; i < first + mesh->influence_count; i++) {
+        strongest = mesh->weights[i] > mesh->weights[strongest] ? i : strongest;
+    }
+    return mesh->skin_joints[mesh->influences[strongest]];
+}
+
+// The chains or the bone spring that move a joint, or BW_NONE.
+static uint32_t cloth_moving(const bw_outfit *outfit, uint32_t joint) {
+    for (uint32_t cloth = 0; cloth < bw_outfit_cloth_count(outfit); cloth++) {
+        const bw_cloth_info *info = bw_outfit_cloth(outfit, cloth);
+        for (uint32_t i = 0; info->joints && i < info->particle_count; i++) {
+            if (bwi_skeleton_is_within(bw_outfit_skeleton(outfit), joint, info->joints[i])) {
+                return cloth;
+            }
+        }
+    }
+    return BW_NONE;
+}
+
+static uint32_t pick_cloth(const viewer *self, bw_vec3 *hit) {
+    uint32_t mesh = self->studio.subject->outfit ? pick_mesh(self, hit) : BW_NONE;
+    if (mesh == BW_NONE) {
+        return BW_NONE;
+    }
+    uint32_t chains = cloth_moving(self->studio.subject->outfit, joint_under(self, mesh, *hit));
+    return chains != BW_NONE ? chains : self->studio.figure.meshes[mesh].cloth;
+}
+
 // Takes the moving particle that is nearest to the hit.
 static void take_hold(viewer *self, uint32_t cloth_index, bw_vec3 hit) {
     studio *set = &self->studio;
@@ -78,9 +122,9 @@ void viewer_begin_drag(viewer *self, const event *input) {
         self->drag.tool = input->button;
     }
     bw_vec3 hit = {0};
-    uint32_t mesh = !playing && main_button && self->simulated ? pick_mesh(self, &hit) : BW_NONE;
-    if (mesh != BW_NONE && self->studio.figure.meshes[mesh].cloth != BW_NONE) {
-        take_hold(self, self->studio.figure.meshes[mesh].cloth, hit);
+    uint32_t cloth = !playing && main_button && self->simulated ? pick_cloth(self, &hit) : BW_NONE;
+    if (cloth != BW_NONE) {
+        take_hold(self, cloth, hit);
     }
 }
 

@@ -133,6 +133,9 @@ static void draw_limits(const overlay *o) {
 }
 
 static void draw_normals(const overlay *o) {
+    if (o->fabric->pattern->info.triangle_count == 0) {
+        return;
+    }
     bwi_vectors axes[3];
     for (uint32_t slot = 0; slot < o->fabric->block_count * BWI_LANES; slot++) {
         if (slot % BWI_LANES == 0) {
@@ -163,6 +166,19 @@ static float mask_heat(const overlay *o, uint32_t particle) {
            max_float(o->fabric->maps[parameter].highest, 1e-9f);
 }
 
+static void draw_heat_of_bones(const overlay *o, bw_overlay kind) {
+    const bw_cloth_info *info = &o->fabric->pattern->info;
+    for (uint32_t end = 0; info->parents && end < info->particle_count; end++) {
+        uint32_t start = info->parents[end];
+        if (start != BW_NONE) {
+            float heat = kind == BW_OVERLAY_MASK ? mask_heat(o, end)
+                                                 : edge_stretch(o, start, end) / hottest_stretch;
+            bwi_sketch_heat_line(o->sketch, particle_position(o, start), particle_position(o, end),
+                                 heat);
+        }
+    }
+}
+
 // For stretch, a corner takes the more stretched of its two edges.
 static void draw_heat(const overlay *o, bw_overlay kind) {
     const bw_cloth_info *info = &o->fabric->pattern->info;
@@ -178,6 +194,7 @@ static void draw_heat(const overlay *o, bw_overlay kind) {
         }
         bwi_sketch_heat(o->sketch, corners, heats);
     }
+    draw_heat_of_bones(o, kind);
 }
 
 static void draw_mask(const overlay *o) {

@@ -43,6 +43,10 @@ void bwi_sketch_heat(const bwi_sketch *sketch, const bw_vec3 corners[3], const f
     }
 }
 
+void bwi_sketch_heat_line(const bwi_sketch *sketch, bw_vec3 start, bw_vec3 end, float heat) {
+    bwi_sketch_line(sketch, start, end, heat_color(heat));
+}
+
 // From center + first, toward center + second, through this many quarter turns.
 static void arc(const bwi_sketch *sketch, bw_vec3 center, bw_vec3 first, bw_vec3 second,
                 int quarters, uint32_t color) {

@@ -16,6 +16,7 @@ void bwi_sketch_line(const bwi_sketch *sketch, bw_vec3 start, bw_vec3 end, uint3
 
 // Each corner's heat is from 0 to 1.
 void bwi_sketch_heat(const bwi_sketch *sketch, const bw_vec3 corners[3], const float heats[3]);
+void bwi_sketch_heat_line(const bwi_sketch *sketch, bw_vec3 start, bw_vec3 end, float heat);
 void bwi_sketch_sphere(const bwi_sketch *sketch, bw_vec3 center, float radius, uint32_t color);
 void bwi_sketch_solid(const bwi_sketch *sketch, const bwi_solid *solid, uint32_t color);
 

@@ -118,6 +118,9 @@ bw_status bwi_trial_advance(bw_trial *trial, double steps, bw_error *error) {
         steps = round(steps);
     }
     uint32_t part_count = (uint32_t)ceil(steps);
+    if (part_count == 0) {
+        return bwi_trial_world_status(trial, fetch_pose(trial), error);
+    }
     bw_status status = BW_OK;
     for (uint32_t i = 0; status == BW_OK && i < part_count; i++) {
         double part = steps / part_count;

@@ -241,6 +241,24 @@ TEST(escape_closes_it_with_nothing_to_report) {
     assert_int_equal(desktop_finish(), 0);
 }
 
+TEST(a_mesh_that_a_chain_moves_can_be_dragged_too) {
+    write_text("stalk.json", "{\"automatic\": false, \"garments\": [{\"joints\": [\"Root\"], "
+                             "\"tip\": [0, 1, 0], \"parameters\": {\"gravity\": 0}}]}");
+    desktop_start((const char *const[]){"view", "banner.glb", "--setup", "stalk.json", "--paused",
+                                        "--clip", "Sway", "--size", "320x240", "--yaw", "0",
+                                        "--zoom", "0.6", NULL});
+    desktop_find_window();
+    await(text_area() > 0);
+    xdotool("key h");
+    await(text_area() == 0 && cloth().area > 0);
+    patch upright = cloth();
+    patch bar = rod();
+    drag(1, upright.x, upright.y, upright.x + 25, upright.y);
+    await(rod().x > bar.x + 20); // An orbit would leave it in the middle.
+    xdotool("mouseup 1 key Escape");
+    assert_int_equal(desktop_finish(), 0);
+}
+
 TEST(a_lost_device_ends_it_with_a_clear_error) {
     setenv("LD_LIBRARY_PATH", FAILING_VULKAN_FOLDER, 1);
     setenv("SUBMISSIONS_BEFORE_LOSS", "4", 1);
@@ -266,6 +284,7 @@ int main(void) {
         cmocka_unit_test(a_resized_window_is_filled_and_framed_again),
         cmocka_unit_test(a_minimised_window_comes_back_with_what_was_saved_meanwhile),
         cmocka_unit_test(escape_closes_it_with_nothing_to_report),
+        cmocka_unit_test(a_mesh_that_a_chain_moves_can_be_dragged_too),
         cmocka_unit_test(a_lost_device_ends_it_with_a_clear_error),
     };
     return cmocka_run_group_tests(tests, open_desktop, close_desktop);

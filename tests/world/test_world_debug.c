@@ -174,6 +174,21 @@ TEST(heat_maps_run_from_blue_to_red_with_a_mask_and_with_stretch) {
     wearer_destroy(&hero);
 }
 
+TEST(a_chain_shows_its_heat_on_its_bones_and_has_no_normals) {
+    fixture hair = fixture_hair();
+    fixture_map_ramp(&hair, BW_CLOTH_MAX_DISTANCE, 0, 1);
+    wearer hero = wearer_alone(&hair);
+    const picture *drawn = draw(hero.world, BW_OVERLAY_MASK, 0);
+    assert_int_equal(drawn->count, 2 * HAIR_BONES);
+    assert_true(hue_of(drawn->colors[0]) & BLUE);
+    assert_int_equal(hue_of(drawn->colors[drawn->count - 1]), RED);
+    drawn = draw(hero.world, BW_OVERLAY_STRETCH, 0);
+    assert_int_equal(drawn->count, 2 * HAIR_BONES);
+    assert_int_equal(hue_of(drawn->colors[drawn->count - 1]), BLUE);
+    assert_int_equal(draw(hero.world, BW_OVERLAY_NORMALS, 0)->count, 0);
+    wearer_destroy(&hero);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(particles_are_drawn_in_the_world_and_coloured_by_what_holds_them),
@@ -181,6 +196,7 @@ int main(void) {
         cmocka_unit_test(constraints_tethers_and_normals_have_the_grids_geometry),
         cmocka_unit_test(a_maximum_distance_is_a_sphere_around_the_pose_that_is_shown),
         cmocka_unit_test(heat_maps_run_from_blue_to_red_with_a_mask_and_with_stretch),
+        cmocka_unit_test(a_chain_shows_its_heat_on_its_bones_and_has_no_normals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
