@@ -87,12 +87,25 @@ static void settle_track(stage *self) {
     }
 }
 
-// Characters stand at a height of 0, even when a foot or a sword dips below. Anything far from
-// that height rests on its lowest point.
-static void fit_bounds(stage *self) {
+static bool rests_on_zero(bwi_bounds bounds) {
+    return fabsf(bounds.lower.y) < 0.25f * (bounds.upper.y - bounds.lower.y);
+}
+
+// It borrows the first sample.
+static bw_status find_stance(stage *self, figure *subject, bool *stands, bw_error *error) {
+    bw_trial *at_rest = bw_trial_create(subject->asset->model, NULL, NULL, error);
+    bw_status status = at_rest ? take_sample(self, 0, subject, at_rest, error) : error->status;
+    bw_trial_destroy(at_rest);
+    *stands = rests_on_zero(bounds_of(self->extremes, STAGE_DIRECTIONS));
+    return status;
+}
+
+// Characters stand at a height of 0, however far a sword or a cape dips below in a clip. Anything
+// far from that height rests on its lowest point.
+static void fit_bounds(stage *self, bool stands_at_rest) {
     bwi_bounds whole = bounds_of(self->extremes, STAGE_EXTREMES);
     float diagonal = bounds_diagonal(whole);
-    bool stands = fabsf(whole.lower.y) < 0.25f * (whole.upper.y - whole.lower.y);
+    bool stands = stands_at_rest || rests_on_zero(whole);
     self->center = vec3_lerp(whole.lower, whole.upper, 0.5f);
     self->radius = diagonal > 1e-12f ? 0.55f * diagonal : 1;
     self->ground = (ground){.shown = true,
@@ -125,17 +138,19 @@ bw_status stage_survey(stage *self, bw_vec3 up, figure *subject, bw_trial *trial
     *self = (stage){.space = space_create(up, vrm_faces_backward(subject->asset)),
                     .span = seconds,
                     .start = state->root.position};
-    for (uint32_t sample = 0; sample < STAGE_SAMPLES; sample++) {
-        bw_status status = bw_trial_step(trial, sample ? seconds / (STAGE_SAMPLES - 1) : 0, error);
+    bool stands = false;
+    bw_status status = find_stance(self, subject, &stands, error);
+    for (uint32_t sample = 0; status == BW_OK && sample < STAGE_SAMPLES; sample++) {
+        status = bw_trial_step(trial, sample ? seconds / (STAGE_SAMPLES - 1) : 0, error);
         if (status == BW_OK) {
             status = take_sample(self, sample, subject, trial, error);
         }
-        if (status != BW_OK) {
-            return status;
-        }
+    }
+    if (status != BW_OK) {
+        return status;
     }
     settle_track(self);
-    fit_bounds(self);
+    fit_bounds(self, stands);
     fit_grid(self, distance_from_start(self));
     return BW_OK;
 }
