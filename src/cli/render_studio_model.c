@@ -6,7 +6,7 @@ static const float STILL_SECONDS = 2;
 
 static bw_status prepare_figure(studio *self, bw_error *error) {
     const cli_arguments *arguments = self->subject->arguments;
-    bw_status status = figure_create(&self->figure, self->subject->asset, &self->arena, error);
+    bw_status status = figure_from_asset(&self->figure, self->subject->asset, &self->arena, error);
     for (uint32_t i = 0; status == BW_OK && cli_text_at(arguments, "--hide", i); i++) {
         status = figure_hide(&self->figure, cli_text_at(arguments, "--hide", i), error);
     }

@@ -1,7 +1,10 @@
 #include "cli/subject_parts.h"
 
+#include "base/maths.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
+
+#include <billow/collider.h>
 
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +59,12 @@ const cli_option cli_motion_options[] = {
      .kind = CLI_VECTOR,
      .value = "X,Y,Z",
      .help = "The air's velocity in m/s, along the model's axes. 0,0,-4 is a headwind."},
+    {.name = "--floor",
+     .kind = CLI_NUMBER,
+     .value = "HEIGHT",
+     .help = "Puts a solid floor this many metres up, for clips that sit or lie. Usually 0.",
+     .minimum = -1e4,
+     .maximum = 1e4},
     {CLI_TRIAL_OPTION("--fps", "N", BW_TRIAL_FPS)},
     {CLI_TRIAL_OPTION("--settle", "SECONDS", BW_TRIAL_SETTLE_TIME)},
     {.name = "--no-loop",
@@ -168,6 +177,18 @@ bw_status cli_subject_dress(cli_subject *subject, bw_error *error) {
     return BW_OK;
 }
 
+static bw_status add_floor(const cli_subject *subject, bw_world *world, bw_error *error) {
+    if (!subject->outfit || !cli_has(subject->arguments, "--floor")) {
+        return BW_OK;
+    }
+    bw_collider_def def = bw_collider_def_default();
+    def.shape = BW_SHAPE_PLANE;
+    def.groups = BW_ALL_GROUPS;
+    def.normal = vec3_unit(bw_outfit_up(subject->outfit));
+    def.center = vec3_scale(def.normal, (float)cli_number(subject->arguments, "--floor", 0));
+    return bw_collider_create(world, &def, error).id ? BW_OK : error->status;
+}
+
 static bw_status apply_options(const cli_subject *subject, bw_trial *trial, bw_error *error) {
     const cli_arguments *arguments = subject->arguments;
     bw_status status = BW_OK;
@@ -186,7 +207,7 @@ static bw_status apply_options(const cli_subject *subject, bw_trial *trial, bw_e
         bw_world_set_wind(world, cli_vector(arguments, "--wind", subject->scene.wind)) != BW_OK) {
         status = bw_world_take_error(world, error);
     }
-    return status;
+    return status == BW_OK ? add_floor(subject, world, error) : status;
 }
 
 bw_trial *cli_subject_trial_of(const cli_subject *subject, bw_outfit *outfit,

@@ -31,7 +31,7 @@ static void add_mesh(figure *self, uint32_t index, bwi_arena *arena) {
                                       .finish = finish_of(&self->asset->meshes[index].material)};
 }
 
-bw_status figure_create(figure *self, const asset *source, bwi_arena *arena, bw_error *error) {
+bw_status figure_from_asset(figure *self, const asset *source, bwi_arena *arena, bw_error *error) {
     uint32_t count = bw_model_mesh_count(source->model);
     *self = (figure){.asset = source,
                      .mesh_count = count,

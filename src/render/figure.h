@@ -27,7 +27,7 @@ typedef struct figure {
 // An image that cannot be used is no failure: its meshes keep their plain colour.
 typedef void figure_warning(const char *image, const char *cause);
 
-bw_status figure_create(figure *self, const asset *source, bwi_arena *arena, bw_error *error);
+bw_status figure_from_asset(figure *self, const asset *source, bwi_arena *arena, bw_error *error);
 bw_status figure_load_textures(figure *self, renderer *target, figure_warning *warn,
                                bw_error *error);
 

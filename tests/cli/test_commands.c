@@ -335,6 +335,21 @@ TEST(a_preset_can_be_tried_on_one_garment_of_a_setup) {
     assert_contains(run.err, "no garment is named \"cloke\"; the nearest are \"cloak\"");
 }
 
+TEST(a_floor_holds_the_cloth_up) {
+    figurine_write(plain, program_path("hero.glb"));
+    check_success(
+        run_billow("bake", "hero.glb", "--garment", "Cape", "--floor", "1", "-o", "up.obj"),
+        "Wrote");
+    asset *draped = asset_read(program_path("up.obj"), NULL, NULL);
+    const bw_mesh *cape = bw_model_mesh(draped->model, 0);
+    float lowest = INFINITY;
+    for (uint32_t i = 0; i < cape->vertex_count; i++) {
+        lowest = min_float(lowest, cape->positions.data[3 * i + 1]);
+    }
+    assert_between(lowest, 0.999, 1.05); // It was modelled down to 0.9.
+    asset_destroy(draped);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(info_names_what_to_give_garment_and_clip),
@@ -353,6 +368,7 @@ int main(void) {
         cmocka_unit_test(an_input_is_never_overwritten_under_any_name),
         cmocka_unit_test(real_characters_bake_and_pass_their_check_with_no_option),
         cmocka_unit_test(a_preset_can_be_tried_on_one_garment_of_a_setup),
+        cmocka_unit_test(a_floor_holds_the_cloth_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,7 @@ static float ground_height(float bottom) {
     bwi_arena_init(&arena, NULL, NULL);
     bw_error error;
     figure board;
-    assert_ok(figure_create(&board, built, &arena, &error));
+    assert_ok(figure_from_asset(&board, built, &arena, &error));
     figure_dress(&board, NULL);
     bw_trial *trial = bw_trial_create(model, NULL, NULL, &error);
     assert_ok(bw_trial_set(trial, BW_TRIAL_FIND_LOOPS, 0, &error));
