@@ -13,12 +13,13 @@ static bool create_set_layout(gpu *device, const VkDescriptorSetLayoutBinding *e
                      "lay out descriptors");
 }
 
-// Both sets have an image at binding 0. The frame's has its uniforms too.
+// Both sets have an image at binding 0. The frame's has its uniforms and a buffer too.
 static bool create_layouts(bindings *self, gpu *device) {
     const VkDescriptorSetLayoutBinding entries[] = {
         {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL},
-        {1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, BOTH_STAGES, NULL}};
-    if (!create_set_layout(device, entries, 2, &self->frame_layout) ||
+        {1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, BOTH_STAGES, NULL},
+        {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL}};
+    if (!create_set_layout(device, entries, 3, &self->frame_layout) ||
         !create_set_layout(device, entries, 1, &self->texture_layout)) {
         return false;
     }
@@ -37,10 +38,11 @@ static bool create_layouts(bindings *self, gpu *device) {
 static bool create_descriptor(gpu *device, VkDescriptorSetLayout layout, descriptor *target) {
     const char *action = "create a descriptor";
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
-                                          {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
+                                          {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = 1,
-                                             .poolSizeCount = 2,
+                                             .poolSizeCount = 3,
                                              .pPoolSizes = sizes};
     if (!gpu_check(device, vkCreateDescriptorPool(device->device, &pool, NULL, &target->pool),
                    action)) {
@@ -64,13 +66,14 @@ static void write_image(gpu *device, VkDescriptorSet set, VkImageView view, VkSa
     vkUpdateDescriptorSets(device->device, 1, &write, 0, NULL);
 }
 
-static void write_uniforms(gpu *device, VkDescriptorSet set, VkBuffer uniforms) {
-    const VkDescriptorBufferInfo buffer = {uniforms, 0, sizeof(frame_uniforms)};
+static void write_buffer(gpu *device, VkDescriptorSet set, uint32_t binding, VkDescriptorType type,
+                         VkBuffer handle) {
+    const VkDescriptorBufferInfo buffer = {handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                         .dstSet = set,
-                                        .dstBinding = 1,
+                                        .dstBinding = binding,
                                         .descriptorCount = 1,
-                                        .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                        .descriptorType = type,
                                         .pBufferInfo = &buffer};
     vkUpdateDescriptorSets(device->device, 1, &write, 0, NULL);
 }
@@ -97,7 +100,8 @@ bool bindings_create(bindings *self, gpu *device, VkImageView shadow_map) {
         return false;
     }
     write_image(device, self->frame.set, shadow_map, self->shadow_sampler);
-    write_uniforms(device, self->frame.set, self->uniforms.buffer);
+    write_buffer(device, self->frame.set, 1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                 self->uniforms.buffer);
     return true;
 }
 
@@ -108,6 +112,10 @@ void bindings_destroy(bindings *self, gpu *device) {
     vkDestroyPipelineLayout(device->device, self->layout, NULL);
     vkDestroyDescriptorSetLayout(device->device, self->frame_layout, NULL);
     vkDestroyDescriptorSetLayout(device->device, self->texture_layout, NULL);
+}
+
+void bindings_set_storage(const bindings *self, gpu *device, VkBuffer buffer) {
+    write_buffer(device, self->frame.set, 2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffer);
 }
 
 bool bindings_describe_texture(const bindings *self, gpu *device, texture *target) {

@@ -51,6 +51,9 @@ typedef struct bindings {
 bool bindings_create(bindings *self, gpu *device, VkImageView shadow_map);
 void bindings_destroy(bindings *self, gpu *device);
 
+// Gives shaders a buffer to read. The frame's set must not be bound yet.
+void bindings_set_storage(const bindings *self, gpu *device, VkBuffer buffer);
+
 // Makes the descriptor of a texture that has its image and its sampler.
 bool bindings_describe_texture(const bindings *self, gpu *device, texture *target);
 

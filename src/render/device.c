@@ -95,7 +95,9 @@ static bool create_device(gpu *self) {
     // On a software driver, anisotropic filtering takes longer than the rest of a frame.
     self->anisotropic =
         offered.samplerAnisotropy && self->properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
-    const VkPhysicalDeviceFeatures features = {.samplerAnisotropy = self->anisotropic};
+    self->large_points = offered.largePoints;
+    const VkPhysicalDeviceFeatures features = {.samplerAnisotropy = self->anisotropic,
+                                               .largePoints = self->large_points};
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = self->queue_family,

@@ -57,6 +57,38 @@ typedef struct sprite {
     pixel color;
 } sprite;
 
+typedef enum metaball_method {
+    METABALLS_QUADS,    // In one draw call,
+    METABALLS_POINTS,   // as are these.
+    METABALLS_SEPARATE, // Quads, with a draw call for each.
+    METABALLS_PLAIN,    // Every pixel sums every particle.
+} metaball_method;
+
+static inline bool metaballs_use_quads(metaball_method method) {
+    return method == METABALLS_QUADS || method == METABALLS_SEPARATE;
+}
+
+// In pixels, as bw_liquid_read_vertices writes it.
+typedef struct metaball_vertex {
+    float position[2];
+    float center[2];
+    pixel color;
+} metaball_vertex;
+
+// Particles that merge into one surface, behind everything but the layers before it.
+typedef struct metaball_layer {
+    metaball_method method;
+    const metaball_vertex *vertices; // Four a particle for quads, and otherwise one.
+    uint32_t particle_count;
+    float reach; // pixels
+    float threshold;
+    float resolution; // Of the density texture, as a share of the frame's: up to 1.
+    float opacity;
+    float gloss; // From 0, for flat colour, to 1.
+} metaball_layer;
+
+enum { MAX_METABALL_LAYERS = 3 };
+
 // A floor with a grid, which fades into the backdrop. It takes shadows, and hides nothing.
 typedef struct ground {
     bool shown;
@@ -73,6 +105,9 @@ typedef struct frame {
     float radius;
     pixel backdrop;
     ground ground;
+
+    metaball_layer metaballs[MAX_METABALL_LAYERS];
+    uint32_t metaball_count;
 
     const surface *surfaces;
     const tint *tints; // 3 a triangle

@@ -14,6 +14,7 @@ typedef struct gpu {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     bool anisotropic;
+    bool large_points;
     uint32_t queue_family;
     VkDevice device;
     VkQueue queue;

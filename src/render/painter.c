@@ -17,6 +17,7 @@ void painter_destroy(painter *self) {
     for (int kind = 0; kind < PIPELINE_COUNT; kind++) {
         vkDestroyPipeline(self->gpu->device, self->pipelines[kind], NULL);
     }
+    metaballs_destroy(&self->metaballs, self->gpu);
     gpu_destroy_buffer(self->gpu, &self->stream);
     bindings_destroy(&self->bindings, self->gpu);
     passes_destroy(&self->passes, self->gpu);
@@ -111,9 +112,8 @@ static void write_uniforms(painter *self, const frame *contents) {
     memcpy(self->bindings.uniforms.bytes, &uniforms, sizeof uniforms);
 }
 
-// Readies a draw of the vertices at `offset` in the stream. False means that the device failed.
-static bool bind(painter *self, pipeline_kind kind, VkDeviceSize offset, const texture *image,
-                 const draw_constants *constants) {
+bool painter_bind(painter *self, pipeline_kind kind, const texture *image, const void *constants,
+                  uint32_t constants_size) {
     VkCommandBuffer commands = self->gpu->commands;
     VkPipelineLayout layout = self->bindings.layout;
     if (!self->pipelines[kind]) {
@@ -126,10 +126,16 @@ static bool bind(painter *self, pipeline_kind kind, VkDeviceSize offset, const t
                                     (image ? image : self->white)->descriptor.set};
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, self->pipelines[kind]);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 2, sets, 0, NULL);
-    vkCmdBindVertexBuffers(commands, 0, 1, &self->stream.buffer, &offset);
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT,
-                       0, sizeof *constants, constants);
+                       0, constants_size, constants);
     return true;
+}
+
+// Readies a draw of the vertices at `offset` in the stream.
+static bool bind(painter *self, pipeline_kind kind, VkDeviceSize offset, const texture *image,
+                 const draw_constants *constants) {
+    vkCmdBindVertexBuffers(self->gpu->commands, 0, 1, &self->stream.buffer, &offset);
+    return painter_bind(self, kind, image, constants, sizeof *constants);
 }
 
 // Each of these gives a finish's pipeline in one phase, or PIPELINE_COUNT to leave it out.
@@ -184,6 +190,7 @@ static void draw_quads(painter *self, pipeline_kind kind, VkDeviceSize offset, u
 }
 
 static void draw_scene(painter *self, const frame *contents, const stream_layout *at) {
+    metaballs_draw(self, contents);
     draw_surfaces(self, contents, opaque_phase);
     draw_quads(self, PIPELINE_GROUND, 0, contents->ground.shown, NULL);
     draw_surfaces(self, contents, blended_phase);
@@ -202,14 +209,15 @@ bool painter_record(painter *self, const frame *contents) {
     if (!gpu_begin(device) ||
         !passes_resize(&self->passes, device, contents->width, contents->height) ||
         !gpu_reserve_buffer(device, &self->stream, at.end,
-                            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT)) {
+                            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT) ||
+        !metaballs_splat(self, contents)) {
         return false;
     }
     write_stream(self->stream.bytes, &at, contents);
     write_uniforms(self, contents);
     vkCmdBindIndexBuffer(device->commands, self->stream.buffer, at.indices, VK_INDEX_TYPE_UINT32);
 
-    passes_begin_shadow(&self->passes, device->commands);
+    passes_begin_cleared(&self->passes.shadow, device->commands);
     draw_surfaces(self, contents, casting_phase);
     vkCmdEndRenderPass(device->commands);
 

@@ -4,6 +4,9 @@ enum { SHADOW_MAP_SIDE = 1024 };
 
 static const VkFormat SHADOW_FORMAT = VK_FORMAT_D16_UNORM;
 
+// Vulkan guarantees that it can be blended and filtered.
+static const VkFormat FIELD_FORMAT = VK_FORMAT_R16G16B16A16_SFLOAT;
+
 static const VkPipelineStageFlags ATTACHMENT_STAGES = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
                                                       VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
                                                       VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
@@ -75,6 +78,27 @@ static bool create_shadow_pass(passes *self, gpu *device) {
            create_framebuffer(device, &self->shadow, &self->shadow_map.view, 1);
 }
 
+static bool create_field_pass(passes *self, gpu *device) {
+    const VkAttachmentDescription attachment = describe_attachment(
+        FIELD_FORMAT, VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    const VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    const VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
+    return create_pass(device, &self->field, &subpass, &attachment, 1);
+}
+
+bool passes_create_field(const passes *self, gpu *device, uint32_t width, uint32_t height,
+                         pass *target, gpu_image *image) {
+    const gpu_image_def def = {FIELD_FORMAT,
+                               width,
+                               height,
+                               1,
+                               VK_SAMPLE_COUNT_1_BIT,
+                               VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT};
+    *target = (pass){self->field.handle, VK_NULL_HANDLE, self->field.samples, width, height};
+    return gpu_create_image(device, image, &def) &&
+           create_framebuffer(device, target, &image->view, 1);
+}
+
 // Vulkan guarantees one of the two.
 static VkFormat choose_depth_format(const gpu *device) {
     VkFormatProperties properties;
@@ -112,7 +136,8 @@ static bool create_scene_pass(passes *self, gpu *device) {
 }
 
 bool passes_create(passes *self, gpu *device) {
-    return create_shadow_pass(self, device) && create_scene_pass(self, device);
+    return create_field_pass(self, device) && create_shadow_pass(self, device) &&
+           create_scene_pass(self, device);
 }
 
 static void destroy_scene_images(passes *self, gpu *device) {
@@ -127,6 +152,7 @@ void passes_destroy(passes *self, gpu *device) {
     destroy_scene_images(self, device);
     vkDestroyFramebuffer(device->device, self->shadow.framebuffer, NULL);
     gpu_destroy_image(device, &self->shadow_map);
+    vkDestroyRenderPass(device->device, self->field.handle, NULL);
     vkDestroyRenderPass(device->device, self->shadow.handle, NULL);
     vkDestroyRenderPass(device->device, self->scene.handle, NULL);
 }
@@ -170,10 +196,10 @@ static void begin(const pass *target, VkCommandBuffer commands, const VkClearVal
     vkCmdSetScissor(commands, 0, 1, &info.renderArea);
 }
 
-// In both passes, a depth of 0 is the farthest.
-void passes_begin_shadow(const passes *self, VkCommandBuffer commands) {
-    const VkClearValue clear = {.depthStencil = {0, 0}};
-    begin(&self->shadow, commands, &clear, 1);
+// In every pass, a depth of 0 is the farthest.
+void passes_begin_cleared(const pass *target, VkCommandBuffer commands) {
+    const VkClearValue clear = {0};
+    begin(target, commands, &clear, 1);
 }
 
 void passes_begin_scene(const passes *self, VkCommandBuffer commands, pixel backdrop) {

@@ -1,4 +1,5 @@
-// The two render passes and their images: depth from the light, then the multisampled scene.
+// The render passes and their images: metaballs' fields, depth from the light, and then the
+// multisampled scene.
 #ifndef BILLOW_RENDER_PASSES_H
 #define BILLOW_RENDER_PASSES_H
 
@@ -14,6 +15,7 @@ typedef struct pass {
 } pass;
 
 typedef struct passes {
+    pass field; // It has no image of its own.
     pass shadow;
     pass scene;
     VkFormat depth_format;
@@ -29,7 +31,12 @@ void passes_destroy(passes *self, gpu *device);
 // The device must be idle.
 bool passes_resize(passes *self, gpu *device, uint32_t width, uint32_t height);
 
-void passes_begin_shadow(const passes *self, VkCommandBuffer commands);
+// An image for the field's pass, which is ready to sample after it, and a framebuffer.
+bool passes_create_field(const passes *self, gpu *device, uint32_t width, uint32_t height,
+                         pass *target, gpu_image *image);
+
+// For a pass with one image, which starts as zeros.
+void passes_begin_cleared(const pass *target, VkCommandBuffer commands);
 void passes_begin_scene(const passes *self, VkCommandBuffer commands, pixel backdrop);
 
 #endif

@@ -4,6 +4,12 @@
 #include "cutout.frag.h"
 #include "ground.frag.h"
 #include "ground.vert.h"
+#include "metaball_plain.frag.h"
+#include "metaball_point.vert.h"
+#include "metaball_quad.vert.h"
+#include "metaball_screen.vert.h"
+#include "metaball_splat.frag.h"
+#include "metaball_surface.frag.h"
 #include "shadow.vert.h"
 #include "sprite.frag.h"
 #include "sprite.vert.h"
@@ -35,7 +41,15 @@ typedef struct recipe {
     unsigned traits;
 } recipe;
 
-enum { FROM_LIGHT = 1, CULLS = 2, WRITES_DEPTH = 4, BLENDS = 8, QUADS = 16 };
+enum {
+    FROM_LIGHT = 1,
+    CULLS = 2,
+    WRITES_DEPTH = 4,
+    BLENDS = 8,
+    QUADS = 16,
+    POINTS = 32,
+    INTO_FIELD = 64
+};
 
 static const vertex_format SURFACE_VERTICES = {
     {0, sizeof(surface_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
@@ -70,6 +84,19 @@ static const vertex_format SPRITES = {{0, sizeof(sprite), VK_VERTEX_INPUT_RATE_I
                                        {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(sprite, uvs)},
                                        {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(sprite, color)}}};
 
+static const vertex_format METABALL_CORNERS = {
+    {0, sizeof(metaball_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+    3,
+    {{0, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(metaball_vertex, position)},
+     {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(metaball_vertex, center)},
+     {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(metaball_vertex, color)}}};
+
+static const vertex_format METABALL_CENTERS = {
+    {0, sizeof(metaball_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+    2,
+    {{1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(metaball_vertex, center)},
+     {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(metaball_vertex, color)}}};
+
 // clang-format off
 #define SHADER(words) {words, sizeof(words)}
 #define SHADERS(name) SHADER(name##_vert), SHADER(name##_frag)
@@ -89,6 +116,14 @@ static const recipe RECIPES[PIPELINE_COUNT] = {
     [PIPELINE_HIDDEN_STROKE]     = {SHADERS(stroke), &STROKES, VK_COMPARE_OP_LESS, BLENDS | QUADS},
     [PIPELINE_STROKE]            = {SHADERS(stroke), &STROKES, NEARER, BLENDS | QUADS},
     [PIPELINE_SPRITE]            = {SHADERS(sprite), &SPRITES, VK_COMPARE_OP_ALWAYS, BLENDS | QUADS},
+    [PIPELINE_METABALL_QUADS]    = {SHADER(metaball_quad_vert), SHADER(metaball_splat_frag),
+                                    &METABALL_CORNERS, VK_COMPARE_OP_ALWAYS, INTO_FIELD},
+    [PIPELINE_METABALL_POINTS]   = {SHADER(metaball_point_vert), SHADER(metaball_splat_frag),
+                                    &METABALL_CENTERS, VK_COMPARE_OP_ALWAYS, INTO_FIELD | POINTS},
+    [PIPELINE_METABALL_SURFACE]  = {SHADER(metaball_screen_vert), SHADER(metaball_surface_frag),
+                                    NULL, NEARER, BLENDS},
+    [PIPELINE_METABALL_PLAIN]    = {SHADER(metaball_screen_vert), SHADER(metaball_plain_frag),
+                                    NULL, NEARER, BLENDS},
 };
 // clang-format on
 
@@ -127,8 +162,26 @@ static VkPipelineRasterizationStateCreateInfo describe_rasterizer(unsigned trait
         .lineWidth = 1};
 }
 
-// Alpha is never written, so a picture stays opaque.
+static VkPrimitiveTopology describe_topology(unsigned traits) {
+    if (traits & POINTS) {
+        return VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    }
+    return traits & QUADS ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP
+                          : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+}
+
+// A field is a sum. Elsewhere alpha is never written, so a picture stays opaque.
 static VkPipelineColorBlendAttachmentState describe_blending(unsigned traits) {
+    if (traits & INTO_FIELD) {
+        return (VkPipelineColorBlendAttachmentState){
+            .blendEnable = VK_TRUE,
+            .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+            .dstColorBlendFactor = VK_BLEND_FACTOR_ONE,
+            .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+            .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+            .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                              VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+    }
     return (VkPipelineColorBlendAttachmentState){
         .blendEnable = (traits & BLENDS) != 0,
         .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
@@ -151,8 +204,7 @@ static VkPipeline assemble(gpu *device, const recipe *how, const pass *target,
         .pInputAssemblyState =
             &(VkPipelineInputAssemblyStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                .topology = how->traits & QUADS ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP
-                                                : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+                .topology = describe_topology(how->traits)},
         .pViewportState =
             &(VkPipelineViewportStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -192,6 +244,7 @@ VkPipeline pipeline_create(gpu *device, pipeline_kind kind, const passes *target
                            VkPipelineLayout layout) {
     const recipe *how = &RECIPES[kind];
     const pass *target = how->traits & FROM_LIGHT ? &targets->shadow : &targets->scene;
+    target = how->traits & INTO_FIELD ? &targets->field : target;
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     VkPipeline pipeline = VK_NULL_HANDLE;
     if (create_stage(device, how->vertex, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]) &&

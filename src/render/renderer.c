@@ -97,6 +97,11 @@ const texture *renderer_add_texture(renderer *self, const picture *image, sampli
     return report(&self->gpu, error) == BW_OK ? added : NULL;
 }
 
+static bw_status check_frame(const renderer *self, const frame *contents, bw_error *error) {
+    bw_status status = check_size(self, contents->width, contents->height, error);
+    return status == BW_OK ? metaballs_check(&self->gpu, contents, error) : status;
+}
+
 static void record_read_back(renderer *self, const frame *contents) {
     const VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                     .imageExtent = {contents->width, contents->height, 1}};
@@ -111,7 +116,7 @@ static void record_read_back(renderer *self, const frame *contents) {
 
 bw_status renderer_draw_picture(renderer *self, const frame *contents, picture *image,
                                 bw_error *error) {
-    bw_status status = check_size(self, contents->width, contents->height, error);
+    bw_status status = check_frame(self, contents, error);
     if (status != BW_OK) {
         return status;
     }
@@ -131,7 +136,7 @@ bw_status renderer_draw_window(renderer *self, const frame *contents, bool *show
                                bw_error *error) {
     uint32_t width = contents->width;
     uint32_t height = contents->height;
-    bw_status status = check_size(self, width, height, error);
+    bw_status status = check_frame(self, contents, error);
     if (status != BW_OK) {
         return status;
     }
