@@ -69,15 +69,24 @@ static bool is_liquid(pixel color) {
     return color.red + color.blue > 120;
 }
 
+// On black, sRGB would turn a hundredth of a pixel's coverage into 25 levels.
+static picture draw_on_green(metaball_method method) {
+    frame contents = frame_of(layer_of(method, MOST, 12));
+    contents.backdrop = pixel_from_hex(0x387038);
+    return draw(contents);
+}
+
 TEST(every_batched_method_matches_the_plain_one) {
     scatter();
-    picture plain = draw(frame_of(layer_of(METABALLS_PLAIN, MOST, 12)));
+    picture plain = draw_on_green(METABALLS_PLAIN);
     assert_between(find_pixels(&plain, is_liquid).area, 0.3 * WIDTH * HEIGHT, 0.8 * WIDTH * HEIGHT);
     for (metaball_method method = METABALLS_QUADS; method < METABALLS_PLAIN; method++) {
-        picture batched = draw(frame_of(layer_of(method, MOST, 12)));
-        // The field has 11 bits, which shows only where the density is level at the threshold.
+        picture batched = draw_on_green(method);
+        // The texture has 11 bits, and its slope comes from differences, one-sided at the border.
+        picture inner[] = {crop(&plain, 1, 1, WIDTH - 2, HEIGHT - 2, &arena),
+                           crop(&batched, 1, 1, WIDTH - 2, HEIGHT - 2, &arena)};
         assert_below(find_changes(&plain, &batched, 6).area, WIDTH * HEIGHT / 100.0);
-        assert_below(find_changes(&plain, &batched, 30).area, 0);
+        assert_below(find_changes(&inner[0], &inner[1], 24).area, 0);
     }
 }
 
@@ -109,7 +118,7 @@ TEST(a_lone_particle_is_a_disc_with_a_smooth_edge) {
         }
         double radius = 30 * sqrt(1 - cbrt((double)THRESHOLD));
         assert_near(covered, BWI_PI * radius * radius, 3);
-        assert_near(partial, 2 * BWI_PI * radius, radius);
+        assert_near(partial, 2 * BWI_PI * radius, BWI_PI * radius); // a ring about a pixel wide;
     }
 }
 

@@ -17,9 +17,11 @@ layout(location = 0) out vec4 result;
 
 void main() {
     vec4 field = vec4(0);
+    vec2 slope = vec2(0);
     for (uint i = metaballs.first; i < metaballs.first + metaballs.count; i++) {
-        vec2 center = vec2(particles[i].x, particles[i].y);
-        field += splat(gl_FragCoord.xy - center, unpackUnorm4x8(particles[i].color).rgb);
+        vec2 offset = gl_FragCoord.xy - vec2(particles[i].x, particles[i].y);
+        field += splat(offset, unpackUnorm4x8(particles[i].color).rgb);
+        slope += nearness(offset) * nearness(offset) * offset;
     }
-    result = shade(field);
+    result = shade(field, -6 * slope / (metaballs.reach * metaballs.reach));
 }

@@ -1,11 +1,10 @@
-// From the summed field at a pixel to its colour.
+// From the summed field at a pixel, and the slope of its density, to a colour.
 const vec2 TO_LIGHT = vec2(-0.45, -0.89); // On the screen, where y points down.
 
-vec4 shade(vec4 field) {
+vec4 shade(vec4 field, vec2 slope) {
     // The density's slope points inward, and gives the distance to the surface in pixels. Fading
     // over one pixel of that distance makes the edge smooth at any scale. The limits keep level
     // ground from flickering, and empty ground clear.
-    vec2 slope = vec2(dFdx(field.a), dFdy(field.a));
     float steepness = min(max(length(slope), 0.5 / metaballs.reach), 2 * metaballs.threshold);
     float coverage = clamp(0.5 + (field.a - metaballs.threshold) / steepness, 0, 1);
 

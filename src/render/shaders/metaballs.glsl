@@ -16,10 +16,14 @@ layout(push_constant) uniform Metaballs {
     uint count;
 } metaballs;
 
+float nearness(vec2 from_center) {
+    return max(1 - dot(from_center, from_center) / (metaballs.reach * metaballs.reach), 0);
+}
+
 // One particle's part of the field: its density in alpha, and its colour times that.
 vec4 splat(vec2 from_center, vec3 color) {
-    float nearness = max(1 - dot(from_center, from_center) / (metaballs.reach * metaballs.reach), 0);
-    return nearness * nearness * nearness * vec4(color, 1);
+    float near = nearness(from_center);
+    return near * near * near * vec4(color, 1);
 }
 
 vec4 to_clip(vec2 pixel) {
