@@ -54,6 +54,10 @@ BW_API bool bw_setup_boolean(const bw_setup *setup, bw_value value);
 // Returns the garment's object, or null.
 BW_API bw_value bw_setup_add_garment(bw_setup *setup, const char *garment);
 
+// Sets `chosen[mesh]` for each of the model's meshes that such a text names, and leaves the others.
+BW_API bw_status bw_model_find_garment(const bw_model *model, const char *garment, bool *chosen,
+                                       const bw_allocator *allocator, bw_error *error);
+
 // Appends a garment of this joint and all those below it, which swing as hair. Returns the
 // garment's object, or null.
 BW_API bw_value bw_setup_add_chain(bw_setup *setup, const char *joint);

@@ -7,6 +7,7 @@
 extern const cli_command cli_demo_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_setup_command;
+extern const cli_command cli_proxy_command;
 extern const cli_command cli_cook_command;
 extern const cli_command cli_bake_command;
 extern const cli_command cli_check_command;

@@ -9,6 +9,7 @@ static const cli_command *const commands[] = {
     &cli_demo_command,
     &cli_info_command,
     &cli_setup_command,
+    &cli_proxy_command,
     &cli_cook_command,
     &cli_bake_command,
     &cli_check_command,

@@ -1,0 +1,32 @@
+// A proxy in the making: a net that is edited while it is held to a sheet. Each function that
+// returns a bool returns false when memory runs out.
+#ifndef BILLOW_REMESH_DRAFT_H
+#define BILLOW_REMESH_DRAFT_H
+
+#include "remesh/net.h"
+
+typedef struct bwi_draft {
+    bwi_net net;
+    const bwi_net *sheet;
+} bwi_draft;
+
+// Finds a vertex's anchor by walking from its home, so it never jumps a gap. A border vertex's is
+// on its own hem.
+void bwi_draft_anchor(bwi_draft *draft, uint32_t vertex);
+
+// Lowers the energy, which is least for equilateral triangles of the right size on the sheet.
+void bwi_draft_relax(bwi_draft *draft);
+void bwi_draft_flip(bwi_draft *draft);
+
+// Puts each vertex exactly on its anchor, where its triangles can bear it.
+void bwi_draft_settle(bwi_draft *draft);
+
+// 1 for an equilateral triangle that lies along the sheet, 1.8 for a needle of 20 degrees, and far
+// more for one that is turned over.
+float bwi_draft_distortion(const bwi_net *net, uint32_t a, uint32_t b, uint32_t c);
+
+// Makes the proxy: extracts the sheet's lattice, then edits it to `budget` vertices. It has more
+// when the sheet's pieces and holes allow no fewer.
+bool bwi_draft_make(bwi_draft *draft, const bwi_net *sheet, uint32_t budget);
+
+#endif
