@@ -7,6 +7,7 @@
 #include <billow/cloth.h>
 #include <billow/collider.h>
 #include <billow/debug.h>
+#include <billow/flock.h>
 #include <billow/humanoid.h>
 #include <billow/liquid.h>
 #include <billow/model.h>

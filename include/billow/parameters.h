@@ -12,6 +12,8 @@ typedef enum bw_parameter_table {
     BW_PARAMETERS_WIND,      // indexed by bw_wind_parameter
     BW_PARAMETERS_LIQUID,    // indexed by bw_liquid_parameter
     BW_PARAMETERS_MATERIAL,  // indexed by bw_material_parameter
+    BW_PARAMETERS_FLOCK,     // indexed by bw_flock_parameter
+    BW_PARAMETERS_SPECIES,   // indexed by bw_species_parameter
 } bw_parameter_table;
 
 typedef enum bw_world_parameter {
@@ -104,6 +106,42 @@ typedef enum bw_material_parameter {
     BW_MATERIAL_FIXED,
     BW_MATERIAL_COLLIDER_MASK,
 } bw_material_parameter;
+
+typedef enum bw_flock_parameter {
+    BW_FLOCK_PLANAR,
+    BW_FLOCK_DETAIL_DISTANCE,
+    BW_FLOCK_MAX_STRIDE,
+} bw_flock_parameter;
+
+typedef enum bw_species_parameter {
+    BW_SPECIES_RADIUS,
+    BW_SPECIES_SEPARATION_RADIUS,
+    BW_SPECIES_FLEE_RADIUS,
+    BW_SPECIES_FIELD_OF_VIEW,
+    BW_SPECIES_MAX_NEIGHBOURS,
+    BW_SPECIES_SEPARATION,
+    BW_SPECIES_ALIGNMENT,
+    BW_SPECIES_RELATIVE_ALIGNMENT,
+    BW_SPECIES_COHESION,
+    BW_SPECIES_FLEE,
+    BW_SPECIES_CHASE,
+    BW_SPECIES_WANDER,
+    BW_SPECIES_MIN_SPEED,
+    BW_SPECIES_CRUISE_SPEED,
+    BW_SPECIES_MAX_SPEED,
+    BW_SPECIES_CRUISE,
+    BW_SPECIES_MAX_ACCELERATION,
+    BW_SPECIES_MAX_TURN_RATE,
+    BW_SPECIES_SIZE,
+    BW_SPECIES_LOOK_AHEAD,
+    BW_SPECIES_CLEARANCE,
+    BW_SPECIES_AVOIDANCE,
+    BW_SPECIES_COLLIDER_MASK,
+    BW_SPECIES_WIND,
+    BW_SPECIES_BANKING,
+    BW_SPECIES_FLAP_RATE,
+    BW_SPECIES_COLOR,
+} bw_species_parameter;
 
 typedef enum bw_trial_parameter {
     BW_TRIAL_SPEED,

@@ -180,6 +180,72 @@ static const bw_parameter material_table[BWI_MATERIAL_PARAMETERS] = {
         "A bit for each group of colliders that it touches."),
 };
 
+static const bw_parameter flock_table[BWI_FLOCK_PARAMETERS] = {
+    [BW_FLOCK_PLANAR] = BOOLEAN("planar", 0,
+        "Keeps the boids on the plane that passes through the origin, across the flock's up."),
+    [BW_FLOCK_DETAIL_DISTANCE] = REAL("detail_distance", "m", 0.01f, 150, 1e6f,
+        "A boid steers every second step this far from all viewpoints, every third at twice it."),
+    [BW_FLOCK_MAX_STRIDE] = INTEGER("max_stride", "", 1, 4, 16,
+        "The most steps that a distant boid goes between steering. 1 keeps the full rate."),
+};
+
+static const bw_parameter species_table[BWI_SPECIES_PARAMETERS] = {
+    [BW_SPECIES_RADIUS] = REAL("radius", "m", 0.001f, 3, 1e5f,
+        "How far a boid sees. Cost grows with the number of boids within it."),
+    [BW_SPECIES_SEPARATION_RADIUS] = REAL("separation_radius", "m", 0, 1, 1e5f,
+        "Flockmates nearer than this, and than radius, push it away, seen or not."),
+    [BW_SPECIES_FLEE_RADIUS] = REAL("flee_radius", "m", 0.001f, 10, 1e5f,
+        "How far away it notices what it flees from."),
+    [BW_SPECIES_FIELD_OF_VIEW] = REAL("field_of_view", "rad", 0, 6.2831855f, 6.2831855f,
+        "The whole angle of the cone that it sees. The maximum sees all around, and is fastest."),
+    [BW_SPECIES_MAX_NEIGHBOURS] = INTEGER("max_neighbours", "", 0, 0, 100000,
+        "Stops the search at this many flockmates, an even sample of them. 0 sees them all."),
+    [BW_SPECIES_SEPARATION] = REAL("separation", "m/s^2", 0, 8, 1e4f,
+        "Steers away from flockmates that are too near."),
+    [BW_SPECIES_ALIGNMENT] = REAL("alignment", "m/s^2", 0, 5, 1e4f,
+        "Steers along the mean velocity of the flockmates that it sees."),
+    [BW_SPECIES_RELATIVE_ALIGNMENT] = BOOLEAN("relative_alignment", 1,
+        "Aligns along that mean less its own velocity, which matches speeds as well as headings."),
+    [BW_SPECIES_COHESION] = REAL("cohesion", "m/s^2", 0, 3, 1e4f,
+        "Steers toward the centre of the flockmates that it sees."),
+    [BW_SPECIES_FLEE] = REAL("flee", "m/s^2", 0, 40, 1e4f,
+        "Steers away from what it flees from, fading to nothing at flee_radius."),
+    [BW_SPECIES_CHASE] = REAL("chase", "m/s^2", 0, 15, 1e4f,
+        "Steers toward the nearest boid that it chases."),
+    [BW_SPECIES_WANDER] = REAL("wander", "m/s^2", 0, 0, 1e4f,
+        "Steers in a random direction, which changes about twice a second."),
+    [BW_SPECIES_MIN_SPEED] = REAL("min_speed", "m/s", 0, 2, 1e4f,
+        "The least speed through the air. 0 lets it hover."),
+    [BW_SPECIES_CRUISE_SPEED] = REAL("cruise_speed", "m/s", 0, 6, 1e4f,
+        "The speed that it returns to."),
+    [BW_SPECIES_MAX_SPEED] = REAL("max_speed", "m/s", 0, 10, 1e4f,
+        "The most speed through the air. It outranks the other two."),
+    [BW_SPECIES_CRUISE] = REAL("cruise", "1/s", 0, 1, 10,
+        "The rate at which its speed returns to cruise_speed."),
+    [BW_SPECIES_MAX_ACCELERATION] = REAL("max_acceleration", "m/s^2", 0, 25, 1e5f,
+        "The most that all its steering adds up to."),
+    [BW_SPECIES_MAX_TURN_RATE] = REAL("max_turn_rate", "rad/s", 0, 1000, 1000,
+        "The fastest that its heading turns. The maximum turns the limit off."),
+    [BW_SPECIES_SIZE] = REAL("size", "m", 0.001f, 0.15f, 1000,
+        "The radius of its body, for colliders, rays and culling."),
+    [BW_SPECIES_LOOK_AHEAD] = REAL("look_ahead", "s", 0, 1, 60,
+        "How far ahead along its way it watches for colliders and for bounds that steer."),
+    [BW_SPECIES_CLEARANCE] = REAL("clearance", "m", 0, 0.5f, 1000,
+        "The gap that it tries to leave between its body and a collider."),
+    [BW_SPECIES_AVOIDANCE] = REAL("avoidance", "", 0, 2, 100,
+        "Avoiding outranks all other steering from 1/avoidance of the way into the look-ahead."),
+    [BW_SPECIES_COLLIDER_MASK] = INTEGER("collider_mask", "", 0, 65535, 65535,
+        "A bit for each of the 16 groups of colliders that it avoids."),
+    [BW_SPECIES_WIND] = REAL("wind", "", 0, 1, 10,
+        "Scales the world's wind and its zones, which carry it along."),
+    [BW_SPECIES_BANKING] = REAL("banking", "", 0, 1, 10,
+        "How far it leans into a turn. 1 is as an aircraft does, and 0 stays upright."),
+    [BW_SPECIES_FLAP_RATE] = REAL("flap_rate", "Hz", 0, 4, 100,
+        "Wingbeats a second at cruise_speed. It halves at rest, and rises with speed."),
+    [BW_SPECIES_COLOR] = INTEGER("color", "", 0, 16777215, 16777215,
+        "0xRRGGBB in sRGB, for boids with no colour of their own."),
+};
+
 static const bw_parameter trial_table[BWI_TRIAL_PARAMETERS] = {
     [BW_TRIAL_SPEED] = REAL("speed", "m/s", -100, 0, 100,
         "Carries a clip that stays on the spot forward through the air."),
@@ -217,6 +283,10 @@ static table_view view_of(bw_parameter_table table) {
         return (table_view){liquid_table, BWI_LIQUID_PARAMETERS};
     case BW_PARAMETERS_MATERIAL:
         return (table_view){material_table, BWI_MATERIAL_PARAMETERS};
+    case BW_PARAMETERS_FLOCK:
+        return (table_view){flock_table, BWI_FLOCK_PARAMETERS};
+    case BW_PARAMETERS_SPECIES:
+        return (table_view){species_table, BWI_SPECIES_PARAMETERS};
     case BW_PARAMETERS_WIND:
         return (table_view){wind_table, BWI_WIND_PARAMETERS};
     }

@@ -45,6 +45,10 @@ LANES_INLINE f8 f8_select(m8 choice, f8 yes, f8 no) {
     return _mm256_blendv_ps(no, yes, choice);
 }
 
+LANES_INLINE f8 f8_keep(m8 choice, f8 yes) {
+    return _mm256_and_ps(choice, yes);
+}
+
 LANES_INLINE uint32_t m8_bits(m8 truths) {
     return (uint32_t)_mm256_movemask_ps(truths);
 }

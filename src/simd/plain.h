@@ -40,6 +40,7 @@ LANEWISE(f8_max, (f8 a, f8 b), max_float(a.lanes[i], b.lanes[i]))
 LANEWISE(f8_sqrt, (f8 a), sqrtf(a.lanes[i]))
 LANEWISE(f8_abs, (f8 a), fabsf(a.lanes[i]))
 LANEWISE(f8_select, (m8 choice, f8 yes, f8 no), choice >> i & 1 ? yes.lanes[i] : no.lanes[i])
+LANEWISE(f8_keep, (m8 choice, f8 yes), choice >> i & 1 ? yes.lanes[i] : 0)
 
 #undef LANEWISE
 

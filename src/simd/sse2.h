@@ -60,6 +60,10 @@ LANES_INLINE f8 f8_select(m8 choice, f8 yes, f8 no) {
     return bits_or(bits_and(choice, yes), bits_and_not(choice, no));
 }
 
+LANES_INLINE f8 f8_keep(m8 choice, f8 yes) {
+    return bits_and(choice, yes);
+}
+
 LANES_INLINE uint32_t m8_bits(m8 truths) {
     return (uint32_t)(_mm_movemask_ps(truths.low) | _mm_movemask_ps(truths.high) << 4);
 }

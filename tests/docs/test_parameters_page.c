@@ -63,6 +63,15 @@ static void print_page(FILE *page) {
           "defaults are water's; [Liquid](liquid.md#materials) lists the other materials.\n\n",
           page);
     print_table(page, BW_PARAMETERS_MATERIAL);
+    fputs("\n## Flock\n\n"
+          "Set these with `bw_flock_set`, where `planar` is `BW_FLOCK_PLANAR`.\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_FLOCK);
+    fputs("\n## Species\n\n"
+          "Each species of a flock has its own. Set these with `bw_flock_set_species`, where\n"
+          "`radius` is `BW_SPECIES_RADIUS`.\n\n",
+          page);
+    print_table(page, BW_PARAMETERS_SPECIES);
     fputs("\n## Trial\n\n"
           "A trial plays a model's clips, to check or bake them. Set these with `bw_trial_set`,\n"
           "where `speed` is `BW_TRIAL_SPEED`, or with the options of [the "
