@@ -90,9 +90,9 @@ TEST(a_chain_adds_only_rotations_and_only_to_the_clips_that_are_baked) {
                              (clip == FIGURINE_SWAY ? 3 : 0));
     }
     assert_below(figurine_moved_by_baking(&dressed, baked, BW_NONE, 0, FIGURINE_TASSEL), 1e-6);
-    assert_valid_gltf(program_path("baked.glb"));
     asset_destroy(baked);
     figurine_destroy(&dressed);
+    assert_valid_gltf(program_path("baked.glb"));
 }
 
 TEST(a_chain_and_a_spring_close_their_loop_and_keep_its_travel) {
