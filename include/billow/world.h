@@ -62,7 +62,9 @@ typedef enum bw_stage {
     BW_STAGE_STRETCH,   // edges and shear
     BW_STAGE_BEND,
     BW_STAGE_COLLIDE,
-    BW_STAGE_DISPLAY, // interpolating the result to this frame
+    BW_STAGE_DISPLAY,    // interpolating the result to this frame
+    BW_STAGE_SORT,       // putting boids or particles of liquid in the order of their cells
+    BW_STAGE_NEIGHBOURS, // finding their neighbours
 } bw_stage;
 
 // Figures for the last frame.

@@ -23,8 +23,9 @@ enum { BWI_ROW_BITS = 24 };
 
 // Both arrays have room for whole blocks, and a step fills the last with copies of its last boid.
 typedef struct bwi_boids {
-    bwi_point *places;  // The spare holds a tag's bits: the species, above the row.
-    bwi_point *motions; // The velocity. The spare holds the lean and the phase: see kernels/block.h.
+    bwi_point *places; // The spare holds a tag's bits: the species, above the row.
+    bwi_point
+        *motions; // The velocity. The spare holds the lean and the phase: see kernels/block.h.
 } bwi_boids;
 
 typedef struct bwi_traits {

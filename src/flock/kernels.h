@@ -38,7 +38,7 @@ typedef struct bwi_flock_lens {
     uint32_t species;
     uint32_t present;
     bw_quat upright; // From +y to the flock's up.
-    bw_vec3 shift; // From the flock's space to the view's.
+    bw_vec3 shift;   // From the flock's space to the view's.
     bw_vec3 eye;
     uint32_t level_count;
     float level_squares[BW_MAX_DETAIL_LEVELS];

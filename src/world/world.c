@@ -20,8 +20,8 @@ const char *bw_kernels_name(bw_kernels kernels) {
 }
 
 const char *bw_stage_name(bw_stage stage) {
-    static const char *const names[BWI_STAGES] = {"pose", "integrate", "stretch",
-                                                  "bend", "collide",   "display"};
+    static const char *const names[BWI_STAGES] = {"pose",    "integrate", "stretch", "bend",
+                                                  "collide", "display",   "sort",    "neighbours"};
     return (size_t)stage < BWI_STAGES ? names[stage] : NULL;
 }
 

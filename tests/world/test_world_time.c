@@ -216,7 +216,7 @@ TEST(stage_timings_are_kept_only_when_asked_for_and_change_no_result) {
     assert_ok(bw_world_set(timed.world, BW_WORLD_STAGE_TIMINGS, 1));
     run_for(timed.world, 0.1f);
     run_for(untimed.world, 0.1f);
-    for (bw_stage stage = 0; bw_stage_name(stage); stage++) {
+    for (bw_stage stage = 0; stage <= BW_STAGE_DISPLAY; stage++) {
         assert_true(bw_world_stage_seconds(timed.world, stage) > 0);
         assert_true(bw_world_stage_seconds(untimed.world, stage) == 0);
     }

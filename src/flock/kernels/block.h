@@ -154,7 +154,8 @@ LANES_APART v8 random_directions(const bwi_flock_step_plan *plan, const bwi_poin
                                  uint32_t period) {
     bwi_vectors drawn;
     for (uint32_t lane = 0; lane < BWI_LANES; lane++) {
-        uint32_t own = scramble(plan->flock->row_seats[place_row(&places[lane])], plan->flock->seed);
+        uint32_t own =
+            scramble(plan->flock->row_seats[place_row(&places[lane])], plan->flock->seed);
         uint32_t bits = scramble(own, (plan->number + (own >> 8)) / period);
         drawn.x.lanes[lane] = (float)(bits & 1023) - 511.5f;
         drawn.y.lanes[lane] = (float)(bits >> 10 & 1023) - 511.5f;

@@ -30,7 +30,8 @@ LANES_INLINE v8 way_along_path(const bwi_guide *path, v8 position) {
         f8 along = f8_sub(f8_zero(), v8_dot(offset, direction));
         offset = v8_add_scaled(offset, direction, f8_clamp(along, f8_zero(), f8_splat(length)));
         f8 square = v8_square(offset);
-        square = f8_select(f8_less(along, f8_splat(length)), square, f8_mul(square, f8_splat(1.01f)));
+        square =
+            f8_select(f8_less(along, f8_splat(length)), square, f8_mul(square, f8_splat(1.01f)));
         m8 nearer = f8_less(square, nearest);
         nearest = f8_min(square, nearest);
         inward = v8_select(nearer, offset, inward);
@@ -60,7 +61,8 @@ LANES_APART v8 follow_guides(const bwi_flock *flock, uint32_t guides, const bree
         const bwi_guide *guide = &flock->guides[lowest_lane(guides)];
         if (guide->species & kind->set) {
             f8 strength = f8_mul(f8_splat(guide->strength), lanes_among(kind, guide->species));
-            sum = v8_add_scaled(sum, guide_urge(guide, *position, *velocity, cruise_speed), strength);
+            sum =
+                v8_add_scaled(sum, guide_urge(guide, *position, *velocity, cruise_speed), strength);
         }
     }
     return sum;

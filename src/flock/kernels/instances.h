@@ -69,7 +69,8 @@ static void count_instances(const bwi_flock *flock, const bwi_flock_lens *lens, 
 LANES_INLINE q8 orient(v8 velocity, f8 lean, q8 upright) {
     v8 heading = v8_unit(q8_rotate(q8_conjugate(upright), velocity));
     heading.z = f8_add(heading.z, f8_splat(1e-6f));
-    f8 level = f8_sqrt(f8_madd(heading.x, heading.x, f8_madd(heading.z, heading.z, f8_splat(1e-16f))));
+    f8 level =
+        f8_sqrt(f8_madd(heading.x, heading.x, f8_madd(heading.z, heading.z, f8_splat(1e-16f))));
     m8 backward = f8_less(heading.z, f8_zero());
     f8 longer = f8_add(level, f8_abs(heading.z));
     q8 yaw = {{f8_zero(), f8_select(backward, longer, heading.x), f8_zero()},

@@ -55,7 +55,8 @@ LANES_APART void feel_wind(flight *f) {
 LANES_INLINE v8 add_own_urges(const flight *f, v8 urge, v8 air, f8 speed) {
     const f8 *of = f->kind.of;
     if (f->guides) {
-        urge = v8_add(urge, follow_guides(f->flock, f->guides, &f->kind, &f->position, &f->velocity));
+        urge =
+            v8_add(urge, follow_guides(f->flock, f->guides, &f->kind, &f->position, &f->velocity));
     }
     if (breed_uses(&f->kind, BW_SPECIES_WANDER)) {
         uint32_t period = (uint32_t)(WANDERING_TIME / f->plan->habitat->seconds) + 1;
@@ -74,7 +75,8 @@ LANES_INLINE v8 avoid_bounds(const flight *f) {
     const bwi_flock_state *state = &f->flock->state;
     v8 way = v8_scale(f->velocity, f->kind.of[BW_SPECIES_LOOK_AHEAD]);
     v8 ahead = v8_add(f->position, way);
-    v8 back = v8_sub(v8_min(v8_max(ahead, v8_splat(state->lowest)), v8_splat(state->highest)), ahead);
+    v8 back =
+        v8_sub(v8_min(v8_max(ahead, v8_splat(state->lowest)), v8_splat(state->highest)), ahead);
     f8 square = v8_dot(back, back);
     if (!any_lane(f8_less(f8_zero(), square))) {
         return v8_zero();
@@ -131,8 +133,8 @@ LANES_INLINE v8 limit_speed(const flight *f, v8 air) {
 LANES_INLINE void lean_into_turn(flight *f, v8 air, v8 change, float seconds) {
     v8 left = v8_cross(v8_splat(f->flock->up), air);
     f8 lean = f8_mul(v8_dot(change, left), f8_rough_rsqrt(v8_square(air)));
-    lean = f8_mul(lean, f8_mul(f->kind.of[BW_SPECIES_BANKING],
-                               f8_splat(1 / (STANDARD_GRAVITY * seconds))));
+    lean = f8_mul(
+        lean, f8_mul(f->kind.of[BW_SPECIES_BANKING], f8_splat(1 / (STANDARD_GRAVITY * seconds))));
     lean = f8_clamp(lean, f8_splat(-MOST_LEAN), f8_splat(MOST_LEAN));
     f8 share = f8_splat(min_float(LEANING_RATE * seconds, 1));
     f->look.lean = f8_madd(f8_sub(lean, f->look.lean), share, f->look.lean);
@@ -237,7 +239,8 @@ LANES_INLINE void start_flight(flight *f, const bwi_flock_step_plan *plan, bwi_c
 
 static void move_chunk(const bwi_flock_step_plan *plan, bwi_chunk chunk) {
     const bwi_flock *flock = plan->flock;
-    float free_turn_rate = bw_parameter_at(BW_PARAMETERS_SPECIES, BW_SPECIES_MAX_TURN_RATE)->maximum;
+    float free_turn_rate =
+        bw_parameter_at(BW_PARAMETERS_SPECIES, BW_SPECIES_MAX_TURN_RATE)->maximum;
     flight f;
     start_flight(&f, plan, chunk);
     for (uint32_t first = chunk.first; first < chunk.end; first += BWI_LANES) {

@@ -75,7 +75,8 @@ LANES_APART void find_nearest(const shortlist *near, const bwi_flock *flock, con
         uint32_t index = shortlist_at(near, i);
         uint32_t avoiders = 0;
         for (uint32_t set = kind->set; set; set &= set - 1) {
-            float mask = flock->state.species[lowest_lane(set)].parameters[BW_SPECIES_COLLIDER_MASK];
+            float mask =
+                flock->state.species[lowest_lane(set)].parameters[BW_SPECIES_COLLIDER_MASK];
             bool avoids = ((uint32_t)mask & near->habitat->sweeps[index].groups) != 0;
             avoiders |= (uint32_t)avoids << lowest_lane(set);
         }
@@ -96,7 +97,8 @@ LANES_APART void find_nearest(const shortlist *near, const bwi_flock *flock, con
 LANES_INLINE v8 way_around(v8 normal, v8 heading, bw_vec3 up) {
     v8 bias = v8_add_scaled(v8_cross(v8_splat(up), heading), v8_splat(vec3_perpendicular(up)),
                             f8_splat(0.01f));
-    v8 aside = v8_toward(v8_add_scaled(v8_across(normal, heading), bias, f8_splat(0.01f)), f8_one());
+    v8 aside =
+        v8_toward(v8_add_scaled(v8_across(normal, heading), bias, f8_splat(0.01f)), f8_one());
     return v8_toward(v8_add_scaled(aside, normal, f8_splat(0.5f)), f8_one());
 }
 
@@ -121,8 +123,8 @@ LANES_APART v8 avoid_obstacles(const shortlist *near, const bwi_flock *flock, co
         f8 ahead = f8_div(f8_max(gap, f8_zero()), f8_max(closing, f8_splat(1e-6f)));
         f8 soon = f8_sub(f8_one(), f8_div(f8_add(along, ahead), range));
         // A surface that is only grazed needs little, and one that the way leaves needs nothing.
-        soon = f8_mul(soon, f8_clamp(f8_madd(closing, f8_splat(2), f8_splat(0.2f)), f8_zero(),
-                                     f8_one()));
+        soon = f8_mul(soon,
+                      f8_clamp(f8_madd(closing, f8_splat(2), f8_splat(0.2f)), f8_zero(), f8_one()));
         m8 near_enough = f8_less(gap, look == LOOKS - 1 ? range : margin);
         soon = f8_keep(near_enough, soon);
         normal = v8_select(f8_less(urgency, soon), found.normal, normal);

@@ -73,7 +73,8 @@ LANES_APART void find_temper(senses *s) {
         own[lane] = &plan->flock->state.species[s->kind.species[lane]];
         radii.lanes[lane] = search_radius(plan, s->kind.species[lane]);
         shunned |= plan->present & ~own[lane]->flocks;
-        mood->met |= plan->present & (own[lane]->chases | (own[lane]->flees & ~plan->listed_species));
+        mood->met |=
+            plan->present & (own[lane]->chases | (own[lane]->flees & ~plan->listed_species));
     }
     for (uint32_t set = plan->present; set; set &= set - 1) {
         uint32_t other = lowest_lane(set);
@@ -163,7 +164,8 @@ LANES_INLINE f8 scaled_cone_of(const senses *s) {
     return f8_mul(s->mood.cone, v8_dot(s->velocity, s->velocity));
 }
 
-// A step that visits each of `count` places once, and spreads any number of its first visits evenly.
+// A step that visits each of `count` places once, and spreads any number of its first visits
+// evenly.
 static inline uint32_t spreading_step(uint32_t count) {
     for (uint32_t step = count * 618 / 1000 + 1;; step++) {
         uint32_t a = count;

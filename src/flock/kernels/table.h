@@ -6,6 +6,7 @@
 #include "flock/kernels/move.h"
 #include "flock/kernels/sense.h"
 
-#define FLOCK_KERNEL_TABLE { sense_chunk, move_chunk, count_instances, write_instances }
+#define FLOCK_KERNEL_TABLE                                                                         \
+    { sense_chunk, move_chunk, count_instances, write_instances }
 
 #endif
