@@ -1,11 +1,14 @@
-// billow demo: builds a character in code, bakes it, and says what to open.
+// billow demo: builds a character in code, bakes it, and says what to open. demo_scenes.c has the
+// liquids and flocks.
 #include "base/maths.h"
 #include "cli/bake.h"
 #include "cli/commands.h"
+#include "cli/demo_scenes.h"
 #include "cli/garments.h"
 #include "cli/render_demo.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
+#include "formats/scene_file.h"
 #include "formats/setup_file.h"
 
 #include <unistd.h>
@@ -30,6 +33,10 @@ typedef struct demo_files {
     const char *gif;
 } demo_files;
 
+static const char *folder_of(const cli_arguments *arguments) {
+    return cli_has(arguments, "-o") ? cli_text(arguments, "-o") : DEFAULT_FOLDER;
+}
+
 static const char *path_in(cli_subject *subject, const char *folder, const char *ending) {
     byte_buffer path = {.arena = &subject->arena};
     bytes_print(&path, "%s%s%s%s", folder, file_name(folder)[0] ? "/" : "", subject->name, ending);
@@ -37,8 +44,7 @@ static const char *path_in(cli_subject *subject, const char *folder, const char 
 }
 
 static bw_status write_files(cli_subject *subject, demo_files *files, bw_error *error) {
-    const char *folder = cli_text(subject->arguments, "-o");
-    folder = folder ? folder : DEFAULT_FOLDER;
+    const char *folder = folder_of(subject->arguments);
     *files = (demo_files){.model = path_in(subject, folder, ".glb"),
                           .setup = path_in(subject, folder, ".json"),
                           .baked = path_in(subject, folder, "-baked.glb"),
@@ -80,11 +86,15 @@ static void say_what_to_open(cli_subject *subject, const demo_files *files) {
     cli_line(stdout, " -o %s", cli_shell_word(files->baked, arena));
 }
 
-static cli_exit run(const cli_arguments *arguments) {
+static cli_exit run_character(const cli_arguments *arguments) {
     cli_subject subject;
     demo_files files;
     bw_error error;
     bw_status status = cli_subject_open(&subject, arguments, &error);
+    if (status == BW_ERROR_UNKNOWN_NAME) {
+        bwi_error_append(&error, "; there are also scene files");
+        scene_file_list(&error);
+    }
     if (status == BW_OK) {
         status = cli_subject_dress(&subject, &error);
     }
@@ -101,11 +111,22 @@ static cli_exit run(const cli_arguments *arguments) {
     return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);
 }
 
+static cli_exit run(const cli_arguments *arguments) {
+    if (!cli_demo_has_scenes(arguments->operand)) {
+        return run_character(arguments);
+    }
+    bw_error error;
+    bw_status status = cli_demo_scenes(arguments->operand, folder_of(arguments),
+                                       cli_has(arguments, "--watch"), &error);
+    return status == BW_OK ? CLI_SUCCESS : cli_fail(&error);
+}
+
 const cli_command cli_demo_command = {
     .name = "demo",
     .operand = "[SCENE]",
-    .summary = "Builds a running character with a skirt and a cape, and bakes it.",
+    .summary = "Bakes a running character with a skirt and a cape, or films a liquid or a flock.",
     .example = "demo\n"
+               "demo liquid\n"
                "demo flag -o flag-demo",
     .options = {options},
     .run = run,

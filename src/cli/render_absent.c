@@ -41,6 +41,16 @@ void cli_watch_demo(const char *operand, const char *setup_path, const char *gif
     run(NULL);
 }
 
+bool cli_view_demo(const char *operand) {
+    (void)operand;
+    return false;
+}
+
+bool cli_film_demo(const char *operand, const char *gif_path) {
+    cli_watch_demo(operand, NULL, gif_path);
+    return false;
+}
+
 cli_report *cli_report_open(const cli_subject *subject, const char *folder, bw_error *error) {
     (void)subject, (void)folder;
     refuse(error);

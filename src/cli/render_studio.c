@@ -2,7 +2,11 @@
 
 #include "cli/terminal.h"
 #include "formats/file.h"
+#include "formats/scene_file.h"
 #include "render/window.h"
+
+#include <string.h>
+#include <unistd.h>
 
 static const float LINE_HEIGHT = 19;
 
@@ -18,8 +22,15 @@ static void clear_studio(studio *self, const cli_arguments *arguments, const loo
 bw_status studio_open_operand(studio *self, const cli_arguments *arguments, const look *choices,
                               bw_error *error) {
     clear_studio(self, arguments, choices);
-    return studio_names_shows(arguments->operand) ? studio_open_shows(self, error)
-                                                  : studio_open_model(self, error);
+    if (studio_names_shows(arguments->operand)) {
+        return studio_open_shows(self, error);
+    }
+    bw_status status = studio_open_model(self, error);
+    if (status != BW_OK && !strpbrk(arguments->operand, "./") &&
+        access(arguments->operand, F_OK) != 0 && !scene_exists(arguments->operand)) {
+        scene_file_list(error);
+    }
+    return status;
 }
 
 static void warn_of_image(const char *image, const char *cause) {

@@ -13,12 +13,10 @@ enum { MOST_THREADS = 8 };
 
 static uint32_t list_built_in(const char *word, uint32_t *indices) {
     uint32_t count = 0;
-    for (uint32_t i = 0; scene_file_at(i); i++) {
-        bool answers = scene_file_answers_to(scene_file_at(i), word);
-        if (answers && indices) {
-            indices[count] = i;
+    for (uint32_t next = 0; scene_file_next(word, &next); count++) {
+        if (indices) {
+            indices[count] = next - 1;
         }
-        count += answers;
     }
     return count;
 }
@@ -68,6 +66,10 @@ static bw_status load(studio *self, uint32_t clip, bw_error *error) {
         bwi_error_prefix(error, "%s", name);
         bw_setup_destroy(tree);
         return error->status;
+    }
+    bool reloads = self->show && clip == self->shown_clip && self->show->kind == started->kind;
+    if (reloads && started->kind->inherit) {
+        started->kind->inherit(started, self->show);
     }
     bw_setup_destroy(self->tree);
     self->tree = tree;

@@ -12,8 +12,24 @@ const scene_file *scene_file_at(uint32_t index) {
                                                                               : NULL;
 }
 
-bool scene_file_answers_to(const scene_file *file, const char *word) {
-    return strcmp(file->name, word) == 0 || strcmp(file->kind, word) == 0;
+const scene_file *scene_file_next(const char *word, uint32_t *index) {
+    for (const scene_file *file; (file = scene_file_at(*index));) {
+        ++*index;
+        if (strcmp(file->name, word) == 0 || strcmp(file->kind, word) == 0) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+void scene_file_list(bw_error *error) {
+    const char *kind = "";
+    for (const scene_file *file = built_in; file->name; kind = file++->kind) {
+        bool opens = strcmp(file->kind, kind) != 0;
+        bool closes = !file[1].name || strcmp(file[1].kind, file->kind) != 0;
+        bwi_error_append(error, ", %s%s%s%s", opens ? file->kind : "", opens ? " (" : "",
+                         file->name, closes ? ")" : "");
+    }
 }
 
 bw_setup *scene_file_read(const char *name, bw_error *error) {

@@ -14,8 +14,11 @@ typedef struct scene_file {
 // The built-in ones are numbered from 0. Null past the last.
 const scene_file *scene_file_at(uint32_t index);
 
-// Whether a word is a built-in scene's own name, or its kind's.
-bool scene_file_answers_to(const scene_file *file, const char *word);
+// The first from `*index` on whose own name, or whose kind's, is the word. It moves the index past.
+const scene_file *scene_file_next(const char *word, uint32_t *index);
+
+// Appends each kind and its scenes to a message, with a comma before each.
+void scene_file_list(bw_error *error);
 
 // A built-in scene's description, by its own name, or else that of the file at this path. The
 // caller destroys it.

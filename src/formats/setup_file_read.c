@@ -32,7 +32,7 @@ static bw_status add_value(setup_builder *builder, bw_value parent, const char *
         value = bw_setup_set_boolean(setup, parent, key, json_is_true(json));
     } else {
         return bwi_fail(builder->error, BW_ERROR_WRONG_TYPE,
-                        "%s: a setup has no use for null; leave it out to get the default",
+                        "%s: null has no use here; leave it out to get the default",
                         builder->place);
     }
     if (value.id == 0) {

@@ -191,15 +191,25 @@ const char *section_text(section *self, const char *key, const char *fallback) {
                                                      : fallback;
 }
 
-uint32_t section_choice(section *self, const char *key, const char *const *names,
-                        uint32_t fallback) {
-    const char *name = section_text(self, key, NULL);
+static uint32_t count_names(const char *const *names) {
     uint32_t count = 0;
     while (names[count]) {
         count++;
     }
+    return count;
+}
+
+bool section_find_name(section *self, const char *key, const char *const *names, const char *kind) {
+    find_name(self->source, place_of(self, key), key, names, count_names(names), kind);
+    return is_well(self->source);
+}
+
+uint32_t section_choice(section *self, const char *key, const char *const *names,
+                        uint32_t fallback) {
+    const char *name = section_text(self, key, NULL);
     uint32_t index =
-        name ? find_name(self->source, place_of(self, key), name, names, count, key) : BW_NONE;
+        name ? find_name(self->source, place_of(self, key), name, names, count_names(names), key)
+             : BW_NONE;
     return index == BW_NONE ? fallback : index;
 }
 

@@ -76,6 +76,10 @@ bool description_reals(description *source, bw_value list, uint32_t count, float
 bool section_refuse(section *self, const char *key, bw_status status, const char *format, ...)
     BWI_PRINTF(4, 5);
 
+// For a key that must be one of `names`, which end with null. A failure suggests the nearest
+// `kind`.
+bool section_find_name(section *self, const char *key, const char *const *names, const char *kind);
+
 // For the status of a call that leaves its failure in a world.
 bool section_check(section *self, const char *key, bw_world *world, bw_status status);
 

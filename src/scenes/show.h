@@ -25,6 +25,10 @@ typedef struct show_kind {
     // Before the world takes `seconds`, at most a step, to reach the show's `time`. It may be null.
     // A failure is left in the world.
     bw_status (*advance)(show *self, float seconds);
+
+    // After a reload, takes what should carry on from the show before, of the same kind. With null,
+    // the scene starts again.
+    void (*inherit)(show *self, const show *before);
 } show_kind;
 
 // The camera holds a rectangle of this size, which faces it.

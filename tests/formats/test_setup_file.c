@@ -120,7 +120,7 @@ TEST(a_slip_is_named_with_its_line_and_column) {
          BW_ERROR_CORRUPT, "no-break space"},
         {"{'a': '\\u0000'}", BW_ERROR_CORRUPT, "holds \\u0000; remove it"},
         {"{'a': 1e999}", BW_ERROR_OUT_OF_RANGE, "line 1, column 11"},
-        {"{'a': [{'b': null}]}", BW_ERROR_WRONG_TYPE, "a[0].b: a setup has no use for null"},
+        {"{'a': [{'b': null}]}", BW_ERROR_WRONG_TYPE, "a[0].b: null has no use here"},
         {"{'a': [1", BW_ERROR_TRUNCATED, "line 1"},
         {"[]", BW_ERROR_WRONG_TYPE, "must be an object"},
         {" \n", BW_ERROR_TRUNCATED, "empty"},
