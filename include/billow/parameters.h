@@ -70,6 +70,9 @@ typedef enum bw_cloth_parameter {
     BW_CLOTH_MAX_TURN_SPEED,
     BW_CLOTH_WIND,
     BW_CLOTH_SLEEP_SPEED,
+    BW_CLOTH_BACKSTOP,
+    BW_CLOTH_LAYER_RADIUS,
+    BW_CLOTH_LAYER_GAP,
 } bw_cloth_parameter;
 
 typedef enum bw_wind_parameter {

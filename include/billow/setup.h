@@ -40,6 +40,11 @@ BW_API bw_value bw_setup_set_boolean(bw_setup *setup, bw_value parent, const cha
 BW_API void bw_setup_remove(bw_setup *setup, bw_value object, const char *key);
 BW_API bw_status bw_setup_status(const bw_setup *setup, bw_error *error);
 
+// Copies a picture that masks and maps can then name as their "texture". A pixel is 4 bytes, from
+// red to alpha, and rows run from the top. A later texture replaces one of the same name.
+BW_API bw_status bw_setup_add_texture(bw_setup *setup, const char *name, uint32_t width,
+                                      uint32_t height, const uint8_t *pixels, bw_error *error);
+
 // Walking. The children of an object or a list keep the order in which they were set.
 BW_API bw_value_type bw_setup_type(const bw_setup *setup, bw_value value);
 BW_API uint32_t bw_setup_count(const bw_setup *setup, bw_value parent);

@@ -22,7 +22,7 @@
     X(BW_ERROR_LIMIT,          12, "the input is past a documented limit")                         \
     X(BW_ERROR_UNKNOWN_NAME,   13, "nothing has that name")                                        \
     X(BW_ERROR_DUPLICATE_NAME, 14, "two things share a name that must be unique")                  \
-    X(BW_ERROR_CYCLE,          15, "a joint is its own ancestor")                                  \
+    X(BW_ERROR_CYCLE,          15, "a joint is its own ancestor, or layers go in a circle")        \
     X(BW_ERROR_WRONG_TYPE,     16, "a value has the wrong type")                                   \
     X(BW_ERROR_MISSING,        17, "something required is absent")                                 \
     X(BW_ERROR_DEGENERATE,     18, "a triangle, a joint or a direction has no size")               \

@@ -1,7 +1,6 @@
 #include "author/colliders.h"
 
 #include "author/stages.h"
-#include "author/surface.h"
 #include "author/values.h"
 #include "mesh/triangle.h"
 
@@ -103,13 +102,10 @@ static bool read_points(bwi_cook *cook, bw_value list, bwi_surface *cloud) {
 
 // Gives them along the joint's axes. With no joint named, a rigid mesh brings its own.
 static bool read_meshes(bwi_cook *cook, bw_value selectors, uint32_t *joint, bwi_surface *surface) {
-    uint32_t *meshes = NULL;
-    uint32_t count = 0;
-    if (!bwi_select_meshes(cook, selectors, &meshes, &count) ||
-        !bwi_surface_gather(cook, selectors, meshes, count, surface)) {
+    if (!bwi_read_surface(cook, selectors, surface)) {
         return false;
     }
-    const bw_mesh *first = bw_model_mesh(cook->model, meshes[0]);
+    const bw_mesh *first = bw_model_mesh(cook->model, surface->meshes[0]);
     *joint = *joint == BW_NONE && first->skin_joint_count == 0 ? first->joint : *joint;
     bwi_affine to_rest = bwi_collider_to_rest(cook, *joint);
     bwi_affine to_joint = bwi_affine_inverse(&to_rest);
@@ -229,11 +225,15 @@ bwi_affine bwi_collider_to_rest(const bwi_cook *cook, uint32_t joint) {
     return map;
 }
 
+bwi_affine bwi_joint_to_rest(const bwi_cook *cook, uint32_t joint) {
+    bwi_affine identity = affine_identity();
+    return joint == BW_NONE ? affine_scale(&identity, cook->outfit->unit)
+                            : cook->stance.joints[joint];
+}
+
 void bwi_collider_at_rest(const bwi_cook *cook, const bwi_outfit_collider *collider,
                           bwi_obstacle *obstacle) {
-    bwi_affine identity = affine_identity();
-    bwi_affine map = collider->joint == BW_NONE ? affine_scale(&identity, cook->outfit->unit)
-                                                : cook->stance.joints[collider->joint];
+    bwi_affine map = bwi_joint_to_rest(cook, collider->joint);
     bwi_obstacle_place(obstacle, &collider->shape, &map);
 }
 

@@ -12,6 +12,9 @@ bool bwi_read_collider(bwi_cook *cook, bw_value object, bwi_arena *arena,
 // From the space of a collider on this joint, which may be BW_NONE, to the rest space.
 bwi_affine bwi_collider_to_rest(const bwi_cook *cook, uint32_t joint);
 
+// The same from the joint's own units, which cooked colliders are in.
+bwi_affine bwi_joint_to_rest(const bwi_cook *cook, uint32_t joint);
+
 // One of the outfit's colliders, in the rest space.
 void bwi_collider_at_rest(const bwi_cook *cook, const bwi_outfit_collider *collider,
                           bwi_obstacle *obstacle);

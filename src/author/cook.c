@@ -88,8 +88,9 @@ static bool make_particles(bwi_cook *cook) {
 }
 
 static bool tune(bwi_cook *cook, bwi_garment *garment) {
-    return bwi_read_touches(cook, garment) && bwi_choose_parameters(cook, garment) &&
-           bwi_read_parameters(cook, garment) && bwi_suit_proxy(cook, garment);
+    return bwi_read_touches(cook, garment) && bwi_read_planes(cook, garment) &&
+           bwi_choose_parameters(cook, garment) && bwi_read_parameters(cook, garment) &&
+           bwi_suit_proxy(cook, garment);
 }
 
 static bool run_stages(bwi_cook *cook) {
@@ -99,6 +100,7 @@ static bool run_stages(bwi_cook *cook) {
            make_particles(cook) && run_stage(cook, bwi_follow, NULL) &&
            run_stage(cook, bwi_bind, NULL) && run_stage(cook, bwi_hang, bwi_hang) &&
            (!cook->automatic || fit_to_body(cook)) && bwi_read_colliders(cook) &&
+           run_stage(cook, bwi_find_outside, bwi_find_outside) && bwi_stack_layers(cook) &&
            run_stage(cook, tune, tune);
 }
 

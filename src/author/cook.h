@@ -64,7 +64,8 @@ typedef struct bwi_garment {
     bwi_topology particle_topology;
     const bwi_geodesic *hang; // For each particle, from the fixed ones.
     float length;             // The greatest finite distance in `hang`.
-    float *reaches; // Bone kinds: for each particle, the greatest distance at or below it.
+    float *reaches;    // Bone kinds: for each particle, the greatest distance at or below it.
+    bw_vec3 *outwards; // For each particle, in the rest space.
     struct bwi_blend *follows; // For each drawn vertex: particles, weighing its influence in all.
     float cover; // From its hem to the nearest part of the body that is deleted under it.
 } bwi_garment;

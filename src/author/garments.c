@@ -10,7 +10,8 @@
 #define FIRST_KEYS "name", "kind", "preset"
 #define MESH_KEYS "meshes", "refine", "proxy", "suit_proxy", "merge_distance", "binding"
 #define BONE_KEYS "roots", "exclude", "joints", "tip", "branch", "links"
-#define MIDDLE_KEYS "anchor", "gravity_direction", "colliders", "parameters"
+#define MIDDLE_KEYS                                                                                \
+    "anchor", "gravity_direction", "colliders", "planes", "over", "outside", "parameters"
 #define ROLE_KEYS "fixed", "riding", "left_out"
 
 // In the order that a completed setup has them.
@@ -18,7 +19,7 @@ static const char *const every_key[] = {FIRST_KEYS,  MESH_KEYS, BONE_KEYS, "subt
                                         MIDDLE_KEYS, ROLE_KEYS, "region",  "falloff",
                                         "influence", "maps",    "fitted",  NULL};
 
-static const char *const keys_of_kind[][24] = {
+static const char *const keys_of_kind[][28] = {
     [BW_KIND_MESH_CLOTH] = {FIRST_KEYS, MESH_KEYS, MIDDLE_KEYS, ROLE_KEYS, "influence", "maps",
                             "fitted"},
     [BW_KIND_MESH_SPRING] = {FIRST_KEYS, MESH_KEYS, MIDDLE_KEYS, "region", "falloff", "influence",

@@ -100,6 +100,14 @@ static bool touch_named(bwi_cook *cook, bw_value value, bool *touches) {
     return found;
 }
 
+bool bwi_mark_colliders(bwi_cook *cook, bw_value names, bool *marks) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < item_count(cook, names); i++) {
+        ok = touch_named(cook, item_at(cook, names, i), marks);
+    }
+    return ok;
+}
+
 bool bwi_read_touches(bwi_cook *cook, bwi_garment *garment) {
     bw_value names = value_of(cook, garment->value, "colliders");
     if (!names.id) {
@@ -107,9 +115,5 @@ bool bwi_read_touches(bwi_cook *cook, bwi_garment *garment) {
     }
     bool *touches = bwi_new(&cook->outfit->arena, bool, cook->outfit->collider_count);
     garment->pattern->touches = touches;
-    bool ok = touches != NULL;
-    for (uint32_t i = 0; ok && i < item_count(cook, names); i++) {
-        ok = touch_named(cook, item_at(cook, names, i), touches);
-    }
-    return ok;
+    return touches && bwi_mark_colliders(cook, names, touches);
 }

@@ -1,8 +1,11 @@
 // A garment's parameters, and the maps that vary them by vertex.
 #include "author/stages.h"
 
+#include "author/paint.h"
 #include "author/proxy.h"
 #include "author/values.h"
+
+#include <string.h>
 
 typedef struct curve_point {
     float place;
@@ -74,16 +77,20 @@ static bool read_values(bwi_cook *cook, bw_value list, const char *counted, floa
     return ok;
 }
 
-static bool read_by_vertex(bwi_cook *cook, const bwi_garment *garment, bw_value list,
-                           float *factors) {
-    uint32_t count = garment->simulated.vertex_count;
-    float *values = bwi_new(&cook->scratch, float, count);
-    bool ok = values && read_values(cook, list, "vertices", values, count);
-    for (uint32_t i = 0; ok && i < garment->pattern->info.particle_count; i++) {
-        factors[i] = bwi_paint_at(garment, garment->point_of_particle[i], values);
+// From "values", "color" or "texture".
+static bool read_by_vertex(bwi_cook *cook, const bwi_garment *garment, bw_value map,
+                           float *values) {
+    uint32_t count = garment->drawn.vertex_count;
+    float *paint = NULL;
+    if (!bwi_read_paint(cook, garment, map, &paint)) {
+        return false;
     }
-    bwi_arena_release(&cook->scratch, values);
-    return ok;
+    if (!paint) {
+        return read_values(cook, value_of(cook, map, "values"), "vertices", values, count);
+    }
+    memcpy(values, paint, count * sizeof *values);
+    bwi_arena_release(&cook->scratch, paint);
+    return true;
 }
 
 static bool read_joint_factor(bwi_cook *cook, const bwi_garment *garment, bw_value value,
@@ -121,32 +128,64 @@ static bool read_by_joint(bwi_cook *cook, const bwi_garment *garment, bw_value o
     return ok;
 }
 
-static bool check_map(bwi_cook *cook, const bwi_garment *garment, bw_value map) {
+// Where a map's factors come from: its one key other than "range".
+static bw_value source_of(const bwi_cook *cook, bw_value map) {
+    return value_at(cook, map, value_at(cook, map, 0).id == value_of(cook, map, "range").id);
+}
+
+static bool is_painted(const bwi_cook *cook, bw_value map) {
+    return value_of(cook, map, "color").id || value_of(cook, map, "texture").id;
+}
+
+static bool check_map(bwi_cook *cook, const bwi_garment *garment, bw_value map, bool takes_rules) {
+    static const char *const bone_keys[] = {"rules", "curve", "values", "joints", "range", NULL};
+    static const char *const mesh_keys[] = {"rules",   "curve", "values", "color",
+                                            "texture", "range", NULL};
     bool has_joints = pattern_has_joints(garment->pattern);
-    const char *const keys[] = {"curve", "values", has_joints ? "joints" : NULL, NULL};
-    if (!bwi_expect_keys(cook, map, keys)) {
+    if (!bwi_expect_keys(cook, map, (has_joints ? bone_keys : mesh_keys) + !takes_rules)) {
         return false;
     }
-    if (value_count(cook, map) != 1) {
-        return bwi_refuse(cook, map, value_count(cook, map) ? BW_ERROR_CONFLICT : BW_ERROR_MISSING,
-                          "a map has either \"curve\" or \"values\"%s",
-                          has_joints ? " or \"joints\"" : "");
+    uint32_t count = value_count(cook, map) - (value_of(cook, map, "range").id != 0);
+    if (count != 1) {
+        return bwi_refuse(cook, map, count ? BW_ERROR_CONFLICT : BW_ERROR_MISSING,
+                          "a map has either \"curve\" or \"values\" or %s%s",
+                          has_joints ? "\"joints\"" : "\"color\" or \"texture\"",
+                          takes_rules ? " or \"rules\"" : "");
     }
-    return bwi_expect(cook, value_at(cook, map, 0),
+    return is_painted(cook, map) ||
+           bwi_expect(cook, source_of(cook, map),
                       value_of(cook, map, "joints").id ? BW_VALUE_OBJECT : BW_VALUE_LIST);
 }
 
-static bool read_map(bwi_cook *cook, bwi_garment *garment, bw_value map, uint32_t index) {
-    if (!bw_parameter_at(BW_PARAMETERS_CLOTH, index)->per_vertex) {
-        return bwi_refuse(cook, map, BW_ERROR_WRONG_TYPE, "this parameter cannot vary by vertex");
+static bool apply_range(bwi_cook *cook, bw_value map, float *factors, uint32_t count) {
+    bw_value range = value_of(cook, map, "range");
+    float ends[2];
+    if (!range.id) {
+        return true;
     }
+    bool ok = bwi_read_reals(cook, range, 2, ends) &&
+              read_factor(cook, value_at(cook, range, 0), &ends[0]) &&
+              read_factor(cook, value_at(cook, range, 1), &ends[1]);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        factors[i] = clamp_float(lerp_float(ends[0], ends[1], factors[i]), 0, BWI_MAX_MAP_FACTOR);
+    }
+    return ok;
+}
+
+static bool read_by_rule(bwi_cook *cook, const bwi_garment *garment, bw_value rules,
+                         float *factors) {
     uint32_t count = garment->pattern->info.particle_count;
-    bw_value contents = value_at(cook, map, 0);
-    float *factors = bwi_new(&cook->outfit->arena, float, count);
-    garment->pattern->maps[index] = factors;
-    if (!factors || !check_map(cook, garment, map)) {
-        return false;
+    bool *masked = bwi_new(&cook->scratch, bool, count);
+    bool ok = masked && bwi_read_mask(cook, garment, rules, masked);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        factors[i] = masked[i];
     }
+    return ok;
+}
+
+static bool read_factors(bwi_cook *cook, bwi_garment *garment, bw_value map, float *factors) {
+    uint32_t count = garment->pattern->info.particle_count;
+    bw_value contents = source_of(cook, map);
     if (value_of(cook, map, "curve").id) {
         for (uint32_t i = 0; i < count; i++) {
             factors[i] = place_of(garment, i);
@@ -156,19 +195,41 @@ static bool read_map(bwi_cook *cook, bwi_garment *garment, bw_value map, uint32_
     if (value_of(cook, map, "joints").id) {
         return read_by_joint(cook, garment, contents, factors);
     }
-    return pattern_has_joints(garment->pattern)
-               ? read_values(cook, contents, "particles", factors, count)
-               : read_by_vertex(cook, garment, contents, factors);
+    if (value_of(cook, map, "rules").id) {
+        return read_by_rule(cook, garment, contents, factors);
+    }
+    if (pattern_has_joints(garment->pattern)) {
+        return read_values(cook, contents, "particles", factors, count);
+    }
+    float *values = bwi_new(&cook->scratch, float, garment->drawn.vertex_count);
+    bool ok = values && read_by_vertex(cook, garment, map, values);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        factors[i] = bwi_paint_at(garment, garment->point_of_particle[i], values);
+    }
+    bwi_arena_release(&cook->scratch, values);
+    return ok;
+}
+
+static bool read_map(bwi_cook *cook, bwi_garment *garment, bw_value map, uint32_t index) {
+    if (!bw_parameter_at(BW_PARAMETERS_CLOTH, index)->per_vertex) {
+        return bwi_refuse(cook, map, BW_ERROR_WRONG_TYPE, "this parameter cannot vary by vertex");
+    }
+    uint32_t count = garment->pattern->info.particle_count;
+    float *factors = bwi_new(&cook->outfit->arena, float, count);
+    garment->pattern->maps[index] = factors;
+    return factors && check_map(cook, garment, map, true) &&
+           read_factors(cook, garment, map, factors) && apply_range(cook, map, factors, count);
 }
 
 bool bwi_read_influence(bwi_cook *cook, const bwi_garment *garment, float *places_to_factors) {
     bw_value map = value_of(cook, garment->value, "influence");
-    bw_value list = value_at(cook, map, 0);
+    bw_value list = source_of(cook, map);
     uint32_t count = garment->drawn.vertex_count;
-    bool ok = check_map(cook, garment, map) &&
-              (value_of(cook, map, "curve").id
-                   ? read_curve(cook, list, places_to_factors, count)
-                   : read_values(cook, list, "vertices", places_to_factors, count));
+    bool ok =
+        check_map(cook, garment, map, false) &&
+        (value_of(cook, map, "curve").id ? read_curve(cook, list, places_to_factors, count)
+                                         : read_by_vertex(cook, garment, map, places_to_factors)) &&
+        apply_range(cook, map, places_to_factors, count);
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = places_to_factors[i] <= 1 ||
              bwi_refuse(cook, list, BW_ERROR_OUT_OF_RANGE, "it is %g at vertex %u, outside 0 to 1",

@@ -2,7 +2,8 @@
 #include "author/stages.h"
 
 #include "author/colliders.h"
-#include "author/surface.h"
+#include "author/paint.h"
+#include "author/proxy.h"
 #include "author/values.h"
 
 // The keys of a rule, other than those that list vertices.
@@ -14,13 +15,15 @@ typedef struct conditions {
     bool seams;
     bool asks_inside;
     bwi_outfit_collider inside;
+    float *paint; // Null, or for each vertex.
     bool connected;
     bool invert;
 } conditions;
 
 static bool read_conditions(bwi_cook *cook, bw_value rule, conditions *asked) {
-    static const char *const keys[] = {"vertices", "mesh",  "above",     "below",  "inside",
-                                       "joint",    "seams", "connected", "invert", NULL};
+    static const char *const keys[] = {"vertices", "mesh",      "above",  "below",
+                                       "inside",   "joint",     "seams",  "color",
+                                       "texture",  "connected", "invert", NULL};
     const float far = BWI_MAX_COORDINATE;
     bw_value seams = value_of(cook, rule, "seams");
     bw_value inside = value_of(cook, rule, "inside");
@@ -53,19 +56,22 @@ static float weight_on_joint(const bwi_blend *skin, uint32_t joint) {
     return 0;
 }
 
+static bool meets_place(const bwi_cook *cook, const conditions *asked, bw_vec3 position,
+                        float tolerance) {
+    float height = vec3_dot(position, cook->outfit->up);
+    return height >= asked->above - tolerance && height <= asked->below + tolerance &&
+           (!asked->asks_inside ||
+            bwi_collider_distance(cook, &asked->inside, position) <= tolerance);
+}
+
 static bool meets(const bwi_cook *cook, const bwi_garment *garment, const conditions *asked,
                   uint32_t vertex) {
-    const bwi_surface *surface = &garment->simulated;
-    bw_vec3 position = surface->positions[vertex];
-    float height = vec3_dot(position, cook->outfit->up);
-    if (height < asked->above - surface->tolerance || height > asked->below + surface->tolerance) {
+    const bwi_surface *surface = &garment->drawn;
+    if (!meets_place(cook, asked, surface->positions[vertex], surface->tolerance) ||
+        (asked->paint && asked->paint[vertex] < 0.5f)) {
         return false;
     }
     if (asked->asks_seams && garment->seams[garment->point_of_vertex[vertex]] != asked->seams) {
-        return false;
-    }
-    if (asked->asks_inside &&
-        bwi_collider_distance(cook, &asked->inside, position) > surface->tolerance) {
         return false;
     }
     if (asked->joint == BW_NONE) {
@@ -127,8 +133,10 @@ static bool apply_rule(bwi_cook *cook, bwi_garment *garment, bw_value rule, bwi_
     bw_value numbers = value_of(cook, rule, "vertices");
     conditions asked;
     uint32_t count = 0;
-    if (!read_conditions(cook, rule, &asked) || !bwi_expect(cook, numbers, BW_VALUE_LIST) ||
-        !list_vertices(cook, &garment->simulated, value_of(cook, rule, "mesh"), vertices, &count)) {
+    if (!read_conditions(cook, rule, &asked) ||
+        !bwi_read_paint(cook, garment, rule, &asked.paint) ||
+        !bwi_expect(cook, numbers, BW_VALUE_LIST) ||
+        !list_vertices(cook, &garment->drawn, value_of(cook, rule, "mesh"), vertices, &count)) {
         return false;
     }
     for (uint32_t i = 0; i < (numbers.id ? value_count(cook, numbers) : count); i++) {
@@ -149,10 +157,9 @@ static bool apply_rule(bwi_cook *cook, bwi_garment *garment, bw_value rule, bwi_
     return true;
 }
 
-static bool apply_rules(bwi_cook *cook, bwi_garment *garment, const char *key, bwi_role role) {
-    bw_value rules = value_of(cook, garment->value, key);
+static bool apply_rules(bwi_cook *cook, bwi_garment *garment, bw_value rules, bwi_role role) {
     bool *taken = bwi_new(&cook->scratch, bool, garment->topology.vertex_count);
-    uint32_t *vertices = bwi_new(&cook->scratch, uint32_t, garment->simulated.vertex_count);
+    uint32_t *vertices = bwi_new(&cook->scratch, uint32_t, garment->drawn.vertex_count);
     bool ok = cook_has_memory(cook) && bwi_expect(cook, rules, BW_VALUE_LIST);
     for (uint32_t i = 0; ok && i < value_count(cook, rules); i++) {
         ok = apply_rule(cook, garment, value_at(cook, rules, i), role, vertices, taken);
@@ -162,19 +169,23 @@ static bool apply_rules(bwi_cook *cook, bwi_garment *garment, const char *key, b
     return ok;
 }
 
+static bool apply_list(bwi_cook *cook, bwi_garment *garment, const char *key, bwi_role role) {
+    return apply_rules(cook, garment, value_of(cook, garment->value, key), role);
+}
+
 // A painted list of the wrong length is refused later, with the other maps.
 static bool read_region(bwi_cook *cook, bwi_garment *garment) {
     bw_value weight = value_of(cook, value_of(cook, garment->value, "maps"), "weight");
     bw_value painted = value_of(cook, weight, "values");
     bool has_rules = value_of(cook, garment->value, "region").id != 0;
-    bool is_painted = value_count(cook, painted) == garment->simulated.vertex_count;
+    bool is_painted = value_count(cook, painted) == garment->drawn.vertex_count;
     uint32_t count = garment->topology.vertex_count;
     for (uint32_t point = 0; point < count; point++) {
         bw_value value = value_at(cook, painted, garment->vertex_of_point[point]);
         bool moves = !has_rules && (!is_painted || bw_setup_number(cook->setup, value) > 0);
         garment->roles[point] = moves ? BWI_MOVING : BWI_LEFT_OUT;
     }
-    bool ok = apply_rules(cook, garment, "region", BWI_MOVING);
+    bool ok = apply_list(cook, garment, "region", BWI_MOVING);
     bool any = false;
     for (uint32_t point = 0; point < count; point++) {
         garment->roles[point] = garment->seams[point] ? BWI_LEFT_OUT : garment->roles[point];
@@ -190,7 +201,64 @@ bool bwi_read_roles(bwi_cook *cook, bwi_garment *garment) {
         return false;
     }
     return is_spring(garment) ? read_region(cook, garment)
-                              : apply_rules(cook, garment, "riding", BWI_RIDING) &&
-                                    apply_rules(cook, garment, "fixed", BWI_FIXED) &&
-                                    apply_rules(cook, garment, "left_out", BWI_LEFT_OUT);
+                              : apply_list(cook, garment, "riding", BWI_RIDING) &&
+                                    apply_list(cook, garment, "fixed", BWI_FIXED) &&
+                                    apply_list(cook, garment, "left_out", BWI_LEFT_OUT);
+}
+
+// A chain's vertices are its particles.
+static bool mask_chains(bwi_cook *cook, const bw_cloth_info *info, bw_value rule, bool *masked) {
+    static const char *const keys[] = {"vertices", "above",  "below", "inside",
+                                       "joint",    "invert", NULL};
+    const float tolerance = 1e-5f;
+    bw_value numbers = value_of(cook, rule, "vertices");
+    bool *listed = bwi_new(&cook->scratch, bool, info->particle_count);
+    conditions asked;
+    bool ok = listed && bwi_expect_keys(cook, rule, keys) && read_conditions(cook, rule, &asked) &&
+              bwi_expect(cook, numbers, BW_VALUE_LIST);
+    for (uint32_t i = 0; ok && i < value_count(cook, numbers); i++) {
+        uint32_t number = 0;
+        ok = read_vertex(cook, value_at(cook, numbers, i), info->particle_count, &number);
+        listed[ok ? number : 0] = true;
+    }
+    for (uint32_t i = 0; ok && i < info->particle_count; i++) {
+        bool taken = (!numbers.id || listed[i]) &&
+                     (asked.joint == BW_NONE || asked.joint == info->joints[i]) &&
+                     meets_place(cook, &asked, info->rest_positions[i], tolerance);
+        masked[i] |= taken != asked.invert;
+    }
+    bwi_arena_release(&cook->scratch, listed);
+    return ok;
+}
+
+// Rules speak of the drawn vertices, which paint any proxy with what they take.
+static bool mask_mesh(bwi_cook *cook, const bwi_garment *garment, bw_value rules, bool *masked) {
+    bwi_garment drawn = *as_drawn(garment);
+    drawn.roles = bwi_new(&cook->scratch, bwi_role, drawn.topology.vertex_count);
+    float *taken = bwi_new(&cook->scratch, float, drawn.drawn.vertex_count);
+    bool ok = cook_has_memory(cook) && apply_rules(cook, &drawn, rules, BWI_FIXED);
+    for (uint32_t vertex = 0; ok && vertex < drawn.drawn.vertex_count; vertex++) {
+        taken[vertex] = drawn.roles[drawn.point_of_vertex[vertex]] == BWI_FIXED;
+    }
+    for (uint32_t i = 0; ok && i < garment->pattern->info.particle_count; i++) {
+        masked[i] = bwi_paint_at(garment, garment->point_of_particle[i], taken) >= 0.5f;
+    }
+    bwi_arena_release(&cook->scratch, drawn.roles);
+    bwi_arena_release(&cook->scratch, taken);
+    return ok;
+}
+
+bool bwi_read_mask(bwi_cook *cook, const bwi_garment *garment, bw_value rules, bool *masked) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        masked[i] = !rules.id;
+    }
+    if (rules.id && !pattern_has_joints(garment->pattern)) {
+        return mask_mesh(cook, garment, rules, masked);
+    }
+    bool ok = bwi_expect(cook, rules, BW_VALUE_LIST);
+    for (uint32_t i = 0; ok && i < value_count(cook, rules); i++) {
+        ok = mask_chains(cook, info, value_at(cook, rules, i), masked);
+    }
+    return ok;
 }

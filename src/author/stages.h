@@ -48,6 +48,9 @@ bool bwi_make_proxies(bwi_cook *cook);
 // Reads a garment's "refine".
 bool bwi_read_refinement(bwi_cook *cook, bw_value value, uint32_t *vertices);
 
+// Marks the particles that a list of rules takes, or them all for a null one.
+bool bwi_read_mask(bwi_cook *cook, const bwi_garment *garment, bw_value rules, bool *masked);
+
 // particles.c. Turns the points that are simulated into the pattern's particles and triangles.
 bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
 
@@ -74,6 +77,18 @@ bool bwi_read_colliders(bwi_cook *cook);
 
 // hanging.c. Reads which of them the garment meets.
 bool bwi_read_touches(bwi_cook *cook, bwi_garment *garment);
+
+// Marks the colliders that have a name, or any of a list of them.
+bool bwi_mark_colliders(bwi_cook *cook, bw_value names, bool *marks);
+
+// sides.c. Finds each particle's way out from the body.
+bool bwi_find_outside(bwi_cook *cook, bwi_garment *garment);
+
+// layering.c. Reads or chooses the order of the garments, and seats each on those below it.
+bool bwi_stack_layers(bwi_cook *cook);
+
+// planes.c. Pairs particles with colliders.
+bool bwi_read_planes(bwi_cook *cook, bwi_garment *garment);
 
 // tailoring.c. Writes the parameters and maps that are open.
 bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment);

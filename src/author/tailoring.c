@@ -25,6 +25,19 @@ static void choose_freedom(bwi_cook *cook, const bwi_garment *garment, bw_value 
     }
 }
 
+// A layer may swing as freely as any cloth, about where the one below it is animated.
+static void choose_spheres(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
+                           bw_value maps) {
+    static const float curve[][2] = {{0, 0.05f}, {0.5f, 0.4f}, {1, 1}};
+    const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_LAYER_RADIUS)->name;
+    if (garment->pattern->seats && garment->length > 0 && cook_is_open(cook, parameters, name)) {
+        bwi_write_real(cook, parameters, name, min_float(garment->length, 100));
+        if (cook_is_open(cook, maps, name)) {
+            bwi_write_curve(cook, maps, name, curve, sizeof curve / sizeof *curve);
+        }
+    }
+}
+
 static float mean_edge_length(const bwi_garment *garment) {
     const bw_cloth_info *info = &garment->pattern->info;
     double total = 0;
@@ -150,6 +163,7 @@ bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
     }
     if (!pattern_has_joints(garment->pattern)) {
         choose_freedom(cook, garment, parameters, maps);
+        choose_spheres(cook, garment, parameters, maps);
     }
     if (garment->proxy) {
         return true;

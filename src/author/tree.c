@@ -24,6 +24,7 @@ struct bw_setup {
     node *nodes;
     uint32_t node_count;
     bw_error failure;
+    const bwi_texture *textures; // Newest first.
 };
 
 enum { ROOT = 1 };
@@ -285,7 +286,39 @@ bw_setup *bwi_setup_borrow(const bw_setup *setup, const bwi_arena *arena) {
         bw_setup_destroy(copy);
         return NULL;
     }
+    if (copy) {
+        copy->textures = setup->textures;
+    }
     return copy;
+}
+
+bw_status bw_setup_add_texture(bw_setup *setup, const char *name, uint32_t width, uint32_t height,
+                               const uint8_t *pixels, bw_error *error) {
+    if (!setup || !name || !pixels) {
+        return bwi_fail(error, BW_ERROR_NULL_ARGUMENT,
+                        "a texture needs a setup, a name and pixels");
+    }
+    if (width - 1 >= BWI_MAX_TEXTURE_SIDE || height - 1 >= BWI_MAX_TEXTURE_SIDE) {
+        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE,
+                        "the texture is %u by %u, and each side must be from 1 to %d", width,
+                        height, BWI_MAX_TEXTURE_SIDE);
+    }
+    bwi_texture texture = {setup->textures, bwi_arena_copy_text(&setup->arena, name), width, height,
+                           bwi_arena_copy(&setup->arena, pixels, (size_t)width * height, 4)};
+    const bwi_texture *added = bwi_arena_copy(&setup->arena, &texture, 1, sizeof texture);
+    if (!added || !texture.name || !texture.pixels) {
+        return bwi_fail_memory(error);
+    }
+    setup->textures = added;
+    return BW_OK;
+}
+
+const bwi_texture *bwi_setup_find_texture(const bw_setup *setup, const char *name) {
+    const bwi_texture *texture = setup->textures;
+    while (texture && strcmp(texture->name, name) != 0) {
+        texture = texture->next;
+    }
+    return texture;
 }
 
 uint32_t bwi_setup_mark(const bw_setup *setup) {

@@ -10,7 +10,17 @@ enum {
     BWI_MAX_SETUP_VALUES = 1 << 23,
     BWI_MAX_SETUP_KEYS = 1024, // In one object.
     BWI_MAX_SETUP_DEPTH = 32,
+    BWI_MAX_TEXTURE_SIDE = 8192,
 };
+
+typedef struct bwi_texture {
+    const struct bwi_texture *next;
+    const char *name;
+    uint32_t width, height;
+    const uint8_t *pixels;
+} bwi_texture;
+
+const bwi_texture *bwi_setup_find_texture(const bw_setup *setup, const char *name); // or null
 
 // An empty arena on the setup's allocator.
 bwi_arena bwi_setup_arena(const bw_setup *setup);

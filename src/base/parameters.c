@@ -117,6 +117,12 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
         "Scales the world's wind and its zones."),
     [BW_CLOTH_SLEEP_SPEED] = REAL("sleep_speed", "m/s", 0, 0.001f, 1,
         "Undisturbed cloth that drifts slower than this for half a second sleeps. 0 never does."),
+    [BW_CLOTH_BACKSTOP] = MAPPED("backstop", "m", 0, 1000, 1000,
+        "How far a vertex may sink behind its skinned position. The maximum turns this off."),
+    [BW_CLOTH_LAYER_RADIUS] = MAPPED("layer_radius", "m", 0, 1000, 1000,
+        "How far a vertex may go from its place on the animated layer below. The maximum is off."),
+    [BW_CLOTH_LAYER_GAP] = MAPPED("layer_gap", "m", 0, 0.008f, 1,
+        "The gap that vertices keep from the simulated layer below."),
 };
 
 static const bw_parameter wind_table[BWI_WIND_PARAMETERS] = {

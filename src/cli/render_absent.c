@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/render_demo.h"
 #include "cli/render_report.h"
+#include "cli/render_textures.h"
 
 static bw_status refuse(bw_error *error) {
     return bwi_fail(
@@ -49,6 +50,12 @@ bool cli_view_demo(const char *operand) {
 bool cli_film_demo(const char *operand, const char *gif_path) {
     cli_watch_demo(operand, NULL, gif_path);
     return false;
+}
+
+bw_status cli_add_texture(bw_setup *setup, const char *setup_path, const char *name,
+                          bw_error *error) {
+    (void)setup, (void)setup_path, (void)name;
+    return refuse(error);
 }
 
 cli_report *cli_report_open(const cli_subject *subject, const char *folder, bw_error *error) {

@@ -1,7 +1,9 @@
 // The setup that a subject's options give: a file, a scene's own, or a VRM's springs, with the
 // garments and chains that the options add.
+#include "author/tree.h"
 #include "base/suggest.h"
 #include "cli/garments.h"
+#include "cli/render_textures.h"
 #include "cli/subject_parts.h"
 #include "formats/setup_file.h"
 #include "formats/vrm.h"
@@ -32,11 +34,38 @@ bool cli_subject_has_garments(const cli_subject *subject) {
            adds_garments(subject->arguments) || has_springs(subject);
 }
 
+static bw_status add_textures(bw_setup *setup, bw_value value, const char *path, bw_error *error) {
+    bw_value texture = bw_setup_find(setup, value, "texture");
+    bw_value file = bw_setup_find(setup, texture, "file");
+    const char *name = bw_setup_text(setup, file.id ? file : texture);
+    bw_status status = BW_OK;
+    if (name && !bwi_setup_find_texture(setup, name)) {
+        status = cli_add_texture(setup, path, name, error);
+    }
+    if (status != BW_OK) {
+        bwi_setup_place_error(setup, texture, error);
+    }
+    for (uint32_t i = 0; status == BW_OK && i < bw_setup_count(setup, value); i++) {
+        status = add_textures(setup, bw_setup_at(setup, value, i), path, error);
+    }
+    return status;
+}
+
+static bw_setup *read_with_textures(const char *path, bw_error *error) {
+    bw_setup *setup = setup_file_read(path, error);
+    if (setup && add_textures(setup, bw_setup_root(setup), path, error) != BW_OK) {
+        bwi_error_prefix(error, "%s", path);
+        bw_setup_destroy(setup);
+        return NULL;
+    }
+    return setup;
+}
+
 // A fresh one, since the options add to it.
 static bw_setup *starting_setup(const cli_subject *subject, bw_error *error) {
     const char *path = cli_text(subject->arguments, "--setup");
     if (path) {
-        return setup_file_read(path, error);
+        return read_with_textures(path, error);
     }
     if (!subject->scene.model || adds_garments(subject->arguments)) {
         return bw_setup_create(NULL, error);

@@ -72,9 +72,10 @@ static void control_model(viewer *self, uint32_t key) {
 
 static void control_looking(viewer *self, uint32_t key) {
     look *choices = &self->studio.look;
-    if (key >= '1' && key <= '9' && overlay_name(key - '1')) {
-        choices->overlays.shown ^= 1u << (key - '1');
-    } else if (key == 'f') {
+    for (uint32_t i = 0; overlay_name(i); i++) {
+        choices->overlays.shown ^= (uint32_t)(key == (uint32_t)OVERLAY_KEYS[i]) << i;
+    }
+    if (key == 'f') {
         choices->angle = self->studio.first_angle;
     } else if (key == 'h') {
         self->panel_shown = !self->panel_shown;

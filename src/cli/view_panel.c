@@ -72,7 +72,7 @@ static void list_model_keys(const viewer *self, column *rows) {
     leave_gap(rows);
     const overlays *choice = &self->studio.look.overlays;
     for (uint32_t i = 0; overlay_name(i); i++) {
-        const char key[] = {(char)('1' + i), '\0'};
+        const char key[] = {OVERLAY_KEYS[i], '\0'};
         write_row(rows, key, color_if(choice->shown >> i & 1), "%s", overlay_name(i));
     }
     write_row(rows, "M", PLAIN, "mask of %s",

@@ -17,6 +17,8 @@ bwi_cloth_scratch bwi_cloth_scratch_create(uint32_t blocks, uint32_t bones, uint
                                .points = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
                                .turns = bwi_new(arena, bw_quat, (size_t)blocks * BWI_LANES + 1),
                                .bones = bwi_new(arena, bwi_affine, bones),
+                               .watches = bwi_new(arena, bwi_watch, blocks),
+                               .lower = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
                                .obstacles = bwi_new(arena, bwi_obstacle, colliders)};
 }
 
@@ -28,6 +30,9 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
                          .state = {.grabbed_slot = BW_NONE, .substep_seconds = 1.0f / 240}};
     memcpy(cloth->state.parameters, fabric->pattern->parameters, sizeof cloth->state.parameters);
     cloth->points = bwi_new(arena, bwi_point, slot_count);
+    if (fabric->guards->tiles) {
+        cloth->start = bwi_new(arena, bwi_point, slot_count);
+    }
     if (fabric->limbs) {
         cloth->recoils = bwi_new(arena, bwi_point, slot_count);
         cloth->turns = bwi_new(arena, bw_quat, slot_count + 1);

@@ -35,6 +35,8 @@ typedef struct bwi_cloth {
     bwi_vectors *previous; // The moving particles one substep ago,
     bwi_vectors *before;   // and one step ago, if the display lags.
 
+    bwi_point *start; // Null, or for a layer over this cloth, the points as the step began.
+
     // Bone kinds.
     bwi_point *recoils; // The pull of each particle's child, for the next substep.
     bw_quat *turns;     // As the last step left them, if has_turns.
@@ -57,6 +59,8 @@ typedef struct bwi_cloth_scratch {
     bw_quat *turns;
     bwi_affine *bones;
     bwi_obstacle *obstacles;
+    bwi_watch *watches;
+    bwi_point *lower; // A lower layer, part of the way through its step.
 } bwi_cloth_scratch;
 
 // What is around a cloth through one step, or at the moment that is shown.
@@ -143,6 +147,16 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
 bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
                               float fraction);
 
+// guard.c. A cloth marks its start in every step, even asleep. A step posts its guards
+// once, which overwrites the scratch's points, and they then act in each substep.
+void bwi_cloth_mark_start(bwi_cloth *cloth);
+void bwi_cloth_post_guards(const bwi_cloth *cloth, const bwi_surroundings *around);
+void bwi_cloth_guard(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_motion *motion);
+
+// The collider planes alone, a fraction of the way from joints_from to these joints.
+void bwi_cloth_keep_to_planes(const bwi_cloth *cloth, const bwi_surroundings *around,
+                              const bwi_affine *joints, float fraction, bwi_point *points);
+
 // The moment that a frame shows.
 typedef struct bwi_showing {
     // Null shows the last step's end, as it stands. Otherwise the cloth is `lag` of a step before
@@ -166,6 +180,8 @@ bwi_bounds bwi_cloth_bounds(const bwi_cloth *cloth, uint32_t result);
 
 void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
                       const bwi_surroundings *around, const bwi_sketch *sketch);
+void bwi_cloth_sketch_guards(const bwi_cloth *cloth, const bwi_drape *drape,
+                             const bwi_surroundings *around, const bwi_sketch *sketch);
 
 // Heavy drag acts more weakly in a longer substep. Chains whose substeps are given, as VRM's are,
 // scale their forces by this in a substep of any other length, and so keep their look.
@@ -183,9 +199,28 @@ static inline bool cloth_departs_from_one(const bwi_cloth *cloth, bw_cloth_param
     return cloth->state.parameters[parameter] != 1 || cloth->fabric->pattern->maps[parameter];
 }
 
+static inline float cloth_value_at(const bwi_cloth *cloth, bw_cloth_parameter parameter,
+                                   uint32_t slot) {
+    return cloth->state.parameters[parameter] *
+           map_factor(cloth->fabric->pattern, parameter, cloth->fabric->particle_in[slot]);
+}
+
+// For a parameter whose maximum turns it off.
+static inline bool cloth_has_limit(const bwi_cloth *cloth, bw_cloth_parameter parameter) {
+    return cloth->state.parameters[parameter] <
+           bw_parameter_at(BW_PARAMETERS_CLOTH, parameter)->maximum;
+}
+
 static inline bool cloth_is_limited(const bwi_cloth *cloth) {
-    return cloth->state.parameters[BW_CLOTH_MAX_DISTANCE] <
-           bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_MAX_DISTANCE)->maximum;
+    return cloth_has_limit(cloth, BW_CLOTH_MAX_DISTANCE);
+}
+
+static inline bool cloth_has_backstop(const bwi_cloth *cloth) {
+    return cloth_has_limit(cloth, BW_CLOTH_BACKSTOP) && cloth->fabric->guards->outwards;
+}
+
+static inline const bwi_cloth *cloth_below(const bwi_cloth *cloth, const bwi_underlay *underlay) {
+    return cloth - cloth->fabric->index + underlay->cloth;
 }
 
 #endif

@@ -173,6 +173,8 @@ typedef struct bwi_fabric {
     bwi_colours hinge_colours;
     const bwi_hinges *hinges;
 
+    const struct bwi_guards *guards;
+
     const bwi_knots *knots; // For each block of the bone kinds.
 
     const bwi_cover *covers;       // For each render mesh.

@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "cloth/fabric.h"
+#include "cloth/guards.h"
 #include "space/solid.h"
 
 #include <billow/world.h>
@@ -123,6 +124,19 @@ typedef struct bwi_cloth_kernels {
     // and this does the same for limbs, with their lengths and angles. It returns false if one has
     // no length.
     bool (*swing)(const bwi_fabric *fabric, const bwi_swing *swing, bwi_point *points);
+
+    // The guards. The first two prepare a step, and the rest act on every moving block.
+    void (*turn_outwards)(const bwi_fabric *fabric, const bwi_affine *frames,
+                          const uint32_t *joint_of, bwi_watch *watches);
+    void (*center_spheres)(const bwi_layering *layering, uint32_t end, bwi_watch *watches);
+    void (*stop_backs)(const bwi_fabric *fabric, const bwi_target *target, float allowed,
+                       const bwi_watch *watches, bwi_point *points);
+    void (*keep_to_planes)(const bwi_fabric *fabric, const bwi_moment *moment, float thickness,
+                           bwi_point *points);
+    void (*ride_layer)(const bwi_fabric *fabric, const bwi_layering *layering, bwi_watch *watches,
+                       bwi_point *points);
+    void (*blend_points)(const bwi_fabric *fabric, const bwi_point *from, const bwi_point *to,
+                         float fraction, bwi_point *blended);
 
     void (*to_vectors)(const bwi_point *points, uint32_t first, uint32_t end, bwi_vectors *vectors);
     void (*interpolate)(const bwi_fabric *fabric, const bwi_blend *blend, const bwi_point *points,

@@ -2,6 +2,7 @@
 #include "cloth/outfit.h"
 
 #include "base/error.h"
+#include "cloth/guards.h"
 
 bw_outfit *bwi_outfit_start(const bwi_arena *memory, bw_error *error) {
     bwi_arena arena = bwi_arena_sibling(memory);
@@ -27,8 +28,10 @@ bw_error *bwi_outfit_add_warning(bw_outfit *outfit) {
 
 bw_outfit *bwi_outfit_finish(bw_outfit *outfit, bw_error *error) {
     if (bwi_outfit_check(outfit, error) == BW_OK) {
-        outfit->fabrics = bwi_fabrics_build(outfit->patterns, outfit->cloth_count, &outfit->arena);
-        if (outfit->fabrics) {
+        bwi_fabric *fabrics =
+            bwi_fabrics_build(outfit->patterns, outfit->cloth_count, &outfit->arena);
+        outfit->fabrics = fabrics;
+        if (fabrics && bwi_weave_guards(outfit, fabrics)) {
             return outfit;
         }
         (void)bwi_fail_memory(error);

@@ -43,6 +43,7 @@ struct bw_outfit {
     uint32_t warning_count;
     bw_error *warnings;
     const struct bwi_fabric *fabrics; // One for each pattern, from bwi_fabrics_build.
+    const uint32_t *order;            // The cloths, from the lowest layer up.
 };
 
 // An empty outfit with one reference, or null.
@@ -61,7 +62,6 @@ bw_status bwi_outfit_check_chains(const bw_outfit *outfit, bw_error *error);
 bw_outfit *bwi_outfit_finish(bw_outfit *outfit, bw_error *error);
 
 // Lays the patterns out for the solver. They have been checked. Returns null when memory runs out.
-const struct bwi_fabric *bwi_fabrics_build(const bwi_pattern *patterns, uint32_t count,
-                                           bwi_arena *arena);
+struct bwi_fabric *bwi_fabrics_build(const bwi_pattern *patterns, uint32_t count, bwi_arena *arena);
 
 #endif

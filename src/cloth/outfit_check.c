@@ -182,6 +182,58 @@ static bw_status check_carriers(const bwi_pattern *pattern, uint32_t joint_count
                : status;
 }
 
+static bw_status check_plane(const bw_outfit *outfit, const bw_cloth_info *info,
+                             const bwi_collider_plane *plane, bw_error *error) {
+    if (plane->particle >= info->particle_count || info->fixed[plane->particle]) {
+        return bwi_fail(error, BW_ERROR_BAD_INDEX,
+                        "a plane is for particle %u, which is missing or fixed", plane->particle);
+    }
+    if (plane->collider >= outfit->collider_count) {
+        return bwi_fail(error, BW_ERROR_BAD_INDEX, "a plane is on collider %u, of %u",
+                        plane->collider, outfit->collider_count);
+    }
+    return is_unit(plane->normal) && vec3_is_finite(plane->point)
+               ? BW_OK
+               : bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "a plane has no place or no direction");
+}
+
+static bw_status check_seat(const bw_outfit *outfit, const bwi_pattern *pattern, uint32_t particle,
+                            bw_error *error) {
+    const bwi_layer_seat *seat = &pattern->seats[particle];
+    if (seat->cloth == BW_NONE) {
+        return BW_OK;
+    }
+    if (seat->cloth >= outfit->cloth_count || pattern->info.fixed[particle] ||
+        seat->triangle >= outfit->patterns[seat->cloth].info.triangle_count) {
+        return bwi_fail(error, BW_ERROR_BAD_INDEX,
+                        "particle %u cannot sit on triangle %u of cloth %u", particle,
+                        seat->triangle, seat->cloth);
+    }
+    if (outfit->patterns[seat->cloth].layer >= pattern->layer) {
+        return bwi_fail(error, BW_ERROR_CYCLE, "it sits on cloth %u, which is not a lower layer",
+                        seat->cloth);
+    }
+    return is_within(vec3(seat->u, seat->v, (float)seat->on_back), 1)
+               ? BW_OK
+               : bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "particle %u sits off its triangle",
+                          particle);
+}
+
+static bw_status check_guards(const bw_outfit *outfit, const bwi_pattern *pattern,
+                              bw_error *error) {
+    const bw_cloth_info *info = &pattern->info;
+    bw_status status = pattern->outwards ? check_positions(pattern->outwards, info->particle_count,
+                                                           "normal", error)
+                                         : BW_OK;
+    for (uint32_t i = 0; status == BW_OK && i < pattern->plane_count; i++) {
+        status = check_plane(outfit, info, &pattern->planes[i], error);
+    }
+    for (uint32_t i = 0; status == BW_OK && pattern->seats && i < info->particle_count; i++) {
+        status = check_seat(outfit, pattern, i, error);
+    }
+    return status;
+}
+
 static bw_status check_pattern(const bw_outfit *outfit, const bwi_pattern *pattern,
                                bw_error *error) {
     const bw_cloth_info *info = &pattern->info;
@@ -206,7 +258,7 @@ static bw_status check_pattern(const bw_outfit *outfit, const bwi_pattern *patte
     for (uint32_t i = 0; status == BW_OK && i < info->mesh_count; i++) {
         status = check_binding(outfit, pattern, &pattern->bindings[i], error);
     }
-    return status;
+    return status == BW_OK ? check_guards(outfit, pattern, error) : status;
 }
 
 static bw_status check_cloth(const bw_outfit *outfit, uint32_t cloth, bw_error *error) {

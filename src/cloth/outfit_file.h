@@ -19,7 +19,9 @@ enum {
 enum { BWI_OUTFIT_VERSION = 1 };
 
 // Arrays of these are stored as runs of 32-bit words.
-_Static_assert(sizeof(bw_transform) == 40 && sizeof(bwi_bone) == 52, "structs have no padding");
+_Static_assert(sizeof(bw_transform) == 40 && sizeof(bwi_bone) == 52 &&
+                   sizeof(bwi_collider_plane) == 32 && sizeof(bwi_layer_seat) == 20,
+               "structs have no padding");
 
 static inline uint64_t outfit_checksum(const unsigned char *file, size_t length) {
     return bwi_hash(0, file + BWI_OUTFIT_HEADER_BYTES, length - BWI_OUTFIT_HEADER_BYTES);

@@ -204,6 +204,18 @@ static bwi_pattern *last_pattern(reader *file) {
     return &file->patterns[file->outfit->cloth_count - 1];
 }
 
+static void take_guards(reader *file) {
+    bwi_pattern *pattern = last_pattern(file);
+    if (pattern) {
+        uint32_t count = pattern->info.particle_count;
+        pattern->outwards = take_flag(file) ? take_array(file, count, 3) : NULL;
+        pattern->plane_count = take_count(file, BWI_MAX_PLANES, "planes");
+        pattern->planes = take_array(file, pattern->plane_count, 8);
+        pattern->layer = take_u32(file);
+        pattern->seats = take_flag(file) ? take_array(file, count, 5) : NULL;
+    }
+}
+
 // A parameter of a later release is passed over.
 static void take_parameter(reader *file) {
     bwi_pattern *pattern = last_pattern(file);
@@ -301,11 +313,8 @@ static void take_contents(reader *file, const unsigned char *tag) {
     static const struct {
         const char *tag;
         void (*take)(reader *file);
-    } sections[] = {{"SKEL", take_figure},
-                    {"CLTH", take_particles},
-                    {"PARM", take_parameter},
-                    {"MESH", take_binding},
-                    {"COLL", take_collider}};
+    } sections[] = {{"SKEL", take_figure},    {"CLTH", take_particles}, {"GARD", take_guards},
+                    {"PARM", take_parameter}, {"MESH", take_binding},   {"COLL", take_collider}};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         if (memcmp(tag, sections[i].tag, BWI_OUTFIT_TAG_BYTES) == 0) {
             sections[i].take(file);

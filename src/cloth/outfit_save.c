@@ -115,6 +115,19 @@ static void put_particles(writer *file, const bwi_pattern *pattern, uint32_t col
     end_section(file, start);
 }
 
+static void put_guards(writer *file, const bwi_pattern *pattern) {
+    size_t count = pattern->info.particle_count;
+    size_t start = begin_section(file, "GARD");
+    put_number(file, pattern->outwards != NULL, 1);
+    put_words(file, pattern->outwards, pattern->outwards ? 3 * count : 0);
+    put_u32(file, pattern->plane_count);
+    put_words(file, pattern->planes, 8 * (size_t)pattern->plane_count);
+    put_u32(file, pattern->layer);
+    put_number(file, pattern->seats != NULL, 1);
+    put_words(file, pattern->seats, pattern->seats ? 5 * count : 0);
+    end_section(file, start);
+}
+
 static void put_parameter(writer *file, const bwi_pattern *pattern, uint32_t index) {
     size_t start = begin_section(file, "PARM");
     put_text(file, bw_parameter_at(BW_PARAMETERS_CLOTH, index)->name);
@@ -193,6 +206,7 @@ static void put_outfit(writer *file, const bw_outfit *outfit) {
     for (uint32_t cloth = 0; cloth < outfit->cloth_count; cloth++) {
         const bwi_pattern *pattern = &outfit->patterns[cloth];
         put_particles(file, pattern, outfit->collider_count);
+        put_guards(file, pattern);
         for (uint32_t i = 0; i < BWI_CLOTH_PARAMETERS; i++) {
             put_parameter(file, pattern, i);
         }

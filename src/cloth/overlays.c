@@ -23,11 +23,6 @@ typedef struct overlay {
     const bwi_sketch *sketch;
 } overlay;
 
-static float value_at(const overlay *o, bw_cloth_parameter parameter, uint32_t slot) {
-    return o->cloth->state.parameters[parameter] *
-           map_factor(o->fabric->pattern, parameter, o->fabric->particle_in[slot]);
-}
-
 static bw_vec3 particle_position(const overlay *o, uint32_t particle) {
     return o->drape->positions[o->fabric->slot_of[particle]];
 }
@@ -108,7 +103,7 @@ static void draw_tethers(const overlay *o) {
         float length = tethers->lengths.lanes[slot % BWI_LANES];
         const bw_vec3 *positions = o->drape->positions;
         bool taut = vec3_distance(positions[slot], positions[anchor]) >
-                    0.995f * length * (1 + value_at(o, BW_CLOTH_TETHER_SLACK, slot));
+                    0.995f * length * (1 + cloth_value_at(o->cloth, BW_CLOTH_TETHER_SLACK, slot));
         // A particle with no path to a fixed one has a longer tether than any.
         if (length <= o->fabric->longest_tether) {
             bwi_sketch_line(o->sketch, positions[anchor], positions[slot],
@@ -128,7 +123,7 @@ static void draw_limits(const overlay *o) {
         bwi_sketch_line(o->sketch, vectors_get(skinned, slot), o->drape->positions[slot],
                         TAUT_COLOR);
         bwi_sketch_sphere(o->sketch, vectors_get(skinned, slot),
-                          value_at(o, BW_CLOTH_MAX_DISTANCE, slot), LIMIT_COLOR);
+                          cloth_value_at(o->cloth, BW_CLOTH_MAX_DISTANCE, slot), LIMIT_COLOR);
     }
 }
 
@@ -223,4 +218,5 @@ void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
             overlays[i].draw(&o);
         }
     }
+    bwi_cloth_sketch_guards(cloth, drape, around, sketch);
 }

@@ -11,7 +11,7 @@
 
 #include <billow/outfit.h>
 
-enum { BWI_MAX_PARTICLES = 1 << 20 };
+enum { BWI_MAX_PARTICLES = 1 << 20, BWI_MAX_PLANES = 1 << 22 };
 
 // A joint that skins the cloth. Its matrix in the model's space, times the inverse bind, takes a
 // rest point to the model's space and units.
@@ -40,6 +40,22 @@ typedef struct bwi_binding {
     // come from other cloths, and those cloths share this one's rest space.
     const uint32_t *cloths;
 } bwi_binding;
+
+// A moving particle stays in front of this plane, which is in the space of the collider's joint.
+typedef struct bwi_collider_plane {
+    uint32_t particle;
+    uint32_t collider;
+    bw_vec3 point;
+    bw_vec3 normal; // Unit.
+} bwi_collider_plane;
+
+// The nearest point to a moving particle, at rest, on a cloth of a lower layer.
+typedef struct bwi_layer_seat {
+    uint32_t cloth; // or BW_NONE
+    uint32_t triangle;
+    float u, v;       // The weights of its second and third corners.
+    uint32_t on_back; // 1 if the triangle's back is its outside, and otherwise 0.
+} bwi_layer_seat;
 
 // The two bone kinds have no bones, skin or bindings. Their particles are joints of the skeleton:
 // - A particle's joint is below its parent's, or for a tip is its parent's. No joint has two
@@ -70,6 +86,14 @@ typedef struct bwi_pattern {
     bw_vec3 anchor_up;         // The model's up, in the anchor's space at rest. Unit.
     bw_vec3 gravity_direction; // Unit, in the character's space, or 0 for the world's.
     const bool *touches; // Null, or for each of the outfit's colliders whether this cloth meets it.
+
+    // Null, or for each particle the way out from the body: unit, or 0 where there is none. For the
+    // bone kinds it is in the space of the particle's joint.
+    const bw_vec3 *outwards;
+    uint32_t plane_count;
+    const bwi_collider_plane *planes;
+    uint32_t layer;              // Lower layers are stepped first.
+    const bwi_layer_seat *seats; // Null, or one for each particle.
 } bwi_pattern;
 
 #define BWI_MAX_MAP_FACTOR 1000.0f

@@ -105,6 +105,7 @@ static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     if (motion->target.limited) {
         around->kernels->limit(cloth->fabric, &motion->target, cloth->points);
     }
+    bwi_cloth_guard(cloth, around, motion);
     around->kernels->collide(cloth->fabric, &contact, cloth->points);
     if (!cloth->fabric->limbs) {
         return true;
@@ -167,12 +168,14 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
     const bwi_fabric *fabric = cloth->fabric;
     bwi_schedule schedule = bwi_cloth_schedule(cloth, ride->seconds, ride->detail);
     bwi_motion motion = bwi_cloth_motion(cloth, around, ride, schedule.substeps);
-    bool follows_pose = motion.target.limited || motion.shape_phase > 0;
+    bool follows_pose =
+        motion.target.limited || motion.shape_phase > 0 || cloth_has_backstop(cloth);
     if (!bwi_cloth_skin(cloth, around, around->joints_from, follows_pose, &around->scratch->from) ||
         !bwi_cloth_skin(cloth, around, around->joints_to, follows_pose, &around->scratch->to)) {
         bwi_cloth_restart(cloth, around);
         return BW_ERROR_DEGENERATE;
     }
+    bwi_cloth_post_guards(cloth, around);
     set_substep_seconds(cloth, ride->seconds / (float)schedule.substeps);
     if (keep_before) {
         around->kernels->to_vectors(cloth->points, 0, fabric->moving_blocks, cloth->before);

@@ -136,7 +136,7 @@ static bool weave(bwi_fabric *fabric, const bwi_pattern *pattern, bwi_arena *are
     return woven;
 }
 
-const bwi_fabric *bwi_fabrics_build(const bwi_pattern *patterns, uint32_t count, bwi_arena *arena) {
+bwi_fabric *bwi_fabrics_build(const bwi_pattern *patterns, uint32_t count, bwi_arena *arena) {
     bwi_fabric *fabrics = bwi_new(arena, bwi_fabric, count);
     for (uint32_t i = 0; fabrics && i < count; i++) {
         fabrics[i].index = i;

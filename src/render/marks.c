@@ -5,7 +5,8 @@ static const float FAINT = 0.1f;
 
 const char *overlay_name(uint32_t index) {
     static const char *const names[] = {"particles",    "constraints", "colliders", "tethers",
-                                        "max-distance", "mask",        "stretch",   "normals"};
+                                        "max-distance", "mask",        "stretch",   "normals",
+                                        "contacts",     "backstop",    "planes",    "layers"};
     return index < sizeof names / sizeof *names ? names[index] : NULL;
 }
 

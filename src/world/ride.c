@@ -128,12 +128,24 @@ static bw_status step_cloth(bwi_worker *worker, bwi_cloth *cloth, const bwi_surr
     return status;
 }
 
+// Cloth cannot sleep on a layer that is moving.
+static void notice_layers(const bwi_worn *worn, bwi_piece *piece) {
+    const bwi_guards *guards = piece->cloth->fabric->guards;
+    for (uint32_t i = 0; i < guards->underlay_count; i++) {
+        if (worn->pieces[guards->underlays[i].cloth].calm.seconds == 0) {
+            piece->calm.seconds = 0;
+        }
+    }
+}
+
 void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
                    const bwi_step *step) {
     bwi_surroundings around = {0};
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_piece *piece = &worn->pieces[i];
+        bwi_piece *piece = &worn->pieces[worn->outfit->order[i]];
         bwi_cloth *cloth = piece->cloth;
+        bwi_cloth_mark_start(cloth);
+        notice_layers(worn, piece);
         bwi_ride ride = ride_of(worker->world, cloth, step);
         bw_status air = limit_air(worker->world, &ride);
         notice_ride(piece, &ride);
@@ -190,7 +202,9 @@ void bwi_worn_settle(bwi_worker *worker, bwi_character *character, bwi_worn *wor
     bwi_surroundings around = bwi_surround(worker, character, worn, &step.passage);
     around.joints_from = around.joints_to;
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        settle_cloth(worker, &worn->cloths[i], &around, &step, most_steps);
+        bwi_cloth *cloth = &worn->cloths[worn->outfit->order[i]];
+        settle_cloth(worker, cloth, &around, &step, most_steps);
+        bwi_cloth_mark_start(cloth);
     }
     character->state.must_show = true;
 }

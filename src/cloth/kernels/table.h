@@ -7,6 +7,7 @@
 #include "cloth/kernels/deform.h"
 #include "cloth/kernels/display.h"
 #include "cloth/kernels/frames.h"
+#include "cloth/kernels/guards.h"
 #include "cloth/kernels/integrate.h"
 #include "cloth/kernels/limbs.h"
 #include "cloth/kernels/stretch.h"
@@ -19,7 +20,9 @@
         .bend = solve_bend, .limit = limit, .collide = collide, .swing = swing_limbs,              \
         .to_vectors = to_vectors, .interpolate = interpolate, .weigh = weigh, .publish = publish,  \
         .turn_joints = turn_joints, .find_axes = find_axes, .find_frames = find_frames,            \
-        .deform = deform,                                                                          \
+        .deform = deform, .turn_outwards = turn_outwards, .center_spheres = center_spheres,        \
+        .stop_backs = stop_backs, .keep_to_planes = keep_to_planes, .ride_layer = ride_layer,      \
+        .blend_points = blend_points,                                                              \
     }
 
 #endif
