@@ -182,7 +182,7 @@ void metaballs_draw(painter *self, const frame *contents) {
     for (uint32_t i = 0; i < contents->metaball_count; i++) {
         const metaball_layer *layer = &contents->metaballs[i];
         const texture *field = has_field(layer) ? &self->metaballs.fields[i].texture : NULL;
-        pipeline_kind kind = field ? PIPELINE_METABALL_SURFACE : PIPELINE_METABALL_PLAIN;
+        pipeline_kind kind = has_field(layer) ? PIPELINE_METABALL_SURFACE : PIPELINE_METABALL_PLAIN;
         if (layer->particle_count > 0 && bind(self, kind, contents, i, field)) {
             vkCmdDraw(self->gpu->commands, 3, 1, 0, 0);
         }

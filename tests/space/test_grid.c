@@ -97,7 +97,7 @@ TEST(a_box_holds_every_point_in_it_once) {
         bwi_arena arena;
         bwi_grid grid = sorted_grid(trial / 2, trial & 1, MOST, 2, &arena);
         for (uint32_t i = 0; i < 40; i++) {
-            float half = 0.25f * (float)(i * i / 8);
+            float half = (float)(i * i) / 32;
             bw_vec3 corner = vec3(half, half, half);
             memset(marks, 0, sizeof marks);
             bwi_grid_visit_box(&grid, vec3_sub(points[i], corner), vec3_add(points[i], corner),
