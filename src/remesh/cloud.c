@@ -1,7 +1,5 @@
 #include "remesh/cloud.h"
 
-enum { PRESSINGS = 4 };
-
 bool bwi_flake_grid_start(bwi_flake_grid *grid, const bwi_cloud *cloud, float radius,
                           bwi_arena *arena) {
     uint32_t buckets = 64;
@@ -67,16 +65,18 @@ uint32_t bwi_flake_grid_search(bwi_flake_grid *grid, bw_vec3 point) {
     return count;
 }
 
-// A turn of 60 degrees counts as much as the whole spacing.
-static uint32_t nearest_alike(bwi_flake_grid *grid, const bwi_flake *flake) {
+// A turn of 60 degrees counts as much as the whole spacing. The grid reaches as high as a flake can
+// be and still count as near.
+static uint32_t nearest_alike(bwi_flake_grid *grid, const bwi_flake *flake, float spacing) {
     uint32_t nearest = BW_NONE;
     float least = 1;
     uint32_t count = bwi_flake_grid_search(grid, flake->position);
     for (uint32_t i = 0; i < count; i++) {
         const bwi_flake *other = &grid->flakes[grid->found[i]];
-        bw_vec3 offset = vec3_scale(vec3_sub(other->position, flake->position), 1 / grid->radius);
+        bw_vec3 offset = cloud_squash(vec3_sub(other->position, flake->position), other->facing,
+                                      spacing / grid->radius);
         bw_vec3 turn = vec3_sub(other->facing, flake->facing);
-        float apart = vec3_dot(offset, offset) + vec3_dot(turn, turn);
+        float apart = vec3_dot(offset, offset) / (spacing * spacing) + vec3_dot(turn, turn);
         if (apart < least) {
             least = apart;
             nearest = grid->found[i];
@@ -85,107 +85,77 @@ static uint32_t nearest_alike(bwi_flake_grid *grid, const bwi_flake *flake) {
     return nearest;
 }
 
-bool bwi_cloud_thin(bwi_cloud *cloud, float spacing, bwi_arena *arena) {
-    bwi_flake_grid grid;
-    if (!bwi_flake_grid_start(&grid, cloud, spacing, arena)) {
-        return false;
-    }
+// `centers` is null, or is given the middle of what each kept flake stands for.
+static void thin(bwi_cloud *cloud, float spacing, bwi_flake_grid *grid, bw_vec3 *centers) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < cloud->count; i++) {
         bwi_flake flake = cloud->flakes[i];
-        uint32_t nearest = nearest_alike(&grid, &flake);
+        uint32_t nearest = nearest_alike(grid, &flake, spacing);
         if (nearest == BW_NONE) {
-            cloud->flakes[kept] = flake;
-            bwi_flake_grid_add(&grid, kept++);
-        } else {
-            bwi_flake *keeper = &cloud->flakes[nearest];
-            keeper->area += flake.area;
-            keeper->normal = vec3_lerp(keeper->normal, flake.normal, flake.area / keeper->area);
+            nearest = kept++;
+            cloud->flakes[nearest] = flake;
+            cloud->flakes[nearest].area = 0;
+            bwi_flake_grid_add(grid, nearest);
+        }
+        bwi_flake *keeper = &cloud->flakes[nearest];
+        keeper->area += flake.area;
+        float share = flake.area / keeper->area;
+        keeper->normal = vec3_lerp(keeper->normal, flake.normal, share);
+        if (centers) {
+            centers[nearest] = vec3_lerp(centers[nearest], flake.position, share);
         }
     }
     cloud->count = kept;
-    cloud->spacing = max_float(cloud->spacing, spacing);
-    return true;
+    cloud->spacing = spacing;
 }
 
-// For each flake, those within reach that face its way, itself among them.
-typedef struct company {
-    size_t *first;
-    uint32_t *members;
-} company;
+// Whether most of the flakes around one face another way.
+static bool is_stray(bwi_flake_grid *grid, const bwi_flake *flake, float spacing) {
+    float alike = 0;
+    float unlike = 0;
+    uint32_t count = bwi_flake_grid_search(grid, flake->position);
+    for (uint32_t i = 0; i < count; i++) {
+        const bwi_flake *other = &grid->flakes[grid->found[i]];
+        float weight = min_float(other->area, 1.5f * spacing * spacing) *
+                       cloud_falloff(vec3_sub(other->position, flake->position), grid->radius);
+        *(vec3_dot(flake->facing, other->facing) > 0.4f ? &alike : &unlike) += weight;
+    }
+    return unlike > 1.5f * alike;
+}
 
-static bool find_company(company *near, const bwi_cloud *cloud, float radius, bwi_arena *arena) {
+bool bwi_cloud_thin(bwi_cloud *cloud, float spacing, bwi_arena *arena) {
     bwi_flake_grid grid;
-    *near = (company){.first = bwi_new(arena, size_t, (size_t)cloud->count + 1)};
-    if (!bwi_flake_grid_build(&grid, cloud, radius, arena)) {
+    if (!bwi_flake_grid_start(&grid, cloud, spacing / BWI_HEIGHT_SHARE, arena)) {
         return false;
     }
-    size_t total = 0;
-    for (uint32_t i = 0; i < cloud->count; i++) {
-        uint32_t count = bwi_flake_grid_search(&grid, cloud->flakes[i].position);
-        near->members = bwi_arena_reserve(arena, near->members, total + count, sizeof(uint32_t));
-        if (!near->members) {
-            return false;
-        }
-        for (uint32_t j = 0; j < count; j++) {
-            near->members[total] = grid.found[j];
-            total += vec3_dot(cloud->flakes[i].facing, cloud->flakes[grid.found[j]].facing) > 0;
-        }
-        near->first[i + 1] = total;
+    thin(cloud, spacing, &grid, NULL);
+    bwi_flake *kept = bwi_new(arena, bwi_flake, cloud->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; kept && i < cloud->count; i++) {
+        kept[count] = cloud->flakes[i];
+        count += !is_stray(&grid, &cloud->flakes[i], spacing);
+    }
+    *cloud = (bwi_cloud){count, spacing, kept};
+    return kept != NULL;
+}
+
+bool bwi_cloud_copy(bwi_cloud *copy, const bwi_cloud *cloud, bwi_arena *arena) {
+    *copy = *cloud;
+    copy->flakes = bwi_arena_copy(arena, cloud->flakes, cloud->count, sizeof(bwi_flake));
+    return copy->flakes != NULL;
+}
+
+bool bwi_cloud_summarise(bwi_cloud *summary, const bwi_cloud *cloud, float spacing,
+                         bwi_arena *arena) {
+    bwi_flake_grid grid;
+    bw_vec3 *centers = bwi_new(arena, bw_vec3, cloud->count);
+    if (!bwi_cloud_copy(summary, cloud, arena) ||
+        !bwi_flake_grid_start(&grid, summary, spacing, arena)) {
+        return false;
+    }
+    thin(summary, spacing, &grid, centers);
+    for (uint32_t i = 0; i < summary->count; i++) {
+        summary->flakes[i].position = centers[i];
     }
     return true;
-}
-
-// The normals of a pleat's sides cancel, and leave that of the sheet. A turned hem's cancel
-// altogether, so the facing has a share.
-static bw_vec3 layer_normal(const bwi_cloud *cloud, const company *near, uint32_t index,
-                            float radius) {
-    const bwi_flake *flake = &cloud->flakes[index];
-    bw_vec3 sum = {0, 0, 0};
-    for (size_t i = near->first[index]; i < near->first[index + 1]; i++) {
-        const bwi_flake *other = &cloud->flakes[near->members[i]];
-        float weight = other->area *
-                       cloud_falloff(vec3_sub(other->position, flake->position), radius) *
-                       min_float(3 * vec3_dot(flake->facing, other->facing), 1);
-        sum = vec3_add_scaled(sum, vec3_add_scaled(other->normal, other->facing, 0.4f), weight);
-    }
-    return vec3_unit_or(sum, flake->facing);
-}
-
-// Heights are taken along the mean of two normals. That makes them 0 all round a cylinder, so a
-// sleeve does not shrink.
-static bw_vec3 pressed_position(const bwi_cloud *cloud, const company *near, uint32_t index,
-                                float radius) {
-    const bwi_flake *flake = &cloud->flakes[index];
-    float height = 0;
-    float total = 0;
-    for (size_t i = near->first[index]; i < near->first[index + 1]; i++) {
-        const bwi_flake *other = &cloud->flakes[near->members[i]];
-        bw_vec3 offset = vec3_sub(other->position, flake->position);
-        float agreement = max_float(vec3_dot(flake->facing, other->facing), 0);
-        float weight = other->area * cloud_falloff(offset, radius) * agreement * agreement;
-        height += weight * vec3_dot(offset, vec3_add(flake->facing, other->facing)) / 2;
-        total += weight;
-    }
-    return vec3_add_scaled(flake->position, flake->facing, total > 0 ? height / total : 0);
-}
-
-bool bwi_cloud_press(bwi_cloud *cloud, float reach, bwi_arena *arena) {
-    float radius = 1.5f * reach;
-    bwi_arena scratch = bwi_arena_sibling(arena);
-    bw_vec3 *next = bwi_new(&scratch, bw_vec3, cloud->count);
-    company near;
-    bool ok = find_company(&near, cloud, radius, &scratch);
-    for (uint32_t round = 0; ok && round <= PRESSINGS; round++) {
-        for (uint32_t i = 0; i < cloud->count; i++) {
-            next[i] = round == 0 ? layer_normal(cloud, &near, i, radius)
-                                 : pressed_position(cloud, &near, i, radius);
-        }
-        for (uint32_t i = 0; i < cloud->count; i++) {
-            *(round == 0 ? &cloud->flakes[i].facing : &cloud->flakes[i].position) = next[i];
-        }
-    }
-    bwi_arena_free(&scratch);
-    arena->failed |= !ok;
-    return ok;
 }

@@ -45,12 +45,32 @@ static inline float cloud_falloff(bw_vec3 offset, float radius) {
     return rest * rest;
 }
 
-// Keeps flakes that are `spacing` apart, or less where they face different ways. Each takes the
-// area and the normals of those that it displaces. Returns false when memory runs out.
+// Heights count for this much between pressed flakes, so that what is left of a pleat or a second
+// layer is a bump in the sheet.
+#define BWI_HEIGHT_SHARE 0.4f
+
+static inline bw_vec3 cloud_squash(bw_vec3 offset, bw_vec3 normal, float share) {
+    return vec3_add_scaled(offset, normal, (share - 1) * vec3_dot(offset, normal));
+}
+
+// The functions below return false when memory runs out.
+
+bool bwi_cloud_copy(bwi_cloud *copy, const bwi_cloud *cloud, bwi_arena *arena);
+
+// Keeps pressed flakes that are `spacing` apart, or less where they face different ways, and none
+// that stand out of a sheet as a bow or a stray card does.
 bool bwi_cloud_thin(bwi_cloud *cloud, float spacing, bwi_arena *arena);
+
+// A thinned copy, each flake of which has the middle, the area and the normal of those near it.
+bool bwi_cloud_summarise(bwi_cloud *summary, const bwi_cloud *cloud, float spacing,
+                         bwi_arena *arena);
 
 // Draws pleats, linings and other layers that face one way, and lie within `reach` of each other,
 // into one layer between them. Each flake then faces along that layer's normal.
 bool bwi_cloud_press(bwi_cloud *cloud, float reach, bwi_arena *arena);
+
+// Drops each pressed flake that has another layer less than `depth` in front of it. So where two
+// layers part, the outer one stays whole.
+bool bwi_cloud_peel(bwi_cloud *cloud, float depth, bwi_arena *arena);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "mesh/triangle.h"
 
-static const float longest_edge = 1.6f; // in spacings, as is the next
-static const float flake_radius = 0.65f;
+static const float longest_edge = 1.5f; // in spacings, as is the next
+static const float flake_radius = 0.6f;
 static const float least_agreement = 0.5f; // The cosine between normals within a flake.
 static const float most_added_triangles = 500000;
 
@@ -70,6 +70,9 @@ static bwi_flake grow_flake(dicer *dice, uint32_t seed, uint32_t owner) {
 }
 
 static bool gather_flakes(dicer *dice, bwi_cloud *cloud, bwi_arena *arena) {
+    for (uint32_t corner = 0; corner < dice->net.corner_count; corner++) {
+        cloud->count += dice->net.twins[corner] == BW_NONE;
+    }
     for (uint32_t seed = 0; seed < dice->net.corner_count / 3; seed++) {
         if (dice->owners[seed] != 0) {
             continue;
@@ -81,6 +84,27 @@ static bool gather_flakes(dicer *dice, bwi_cloud *cloud, bwi_arena *arena) {
         }
         cloud->flakes[cloud->count] = grow_flake(dice, seed, cloud->count + 1);
         cloud->count++;
+    }
+    return true;
+}
+
+// Fills the places that were left at the start, where thinning prefers them.
+static bool add_border_flakes(const dicer *dice, bwi_cloud *cloud, bwi_bonds *seams,
+                              bwi_arena *arena) {
+    const bwi_net *net = &dice->net;
+    uint32_t count = 0;
+    for (uint32_t corner = 0; corner < net->corner_count; corner++) {
+        if (net->twins[corner] != BW_NONE) {
+            continue;
+        }
+        uint32_t owner = dice->owners[corner / 3] - 1;
+        bwi_flake *flake = &cloud->flakes[count];
+        *flake = cloud->flakes[owner];
+        flake->position = flake->origin = net->positions[net->triangles[corner]];
+        flake->area *= 1e-3f;
+        if (!bwi_bonds_add(seams, count++, owner, 0.01f, arena)) {
+            return false;
+        }
     }
     return true;
 }
@@ -105,7 +129,7 @@ static bool find_seams(const dicer *dice, const bwi_cloud *cloud, bwi_bonds *sea
     return bwi_bonds_merge(seams, arena);
 }
 
-bool bwi_dice(bwi_cloud *cloud, bwi_bonds *seams, const bwi_garment *garment, float spacing,
+bool bwi_dice(bwi_cloud *cloud, bwi_bonds *seams, const bwi_source *garment, float spacing,
               bwi_arena *arena) {
     bwi_arena scratch = bwi_arena_sibling(arena);
     dicer dice;
@@ -122,7 +146,7 @@ bool bwi_dice(bwi_cloud *cloud, bwi_bonds *seams, const bwi_garment *garment, fl
     dice.owners = bwi_new(&scratch, uint32_t, dice.net.corner_count / 3);
     dice.queue = bwi_new(&scratch, uint32_t, dice.net.corner_count / 3);
     ok = ok && !scratch.failed && gather_flakes(&dice, cloud, arena) &&
-         find_seams(&dice, cloud, seams, arena);
+         add_border_flakes(&dice, cloud, seams, arena) && find_seams(&dice, cloud, seams, arena);
     bwi_arena_free(&scratch);
     arena->failed |= !ok;
     return ok;

@@ -200,13 +200,6 @@ static bool split_edges(bwi_draft *draft, edge_list *list, float limit, uint32_t
     return true;
 }
 
-static void smooth(bwi_draft *draft, uint32_t rounds) {
-    for (uint32_t i = 0; i < rounds; i++) {
-        bwi_draft_flip(draft);
-        bwi_draft_relax(draft);
-    }
-}
-
 static bool meet_budget(bwi_draft *draft, edge_list *list, uint32_t budget) {
     bwi_net *net = &draft->net;
     bool forced = false;
@@ -220,7 +213,7 @@ static bool meet_budget(bwi_draft *draft, edge_list *list, uint32_t budget) {
             break;
         }
         forced = net->live_count == before;
-        smooth(draft, 1);
+        bwi_draft_smooth(draft, 1);
     }
     return true;
 }
@@ -234,19 +227,19 @@ bool bwi_draft_make(bwi_draft *draft, const bwi_net *sheet, uint32_t budget) {
     if (!bwi_net_copy(&draft->net, sheet) || !extract(draft)) {
         return false;
     }
-    smooth(draft, RELAXATIONS);
+    bwi_draft_smooth(draft, RELAXATIONS);
     for (uint32_t round = 0; round < TRADES; round++) {
         if (!collapse_edges(draft, &list, short_edge, 0, false) ||
             !split_edges(draft, &list, long_edge, UINT32_MAX)) {
             return false;
         }
-        smooth(draft, 1);
+        bwi_draft_smooth(draft, 1);
         if (!meet_budget(draft, &list, budget)) {
             return false;
         }
-        smooth(draft, RELAXATIONS);
+        bwi_draft_smooth(draft, RELAXATIONS);
     }
-    smooth(draft, FINAL_RELAXATIONS);
+    bwi_draft_smooth(draft, FINAL_RELAXATIONS);
     bwi_draft_settle(draft);
     return bwi_net_copy(&draft->net, &draft->net);
 }

@@ -12,7 +12,7 @@ enum { MOST_WITNESSES = 8000 };
 typedef struct outfitter {
     bwi_cloud *cloud;
     const bwi_bonds *seams;
-    const bwi_garment *garment;
+    const bwi_source *garment;
     float reach;
     bwi_sign *groups; // Flakes whose sides are settled among themselves.
     bwi_arena *arena;
@@ -223,7 +223,7 @@ static bool align_groups(const outfitter *work) {
     return signs != NULL;
 }
 
-bool bwi_face_outwards(bwi_cloud *cloud, const bwi_bonds *seams, const bwi_garment *garment,
+bool bwi_face_outwards(bwi_cloud *cloud, const bwi_bonds *seams, const bwi_source *garment,
                        float reach, bwi_arena *arena) {
     bwi_arena scratch = bwi_arena_sibling(arena);
     outfitter work = {cloud, seams, garment, reach, NULL, &scratch};

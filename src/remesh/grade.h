@@ -2,8 +2,8 @@
 #ifndef BILLOW_REMESH_GRADE_H
 #define BILLOW_REMESH_GRADE_H
 
-#include "remesh/garment.h"
 #include "remesh/net.h"
+#include "remesh/source.h"
 
 typedef struct bwi_grade {
     uint32_t piece_count;
@@ -17,7 +17,7 @@ typedef struct bwi_grade {
 } bwi_grade;
 
 // The proxy has no gaps. Returns false when memory runs out.
-bool bwi_grade_proxy(bwi_grade *grade, const bwi_net *proxy, const bwi_garment *garment);
+bool bwi_grade_proxy(bwi_grade *grade, const bwi_net *proxy, const bwi_source *garment);
 
 // How far the grade falls short of what is wanted, or 0.
 float bwi_grade_shortfall(const bwi_grade *grade, float wanted_distance);

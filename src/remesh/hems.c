@@ -41,7 +41,7 @@ static void update_normal(bwi_net *sheet, uint32_t vertex) {
 }
 
 // A probe past the hem finds its nearest point. One that lands on cloth has met another layer.
-static bw_vec3 way_to_hem(const bwi_net *sheet, const bwi_garment *garment, uint32_t vertex,
+static bw_vec3 way_to_hem(const bwi_net *sheet, const bwi_source *garment, uint32_t vertex,
                           float spacing) {
     const bwi_knot *knot = &sheet->knots[vertex];
     bw_vec3 along = vec3_sub(sheet->positions[net_border_next(sheet, vertex)],
@@ -55,7 +55,7 @@ static bw_vec3 way_to_hem(const bwi_net *sheet, const bwi_garment *garment, uint
     return is_hem ? way : vec3(0, 0, 0);
 }
 
-void bwi_finish_hems(bwi_net *sheet, const bwi_garment *garment, float spacing) {
+void bwi_finish_hems(bwi_net *sheet, const bwi_source *garment, float spacing) {
     for (uint32_t round = 0; round < SMOOTHINGS; round++) {
         for (uint32_t v = 0; v < sheet->vertex_count; v++) {
             smooth_vertex(sheet, v);

@@ -38,9 +38,10 @@ typedef struct hole {
     bw_vec3 center;
     bwi_knot knot; // The mean of those around it.
     float area;    // Of a fan from the centre.
+    float covered; // The part of it where the garment has cloth.
 } hole;
 
-static hole measure_hole(const bwi_net *sheet, uint32_t first, bool *seen) {
+static hole measure_hole(const bwi_net *sheet, const bwi_cut *cut, uint32_t first, bool *seen) {
     hole gap = {0};
     float count = 0;
     for (uint32_t v = first; !seen[v]; v = net_border_next(sheet, v)) {
@@ -58,6 +59,10 @@ static hole measure_hole(const bwi_net *sheet, uint32_t first, bool *seen) {
                                    vec3_sub(sheet->positions[v], gap.center));
         opening = vec3_add_scaled(opening, cross, 0.5f);
         gap.area += vec3_length(cross) / 2;
+        bw_vec3 inside = vec3_lerp(sheet->knots[v].anchor, gap.knot.anchor, 0.4f);
+        if (bwi_source_covers(cut->garment, inside, sheet->knots[v].normal, cut->gap, cut->reach)) {
+            gap.covered += vec3_length(cross) / 2;
+        }
         v = next;
     } while (v != first);
     // A border that runs the other way is a small piece's outline, and no hole.
@@ -69,10 +74,13 @@ static hole measure_hole(const bwi_net *sheet, uint32_t first, bool *seen) {
 static bool should_fill(const hole *gap, float edge) {
     bool is_cuff = vec3_length(gap->knot.normal) < 0.6f;
     float width = min_float(edge, widest_hole);
-    return gap->area < (is_cuff ? smallest_cuff : largest_hole) * width * width;
+    if (is_cuff) {
+        return gap->area < smallest_cuff * width * width;
+    }
+    return gap->area < largest_hole * width * width || gap->covered > 0.7f * gap->area;
 }
 
-static bool fill_holes(bwi_net *sheet, float edge) {
+static bool fill_holes(bwi_net *sheet, const bwi_cut *cut) {
     bwi_arena *arena = sheet->arena;
     size_t room = 2 * (size_t)sheet->vertex_count;
     bool *seen = bwi_new(arena, bool, sheet->vertex_count);
@@ -91,8 +99,8 @@ static bool fill_holes(bwi_net *sheet, float edge) {
         if (seen[first] || !net_on_border(sheet, first)) {
             continue;
         }
-        hole gap = measure_hole(sheet, first, seen);
-        if (!should_fill(&gap, edge)) {
+        hole gap = measure_hole(sheet, cut, first, seen);
+        if (!should_fill(&gap, cut->edge)) {
             continue;
         }
         uint32_t v = first;
@@ -109,6 +117,6 @@ static bool fill_holes(bwi_net *sheet, float edge) {
     return bwi_net_build(sheet, positions, knots, vertex_count, triangles, corner_count, arena);
 }
 
-bool bwi_mend(bwi_net *sheet, float edge) {
-    return drop_scraps(sheet, edge) && fill_holes(sheet, edge);
+bool bwi_mend(bwi_net *sheet, const bwi_cut *cut) {
+    return drop_scraps(sheet, cut->edge) && fill_holes(sheet, cut);
 }

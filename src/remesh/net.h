@@ -9,6 +9,7 @@
 typedef struct bwi_knot {
     bw_vec3 normal;
     bw_vec3 anchor; // Where it belongs on what the net was made from.
+    bw_vec3 shift;  // In a proxy, how far from the anchor it is wanted.
     bw_vec3 along;  // On a border, the hem's direction.
     float size;     // The length wanted of its edges.
     uint32_t home;  // In a proxy, the sheet's vertex that is nearest to the anchor.

@@ -9,10 +9,19 @@
 #include "remesh/sheet.h"
 
 // Past this budget the sheet gets no finer, so pleats and linings merge as they do at it.
-enum { FINEST_BUDGET = 1200 };
+enum { FINEST_BUDGET = 1200, RECIPES = 4 };
 
-// Layers merge within these shares of an edge. The first serves most garments.
-static const float reaches[] = {0.5f, 0.65f, 0.4f, 0.85f, 1.1f};
+typedef struct recipe {
+    float reach; // Layers merge within this share of an edge.
+    float gap;   // As in bwi_cut.
+    bool bundle; // The garment is taken for a bundle of hair cards.
+} recipe;
+
+// They are tried in turn until a proxy is good. The first serves most garments.
+static const recipe cloth_recipes[RECIPES] = {
+    {0.5f, 0.004f, false}, {0.75f, 0.004f, false}, {1.1f, 0.02f, false}, {0.35f, 0.004f, false}};
+static const recipe card_recipes[RECIPES] = {
+    {0.7f, 0.02f, true}, {0.6f, 0.01f, false}, {1.2f, 0.03f, true}, {0.35f, 0.02f, true}};
 
 struct bw_proxy {
     bw_proxy_info info;
@@ -36,71 +45,80 @@ static float edge_for(float area, uint32_t budget) {
     return sqrtf(area / (0.866f * (float)min_u32(budget, FINEST_BUDGET)));
 }
 
-static bool make_sheet(bwi_net *sheet, const bwi_garment *garment, float edge, float reach,
-                       bwi_arena *arena) {
-    float spacing = clamp_float(0.011f, reach / 3.2f, reach / 2.2f);
+// What every attempt starts from.
+typedef struct workbench {
+    const bwi_source *garment;
+    uint32_t budget;
+    float edge;
     bwi_cloud cloud;
+    bwi_arena arena;
+} workbench;
+
+// The sheet has less area than the garment, by its pleats and layers. Thinning the flakes at the
+// scale of an edge says how much, and so how long an edge is.
+static bool prepare(workbench *bench) {
+    const bwi_source *garment = bench->garment;
+    bench->edge = edge_for(min_float(garment->area, 0.8f), bench->budget);
     bwi_bonds seams;
-    bool ok = bwi_dice(&cloud, &seams, garment, spacing, arena);
-    reach = max_float(reach, 2 * cloud.spacing);
-    ok = ok && bwi_face_outwards(&cloud, &seams, garment, reach, arena) &&
-         bwi_cloud_thin(&cloud, 0.7f * cloud.spacing, arena) &&
-         bwi_cloud_press(&cloud, reach, arena) &&
-         bwi_cloud_thin(&cloud, 1.25f * cloud.spacing, arena) && bwi_stitch(sheet, &cloud, arena) &&
-         bwi_mend(sheet, edge);
+    return bwi_dice(&bench->cloud, &seams, garment, min_float(0.009f, bench->edge / 5),
+                    &bench->arena) &&
+           bwi_face_outwards(&bench->cloud, &seams, garment,
+                             max_float(bench->edge / 2, 2 * bench->cloud.spacing), &bench->arena);
+}
+
+static bool make_sheet(attempt *next, const workbench *bench, const recipe *how) {
+    bwi_arena *arena = &next->arena;
+    bwi_cut cut = {bench->garment, bench->edge,
+                   max_float(how->reach * bench->edge, 1.6f * bench->cloud.spacing), how->gap};
+    bwi_cloud cloud;
+    bool ok = bwi_cloud_copy(&cloud, &bench->cloud, arena) &&
+              (!how->bundle || bwi_face_radially(&cloud, arena)) &&
+              bwi_cloud_press(&cloud, cut.reach, arena) &&
+              bwi_cloud_peel(&cloud, 1.6f * cut.reach, arena) &&
+              bwi_cloud_thin(&cloud, 1.35f * cloud.spacing, arena) &&
+              bwi_stitch(&next->sheet, &cloud, &cut, arena) && bwi_mend(&next->sheet, &cut);
     if (ok) {
-        bwi_finish_hems(sheet, garment, cloud.spacing);
+        bwi_finish_hems(&next->sheet, cut.garment, cloud.spacing);
     }
     return ok;
 }
 
-// `area` is a guess at the sheet's, which is less than the garment's by its pleats and layers. The
-// sheet is made again if the guess proves far out.
-static bool make_fitting_sheet(attempt *next, const bwi_garment *garment, uint32_t budget,
-                               float reach, float *area) {
-    for (int round = 0; round < 2; round++) {
-        bwi_arena_free(&next->arena);
-        float edge = edge_for(*area, budget);
-        if (!make_sheet(&next->sheet, garment, edge, reach * edge, &next->arena)) {
-            return false;
-        }
-        float ratio = bwi_net_area(&next->sheet) / *area;
-        *area *= max_float(ratio, 0.1f);
-        if (ratio > 0.6f && ratio < 1.5f) {
-            break;
-        }
-    }
-    return true;
-}
-
-static bool make_attempt(attempt *next, const bwi_garment *garment, uint32_t budget, float reach,
-                         float *area) {
+static bool make_attempt(attempt *next, const workbench *bench, const recipe *how) {
+    const bwi_source *garment = bench->garment;
+    uint32_t budget = bench->budget;
     next->shortfall = INFINITY;
-    if (!make_fitting_sheet(next, garment, budget, reach, area)) {
+    if (!make_sheet(next, bench, how)) {
         return false;
     }
     if (next->sheet.corner_count == 0) {
         return true;
     }
     if (!bwi_measure_sheet(&next->sheet, budget) ||
-        !bwi_draft_make(&next->draft, &next->sheet, budget) ||
+        !bwi_draft_make(&next->draft, &next->sheet, budget) || !bwi_draft_untangle(&next->draft) ||
         !bwi_grade_proxy(&next->grade, &next->draft.net, garment)) {
         return false;
     }
+    float wanted_distance = 0.42f / sqrtf((float)min_u32(budget, FINEST_BUDGET));
+    if (next->grade.distance > wanted_distance &&
+        !(bwi_draft_fit(&next->draft, garment, wanted_distance) &&
+          bwi_draft_untangle(&next->draft) &&
+          bwi_grade_proxy(&next->grade, &next->draft.net, garment))) {
+        return false;
+    }
     if (next->draft.net.vertex_count <= budget) {
-        float wanted_distance = 0.42f / sqrtf((float)min_u32(budget, FINEST_BUDGET));
         next->shortfall = bwi_grade_shortfall(&next->grade, wanted_distance);
     }
     return true;
 }
 
 // The sheet's anchors lead from the middle of a wall to one of its own layers.
-static void find_source(const attempt *made, const bwi_garment *garment, uint32_t vertex,
+static void find_source(const attempt *made, const bwi_source *garment, uint32_t vertex,
                         uint32_t *triangle, float weights[3]) {
     const bwi_knot *knot = &made->draft.net.knots[vertex];
     bw_vec3 offset =
         vec3_sub(made->sheet.knots[knot->home].anchor, made->sheet.positions[knot->home]);
-    bw_vec3 point = vec3_add_scaled(knot->anchor, knot->normal, vec3_dot(offset, knot->normal));
+    bw_vec3 point = vec3_add_scaled(vec3_sub(knot->anchor, knot->shift), knot->normal,
+                                    vec3_dot(offset, knot->normal));
     bwi_closest closest = bwi_closest_point(&garment->tree, point);
     bool flipped = garment->flipped[closest.triangle];
     *triangle = garment->sources[closest.triangle];
@@ -109,7 +127,7 @@ static void find_source(const attempt *made, const bwi_garment *garment, uint32_
     weights[2] = closest.weights[flipped ? 1 : 2];
 }
 
-static bool publish(bw_proxy *proxy, const attempt *made, const bwi_garment *garment) {
+static bool publish(bw_proxy *proxy, const attempt *made, const bwi_source *garment) {
     const bwi_net *net = &made->draft.net;
     bwi_arena *arena = &proxy->arena;
     bw_vec3 *positions = bwi_new(arena, bw_vec3, net->vertex_count);
@@ -140,15 +158,15 @@ static bool publish(bw_proxy *proxy, const attempt *made, const bwi_garment *gar
 }
 
 // Tries each reach in turn until a proxy is good, and keeps the best.
-static bw_status make_proxy(bw_proxy *proxy, const bwi_garment *garment, uint32_t budget,
+static bw_status make_proxy(bw_proxy *proxy, const bwi_source *garment, uint32_t budget,
                             bw_error *error) {
-    float area = min_float(garment->area, 0.85f);
+    workbench bench = {garment, budget, .arena = bwi_arena_sibling(&proxy->arena)};
     float least = INFINITY;
     uint32_t fewest = UINT32_MAX;
-    bool ok = true;
-    for (size_t i = 0; ok && least > 0 && i < sizeof reaches / sizeof *reaches; i++) {
+    bool ok = prepare(&bench);
+    for (size_t i = 0; ok && least > 0 && i < RECIPES; i++) {
         attempt next = {.arena = bwi_arena_sibling(&proxy->arena)};
-        ok = make_attempt(&next, garment, budget, reaches[i], &area);
+        ok = make_attempt(&next, &bench, garment->is_cards ? &card_recipes[i] : &cloth_recipes[i]);
         if (ok && next.shortfall < least) {
             least = next.shortfall;
             ok = publish(proxy, &next, garment);
@@ -158,6 +176,7 @@ static bw_status make_proxy(bw_proxy *proxy, const bwi_garment *garment, uint32_
         }
         bwi_arena_free(&next.arena);
     }
+    bwi_arena_free(&bench.arena);
     if (!ok) {
         return bwi_fail_memory(error);
     }
@@ -195,8 +214,8 @@ bw_proxy *bw_proxy_create(const bw_proxy_def *def, const bw_allocator *allocator
         return NULL;
     }
     bwi_arena scratch = bwi_arena_sibling(&made.arena);
-    bwi_garment garment;
-    bw_status status = bwi_garment_read(&garment, &ours, &scratch, error);
+    bwi_source garment;
+    bw_status status = bwi_source_read(&garment, &ours, &scratch, error);
     if (status == BW_OK) {
         status = make_proxy(&made, &garment, ours.budget, error);
     }

@@ -11,6 +11,7 @@ static const float poor_shape_weight = 20;
 static const float size_weight = 0.25f;
 static const float sheet_weight = 30;
 static const float hem_weight = 40;
+static const float longest_leash = 0.4f; // From a vertex to its anchor, in edges.
 
 static bool is_nearer(const bwi_net *sheet, uint32_t vertex, uint32_t than, bw_vec3 point) {
     bw_vec3 a = vec3_sub(sheet->positions[vertex], point);
@@ -64,7 +65,7 @@ static bw_vec3 nearest_on_fan(const bwi_net *sheet, uint32_t home, bw_vec3 point
 void bwi_draft_anchor(bwi_draft *draft, uint32_t vertex) {
     const bwi_net *sheet = draft->sheet;
     bwi_knot *knot = &draft->net.knots[vertex];
-    bw_vec3 point = draft->net.positions[vertex];
+    bw_vec3 point = vec3_sub(draft->net.positions[vertex], knot->shift);
     bool on_hem = net_on_border(&draft->net, vertex);
     for (uint32_t last = BW_NONE; !knot->pinned && knot->home != last;) {
         last = knot->home;
@@ -77,6 +78,7 @@ void bwi_draft_anchor(bwi_draft *draft, uint32_t vertex) {
     knot->anchor = knot->pinned
                        ? sheet->positions[knot->home]
                        : (on_hem ? nearest_on_hem : nearest_on_fan)(sheet, knot->home, point);
+    knot->anchor = vec3_add(knot->anchor, knot->shift);
 }
 
 // What the energy needs of a triangle, apart from its first corner's position.
@@ -100,7 +102,7 @@ static float facet_distortion(const facet *face, bw_vec3 a, float *squares) {
     bw_vec3 v = vec3_sub(face->c, a);
     bw_vec3 cross = vec3_cross(u, v);
     *squares = 2 * (vec3_dot(u, u) + vec3_dot(v, v) - vec3_dot(u, v)) + 1e-16f;
-    float area = min_float(vec3_length(cross), 1.2f * vec3_dot(cross, face->normal));
+    float area = min_float(vec3_length(cross), 1.4f * vec3_dot(cross, face->normal));
     float fullness = 3.4641016f * area / *squares;
     return fullness > 0.2f ? 1 / fullness : 10 - 25 * fullness;
 }
@@ -174,7 +176,7 @@ static bw_vec3 descend(const star *around, bw_vec3 position) {
     return position;
 }
 
-void bwi_draft_relax(bwi_draft *draft) {
+static void move_vertices(bwi_draft *draft) {
     bwi_net *net = &draft->net;
     for (uint32_t v = 0; v < net->vertex_count; v++) {
         if (net_has_vertex(net, v)) {
@@ -182,6 +184,12 @@ void bwi_draft_relax(bwi_draft *draft) {
             gather_star(&around, net, v);
             net->positions[v] = descend(&around, net->positions[v]);
             bwi_draft_anchor(draft, v);
+            const bwi_knot *knot = &net->knots[v];
+            float stray =
+                vec3_distance(net->positions[v], knot->anchor) / (longest_leash * knot->size);
+            if (stray > 1) {
+                net->positions[v] = vec3_lerp(knot->anchor, net->positions[v], 1 / stray);
+            }
         }
     }
 }
@@ -229,7 +237,7 @@ static float quad_energy(const bwi_net *net, uint32_t a, uint32_t b, uint32_t le
            sag_energy(net, a, b);
 }
 
-void bwi_draft_flip(bwi_draft *draft) {
+static void flip_edges(bwi_draft *draft) {
     bwi_net *net = &draft->net;
     bool flipped = true;
     for (uint32_t sweep = 0; flipped && sweep < FLIP_SWEEPS; sweep++) {
@@ -249,5 +257,12 @@ void bwi_draft_flip(bwi_draft *draft) {
                 flipped = true;
             }
         }
+    }
+}
+
+void bwi_draft_smooth(bwi_draft *draft, uint32_t rounds) {
+    for (uint32_t i = 0; i < rounds; i++) {
+        flip_edges(draft);
+        move_vertices(draft);
     }
 }

@@ -4,10 +4,10 @@
 
 #include "base/sort.h"
 
-enum { MOST_NEIGHBOURS = 14, MOST_WEDGES = 12 };
+enum { MOST_NEIGHBOURS = 16, MOST_WEDGES = 12 };
 
-static const float longest_edge = 2.4f; // in spacings, as is the next
-static const float largest_circle = 1.35f;
+static const float longest_edge = 3; // in spacings, as is the next
+static const float largest_circle = 1.8f;
 
 // A triangle as one of its vertices sees it: the other two, counter-clockwise.
 typedef struct wedge {
@@ -23,6 +23,7 @@ typedef struct site {
 
 typedef struct stitcher {
     const bwi_cloud *cloud;
+    const bwi_cut *cut;
     site *sites;
     uint32_t *candidates; // 3 flakes each
     bwi_keyed *ranks;
@@ -30,11 +31,13 @@ typedef struct stitcher {
     bwi_arena *arena;
 } stitcher;
 
-// Whether two flakes lie side by side in one layer.
-static bool are_abreast(const bwi_flake *a, const bwi_flake *b) {
-    bw_vec3 direction = vec3_unit(vec3_sub(b->position, a->position));
-    return vec3_dot(a->facing, b->facing) > 0.1f &&
-           fabsf(vec3_dot(direction, vec3_unit(vec3_add(a->facing, b->facing)))) < 0.8f;
+// Infinite unless the two lie side by side in one layer.
+static float distance_abreast(const bwi_flake *a, const bwi_flake *b) {
+    bw_vec3 offset = vec3_sub(b->position, a->position);
+    bw_vec3 normal = vec3_unit(vec3_add(a->facing, b->facing));
+    return vec3_dot(a->facing, b->facing) > 0.1f
+               ? vec3_length(cloud_squash(offset, normal, BWI_HEIGHT_SHARE))
+               : INFINITY;
 }
 
 static void find_neighbours(const stitcher *work, bwi_flake_grid *grid, uint32_t index) {
@@ -44,10 +47,10 @@ static void find_neighbours(const stitcher *work, bwi_flake_grid *grid, uint32_t
     uint32_t count = bwi_flake_grid_search(grid, flakes[index].position);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = grid->found[i];
-        float distance = vec3_distance(flakes[other].position, flakes[index].position);
+        float distance = distance_abreast(&flakes[index], &flakes[other]);
         bool full = own->neighbour_count == MOST_NEIGHBOURS;
         if (other == index || (full && distance >= distances[MOST_NEIGHBOURS - 1]) ||
-            !are_abreast(&flakes[index], &flakes[other])) {
+            distance > longest_edge * work->cloud->spacing) {
             continue;
         }
         own->neighbour_count += !full;
@@ -61,13 +64,20 @@ static void find_neighbours(const stitcher *work, bwi_flake_grid *grid, uint32_t
     }
 }
 
+// A flake's place in spacings from `origin`, with its height squashed.
+static bw_vec3 seen_from(const stitcher *work, bw_vec3 origin, bw_vec3 normal, uint32_t index) {
+    bw_vec3 offset = vec3_sub(work->cloud->flakes[index].position, origin);
+    return vec3_scale(cloud_squash(offset, normal, BWI_HEIGHT_SHARE), 1 / work->cloud->spacing);
+}
+
 // Lower is better, and UINT64_MAX is no triangle.
 static uint64_t rank_triangle(const stitcher *work, const uint32_t corners[3]) {
     const bwi_flake *flakes = work->cloud->flakes;
     bw_vec3 origin = flakes[corners[0]].position;
-    float scale = 1 / work->cloud->spacing;
-    bw_vec3 u = vec3_scale(vec3_sub(flakes[corners[1]].position, origin), scale);
-    bw_vec3 v = vec3_scale(vec3_sub(flakes[corners[2]].position, origin), scale);
+    bw_vec3 normal = vec3_unit(vec3_add(
+        flakes[corners[0]].facing, vec3_add(flakes[corners[1]].facing, flakes[corners[2]].facing)));
+    bw_vec3 u = seen_from(work, origin, normal, corners[1]);
+    bw_vec3 v = seen_from(work, origin, normal, corners[2]);
     bw_vec3 cross = vec3_cross(u, v);
     float twice_area = vec3_length(cross);
     for (int i = 0; i < 3; i++) {
@@ -78,13 +88,14 @@ static uint64_t rank_triangle(const stitcher *work, const uint32_t corners[3]) {
     bw_vec3 lever = vec3_sub(vec3_scale(v, vec3_dot(u, u)), vec3_scale(u, vec3_dot(v, v)));
     bw_vec3 center = vec3_scale(vec3_cross(lever, cross), 0.5f / (twice_area * twice_area));
     float radius = vec3_length(center);
-    if (radius > largest_circle || !are_abreast(&flakes[corners[1]], &flakes[corners[2]])) {
+    if (radius > largest_circle ||
+        vec3_dot(flakes[corners[1]].facing, flakes[corners[2]].facing) < 0.1f) {
         return UINT64_MAX;
     }
     uint64_t intruders = 0;
     const site *own = &work->sites[corners[0]];
     for (uint32_t i = 0; i < own->neighbour_count; i++) {
-        bw_vec3 offset = vec3_scale(vec3_sub(flakes[own->neighbours[i]].position, origin), scale);
+        bw_vec3 offset = seen_from(work, origin, normal, own->neighbours[i]);
         intruders += vec3_distance(offset, center) < 0.999f * radius;
     }
     return intruders > 2 ? UINT64_MAX : intruders << 32 | bwi_float_key(radius);
@@ -105,7 +116,14 @@ static bool propose(stitcher *work, uint32_t index) {
             corners[0] = index;
             corners[1] = own->neighbours[i];
             corners[2] = own->neighbours[j];
-            uint64_t rank = corners[2] > index ? rank_triangle(work, corners) : UINT64_MAX;
+            const bwi_flake *flakes = work->cloud->flakes;
+            bool winds =
+                corners[2] > index &&
+                vec3_dot(
+                    flakes[index].facing,
+                    vec3_cross(vec3_sub(flakes[corners[1]].position, flakes[index].position),
+                               vec3_sub(flakes[corners[2]].position, flakes[index].position))) > 0;
+            uint64_t rank = winds ? rank_triangle(work, corners) : UINT64_MAX;
             work->ranks[work->candidate_count] = (bwi_keyed){rank, work->candidate_count};
             work->candidate_count += rank != UINT64_MAX;
         }
@@ -135,6 +153,26 @@ static bool has_room(const stitcher *work, uint32_t index, wedge span) {
     return own->wedge_count < MOST_WEDGES;
 }
 
+// Whether the garment has cloth all along an edge that is not yet taken.
+static bool spans_cloth(const stitcher *work, uint32_t from, uint32_t to) {
+    const site *own = &work->sites[from];
+    for (uint32_t i = 0; i < own->wedge_count; i++) {
+        if (own->wedges[i].to == to) {
+            return true;
+        }
+    }
+    const bwi_flake *a = &work->cloud->flakes[from];
+    const bwi_flake *b = &work->cloud->flakes[to];
+    bw_vec3 normal = vec3_unit(vec3_add(a->facing, b->facing));
+    for (int i = 1; i <= 2; i++) {
+        if (!bwi_source_covers(work->cut->garment, vec3_lerp(a->origin, b->origin, (float)i / 3),
+                               normal, work->cut->gap, work->cut->reach)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Leaves a gap in the candidates for each that is refused.
 static void choose_triangles(const stitcher *work) {
     bwi_sort(work->ranks, work->ranks + work->candidate_count, work->candidate_count);
@@ -143,7 +181,9 @@ static void choose_triangles(const stitcher *work) {
         const wedge spans[3] = {
             {corners[1], corners[2]}, {corners[2], corners[0]}, {corners[0], corners[1]}};
         if (!has_room(work, corners[0], spans[0]) || !has_room(work, corners[1], spans[1]) ||
-            !has_room(work, corners[2], spans[2])) {
+            !has_room(work, corners[2], spans[2]) || !spans_cloth(work, corners[0], corners[1]) ||
+            !spans_cloth(work, corners[1], corners[2]) ||
+            !spans_cloth(work, corners[2], corners[0])) {
             corners[0] = BW_NONE;
             continue;
         }
@@ -154,13 +194,13 @@ static void choose_triangles(const stitcher *work) {
     }
 }
 
-bool bwi_stitch(bwi_net *sheet, const bwi_cloud *cloud, bwi_arena *arena) {
+bool bwi_stitch(bwi_net *sheet, const bwi_cloud *cloud, const bwi_cut *cut, bwi_arena *arena) {
     bwi_arena scratch = bwi_arena_sibling(arena);
-    stitcher work = {cloud, bwi_new(&scratch, site, cloud->count), .arena = &scratch};
+    stitcher work = {cloud, cut, bwi_new(&scratch, site, cloud->count), .arena = &scratch};
     bw_vec3 *positions = bwi_new(&scratch, bw_vec3, cloud->count);
     bwi_knot *knots = bwi_new(&scratch, bwi_knot, cloud->count);
     bwi_flake_grid grid;
-    bool ok = bwi_flake_grid_build(&grid, cloud, longest_edge * cloud->spacing, &scratch);
+    bool ok = bwi_flake_grid_build(&grid, cloud, 1.3f * longest_edge * cloud->spacing, &scratch);
     for (uint32_t i = 0; ok && i < cloud->count; i++) {
         const bwi_flake *flake = &cloud->flakes[i];
         positions[i] = flake->position;

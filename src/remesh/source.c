@@ -1,4 +1,4 @@
-#include "remesh/garment.h"
+#include "remesh/source.h"
 
 #include "base/error.h"
 #include "mesh/pieces.h"
@@ -8,6 +8,10 @@
 #include <billow/model.h>
 
 #include <string.h>
+
+enum { FEWEST_CARDS = 6 };
+
+static const float widest_card = 0.2f; // of its own length
 
 // Lengths are shares of the diagonal.
 static const float weld_tolerance = 1e-5f;
@@ -57,7 +61,7 @@ static bw_status check_mesh(const bw_proxy_def *def, bw_error *error) {
 }
 
 // Vertices are numbered as the triangles first use them, so those of no triangle count for nothing.
-static bool gather_vertices(bwi_garment *garment, const bw_proxy_def *def, bwi_arena *arena) {
+static bool gather_vertices(bwi_source *garment, const bw_proxy_def *def, bwi_arena *arena) {
     uint32_t *numbers = bwi_new(arena, uint32_t, def->vertex_count); // plus 1
     garment->positions = bwi_new(arena, bw_vec3, def->vertex_count);
     garment->triangles = bwi_new(arena, uint32_t, 3 * (size_t)def->triangle_count);
@@ -79,7 +83,7 @@ static bool gather_vertices(bwi_garment *garment, const bw_proxy_def *def, bwi_a
     return true;
 }
 
-static void normalise(bwi_garment *garment) {
+static void normalise(bwi_source *garment) {
     bwi_bounds bounds = bounds_of(garment->positions, garment->vertex_count);
     garment->center = vec3_lerp(bounds.lower, bounds.upper, 0.5f);
     garment->diagonal = bounds_diagonal(bounds);
@@ -89,16 +93,16 @@ static void normalise(bwi_garment *garment) {
     }
 }
 
-static uint32_t *corners_of(const bwi_garment *garment, uint32_t triangle) {
+static uint32_t *corners_of(const bwi_source *garment, uint32_t triangle) {
     return garment->triangles + 3 * (size_t)triangle;
 }
 
-static void keep_triangle(bwi_garment *garment, uint32_t triangle, uint32_t *kept) {
+static void keep_triangle(bwi_source *garment, uint32_t triangle, uint32_t *kept) {
     memmove(corners_of(garment, *kept), corners_of(garment, triangle), 3 * sizeof(uint32_t));
     garment->sources[(*kept)++] = garment->sources[triangle];
 }
 
-static bool weld(bwi_garment *garment, bwi_arena *scratch) {
+static bool weld(bwi_source *garment, bwi_arena *scratch) {
     uint32_t *firsts = bwi_weld(garment->positions, garment->vertex_count, weld_tolerance, scratch);
     uint32_t kept = 0;
     for (uint32_t i = 0; firsts && i < garment->triangle_count; i++) {
@@ -114,12 +118,12 @@ static bool weld(bwi_garment *garment, bwi_arena *scratch) {
     return firsts != NULL;
 }
 
-static uint32_t *copy_triangles(const bwi_garment *garment, bwi_arena *scratch) {
+static uint32_t *copy_triangles(const bwi_source *garment, bwi_arena *scratch) {
     return bwi_arena_copy(scratch, garment->triangles, garment->triangle_count,
                           3 * sizeof(uint32_t));
 }
 
-static bool drop_back_faces(bwi_garment *garment, bwi_arena *scratch) {
+static bool drop_back_faces(bwi_source *garment, bwi_arena *scratch) {
     uint32_t count = garment->triangle_count;
     uint32_t *single = copy_triangles(garment, scratch);
     if (!single || !bwi_drop_repeated_faces(single, &count, garment->vertex_count, scratch)) {
@@ -135,43 +139,69 @@ static bool drop_back_faces(bwi_garment *garment, bwi_arena *scratch) {
     return true;
 }
 
-static bool drop_trinkets(bwi_garment *garment, bwi_arena *scratch) {
+typedef struct piece {
+    bwi_bounds bounds;
+    float area;
+} piece;
+
+static bool is_trinket(const piece *part) {
+    return bounds_diagonal(part->bounds) < trinket_size;
+}
+
+static bool is_card(const piece *part) {
+    float length = bounds_diagonal(part->bounds);
+    return part->area < widest_card * length * length;
+}
+
+static piece *measure_pieces(const bwi_source *garment, bwi_pieces *pieces, bwi_arena *scratch) {
     bwi_topology topology;
-    bwi_pieces pieces;
     if (!bwi_topology_build(&topology, garment->triangles, garment->triangle_count,
                             garment->vertex_count, scratch) ||
-        !bwi_pieces_find(&pieces, &topology, scratch)) {
-        return false;
+        !bwi_pieces_find(pieces, &topology, scratch)) {
+        return NULL;
     }
-    bool *small = bwi_new(scratch, bool, pieces.count);
-    if (!small) {
-        return false;
-    }
-    for (uint32_t piece = 0; piece < pieces.count; piece++) {
-        bwi_bounds bounds = bounds_empty();
-        for (uint32_t i = pieces.first_vertex[piece]; i < pieces.first_vertex[piece + 1]; i++) {
-            bounds = bounds_with(bounds, garment->positions[pieces.vertices[i]]);
+    piece *parts = bwi_new(scratch, piece, pieces->count);
+    for (uint32_t i = 0; parts && i < pieces->count; i++) {
+        parts[i].bounds = bounds_empty();
+        for (uint32_t j = pieces->first_vertex[i]; j < pieces->first_vertex[i + 1]; j++) {
+            parts[i].bounds = bounds_with(parts[i].bounds, garment->positions[pieces->vertices[j]]);
         }
-        small[piece] = bounds_diagonal(bounds) < trinket_size;
     }
-    double areas[2] = {0, 0};
-    for (uint32_t i = 0; i < garment->triangle_count; i++) {
+    for (uint32_t i = 0; parts && i < garment->triangle_count; i++) {
         const uint32_t *corners = corners_of(garment, i);
-        areas[small[pieces.of_vertex[corners[0]]]] += triangle_area(garment->positions, corners);
+        parts[pieces->of_vertex[corners[0]]].area += triangle_area(garment->positions, corners);
     }
-    bool drops = areas[1] < most_trinket_share * (areas[0] + areas[1]);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < garment->triangle_count; i++) {
-        if (!drops || !small[pieces.of_vertex[corners_of(garment, i)[0]]]) {
-            keep_triangle(garment, i, &kept);
+    return parts;
+}
+
+static bool drop_trinkets(bwi_source *garment, bwi_arena *scratch) {
+    bwi_pieces pieces;
+    const piece *parts = measure_pieces(garment, &pieces, scratch);
+    if (!parts) {
+        return false;
+    }
+    float trinket_area = 0;
+    float card_area = 0;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        garment->area += parts[i].area;
+        trinket_area += is_trinket(&parts[i]) ? parts[i].area : 0;
+        card_area += is_card(&parts[i]) ? parts[i].area : 0;
+    }
+    garment->is_cards = pieces.count >= FEWEST_CARDS && card_area > 0.7f * garment->area;
+    if (trinket_area < most_trinket_share * garment->area) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < garment->triangle_count; i++) {
+            if (!is_trinket(&parts[pieces.of_vertex[corners_of(garment, i)[0]]])) {
+                keep_triangle(garment, i, &kept);
+            }
         }
+        garment->triangle_count = kept;
+        garment->area -= trinket_area;
     }
-    garment->triangle_count = kept;
-    garment->area = (float)(drops ? areas[0] : areas[0] + areas[1]);
     return true;
 }
 
-static bool wind_pieces(bwi_garment *garment, bwi_arena *scratch) {
+static bool wind_pieces(bwi_source *garment, bwi_arena *scratch) {
     const uint32_t *given = copy_triangles(garment, scratch);
     if (!given || !bwi_orient_faces(garment->triangles, garment->triangle_count,
                                     garment->vertex_count, scratch)) {
@@ -183,9 +213,9 @@ static bool wind_pieces(bwi_garment *garment, bwi_arena *scratch) {
     return true;
 }
 
-bw_status bwi_garment_read(bwi_garment *garment, const bw_proxy_def *def, bwi_arena *arena,
-                           bw_error *error) {
-    *garment = (bwi_garment){0};
+bw_status bwi_source_read(bwi_source *garment, const bw_proxy_def *def, bwi_arena *arena,
+                          bw_error *error) {
+    *garment = (bwi_source){0};
     bw_status status = check_mesh(def, error);
     if (status != BW_OK) {
         return status;
@@ -207,4 +237,31 @@ bw_status bwi_garment_read(bwi_garment *garment, const bw_proxy_def *def, bwi_ar
     ok = ok && bwi_triangle_tree_build(&garment->tree, garment->positions, garment->triangles,
                                        garment->triangle_count, arena);
     return ok ? BW_OK : bwi_fail_memory(error);
+}
+
+bool bwi_source_covers(const bwi_source *garment, bw_vec3 point, bw_vec3 normal, float gap,
+                       float reach) {
+    bw_vec3 below = vec3_add_scaled(point, normal, -reach);
+    return bwi_cast_ray(&garment->tree, below, normal).distance < 2 * reach ||
+           bwi_closest_point(&garment->tree, point).distance < gap;
+}
+
+void bwi_sample_evenly(const bwi_triangle_tree *mesh, bwi_sample *samples, uint32_t count) {
+    double total = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        total += triangle_area(mesh->positions, mesh->triangles + 3 * (size_t)i);
+    }
+    uint32_t next = 0;
+    double passed = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles + 3 * (size_t)i;
+        passed += triangle_area(mesh->positions, corners);
+        for (; next < count && (next + 0.5) * total <= passed * count; next++) {
+            // Steps of the plastic number's first two inverse powers never line up.
+            float u = sqrtf((float)(next * 49471 % 65536) / 65536);
+            float v = (float)(next * 37345 % 65536) / 65536;
+            const float weights[3] = {1 - u, u * (1 - v), u * v};
+            samples[next] = (bwi_sample){triangle_point(mesh->positions, corners, weights), i};
+        }
+    }
 }
