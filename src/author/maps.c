@@ -259,6 +259,13 @@ static bool read_falloff(bwi_cook *cook, bwi_garment *garment) {
 
 static bool read_parameter(bwi_cook *cook, bw_value value, uint32_t index, float *result) {
     const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, index);
+    if (parameter->type == BW_PARAMETER_BOOLEAN &&
+        bw_setup_type(cook->setup, value) != BW_VALUE_NUMBER) {
+        bool truth = *result != 0;
+        bool ok = bwi_read_boolean(cook, value, &truth);
+        *result = truth;
+        return ok;
+    }
     if (!bwi_read_real(cook, value, parameter->minimum, parameter->maximum, result)) {
         return false;
     }

@@ -80,6 +80,10 @@ static inline bw_vec3 vec3_max(bw_vec3 a, bw_vec3 b) {
     return vec3(max_float(a.x, b.x), max_float(a.y, b.y), max_float(a.z, b.z));
 }
 
+static inline bw_vec3 vec3_abs(bw_vec3 v) {
+    return vec3(fabsf(v.x), fabsf(v.y), fabsf(v.z));
+}
+
 static inline float vec3_dot(bw_vec3 a, bw_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -87,6 +87,8 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
         "The gap that vertices keep from colliders."),
     [BW_CLOTH_COLLIDER_MASK] = INTEGER("collider_mask", "", 0, 65535, 65535,
         "A bit for each of the 16 groups of colliders that the cloth touches."),
+    [BW_CLOTH_SURFACE_COLLISION] = BOOLEAN("surface_collision", 1,
+        "Colliders are swept, and meet edges and faces. Off, they meet only vertices, for less."),
     [BW_CLOTH_SUBSTEPS] = INTEGER("substeps", "", 0, 0, 64,
         "Substeps in 1/60 s. 0 chooses from the mesh and the stiffness. Cost is in proportion."),
     [BW_CLOTH_SHAPE_FREQUENCY] = MAPPED("shape_frequency", "Hz", 0, 0, 60,

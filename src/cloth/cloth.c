@@ -1,6 +1,8 @@
 // A cloth's memory, and what stepping and showing share.
 #include "cloth/cloth.h"
 
+#include "cloth/surface.h"
+
 #include <string.h>
 
 static bwi_skinned allocate_skinned(uint32_t blocks, bwi_arena *arena) {
@@ -19,7 +21,10 @@ bwi_cloth_scratch bwi_cloth_scratch_create(uint32_t blocks, uint32_t bones, uint
                                .bones = bwi_new(arena, bwi_affine, bones),
                                .watches = bwi_new(arena, bwi_watch, blocks),
                                .lower = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
-                               .obstacles = bwi_new(arena, bwi_obstacle, colliders)};
+                               .obstacles = bwi_new(arena, bwi_obstacle, colliders),
+                               .barriers = bwi_new(arena, bwi_barrier, colliders),
+                               .starts = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
+                               .cosines = bwi_new(arena, bwi_floats, blocks)};
 }
 
 bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *joints, float unit,
@@ -66,12 +71,17 @@ bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *ar
 }
 
 void bwi_cloth_resolve(const bwi_cloth *cloth, const bwi_surroundings *around,
-                       const bwi_skinned *skinned, const bwi_contact *contact, bwi_point *points) {
+                       const bwi_skinned *skinned, const bwi_contact *contact,
+                       const bwi_point *starts, bwi_point *points) {
     around->kernels->collide(cloth->fabric, contact, points);
+    bwi_swing swing = {skinned->limbs, skinned->limbs,        {.fraction = 1},
+                       *contact,       .angle_limit = BWI_PI, .turns = around->scratch->turns};
     if (cloth->fabric->limbs) {
-        bwi_swing swing = {skinned->limbs, skinned->limbs,        {.fraction = 1},
-                           *contact,       .angle_limit = BWI_PI, .turns = around->scratch->turns};
         around->kernels->swing(cloth->fabric, &swing, points);
+    }
+    if (cloth_has_surface_collision(cloth)) {
+        bwi_cloth_meet(cloth, around, &(bwi_approach){contact, starts, 0, 1, .swing = &swing},
+                       points);
     }
 }
 
@@ -84,13 +94,14 @@ void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around) {
         cloth->points[slot] = (bwi_point){position, position.z};
     }
     bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
-    bwi_cloth_resolve(cloth, around, skinned, &contact, cloth->points);
+    bwi_cloth_resolve(cloth, around, skinned, &contact, NULL, cloth->points);
     around->kernels->to_vectors(cloth->points, 0, fabric->moving_blocks, cloth->previous);
     memcpy(cloth->before, cloth->previous, fabric->moving_blocks * sizeof *cloth->before);
     if (cloth->recoils) {
         memset(cloth->recoils, 0, sizeof *cloth->recoils * fabric->block_count * BWI_LANES);
     }
     cloth->state.speed = 0;
+    cloth->state.snag_seconds = 0;
     cloth->state.has_turns = false;
 }
 

@@ -18,6 +18,7 @@ typedef struct bwi_cloth_state {
     float substep_seconds; // The time between the points and the previous ones.
     float speed;           // The particles' root mean square, in m/s, relative to the character.
     float reach;           // No particle was further than this from the origin, when last shown.
+    float snag_seconds;    // How long colliders have stood still through the cloth; 0 if none does.
     float parameters[BWI_CLOTH_PARAMETERS];
 } bwi_cloth_state;
 
@@ -61,6 +62,9 @@ typedef struct bwi_cloth_scratch {
     bwi_obstacle *obstacles;
     bwi_watch *watches;
     bwi_point *lower; // A lower layer, part of the way through its step.
+    bwi_barrier *barriers;
+    bwi_point *starts; // The points at the start of the substep.
+    bwi_floats *cosines;
 } bwi_cloth_scratch;
 
 // What is around a cloth through one step, or at the moment that is shown.
@@ -122,9 +126,11 @@ void bwi_cloth_move_joints(const bwi_cloth *cloth, const bwi_surroundings *aroun
                            bw_transform *pose);
 
 // Pushes points out of the obstacles, and gives limbs the lengths that they have in `skinned`. No
-// force and no limit acts.
+// force and no limit acts. If `starts` is not null, the obstacles are swept against the way from
+// there.
 void bwi_cloth_resolve(const bwi_cloth *cloth, const bwi_surroundings *around,
-                       const bwi_skinned *skinned, const bwi_contact *contact, bwi_point *points);
+                       const bwi_skinned *skinned, const bwi_contact *contact,
+                       const bwi_point *starts, bwi_point *points);
 
 // Puts the cloth on joints_to, outside the colliders, with no velocity.
 void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);

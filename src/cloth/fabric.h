@@ -48,6 +48,18 @@ typedef struct bwi_hinges {
     bwi_floats frequency_square; // For a stiffness and a density of 1.
 } bwi_hinges;
 
+// Eight quads as colliders meet them, or eight limbs ab, whose c and d repeat a and b.
+typedef struct bwi_facets {
+    bwi_indices corners[4]; // Byte offsets of points.
+    bwi_floats mobility[4]; // 1, or 0 for a corner that cannot be pushed.
+    bwi_floats thickness, friction;
+    bool has_fixed;
+} bwi_facets;
+
+static inline uint32_t slot_at(const bwi_indices *offsets, uint32_t lane) {
+    return offsets->lanes[lane] / sizeof(bwi_point);
+}
+
 // Batches come colour by colour, and those of one colour share no moving particle.
 typedef struct bwi_colours {
     uint32_t count;
@@ -66,6 +78,7 @@ typedef struct bwi_limbs {
     bwi_indices turns;   // The turn that each starts from.
     bwi_indices recoils; // Where each one's pull goes.
     bwi_indices joints;  // The outfit's joint that each one aims.
+    bwi_floats may_roll; // 1, or 0 if turning about the limb would move a carried particle.
     bool carried;
 } bwi_limbs;
 
@@ -172,6 +185,8 @@ typedef struct bwi_fabric {
     const bwi_quad_softness *quad_softness;
     bwi_colours hinge_colours;
     const bwi_hinges *hinges;
+    bwi_colours strand_colours; // Of the limbs that are in no quad.
+    const bwi_facets *facets;   // The quads' batches, and then those limbs'. Null for a spring.
 
     const struct bwi_guards *guards;
 

@@ -7,6 +7,7 @@
 #include "cloth/fabric.h"
 #include "cloth/guards.h"
 #include "space/solid.h"
+#include "space/spine.h"
 
 #include <billow/world.h>
 
@@ -17,6 +18,11 @@ typedef struct bwi_target {
     float fraction; // of the step, at the end of this substep
     bool limited;
     float max_distance;
+    // Null, or the points at this earlier fraction. One that a collider held beyond max_distance
+    // then comes back by only `yield`.
+    const bwi_point *starts;
+    float start_fraction;
+    float yield;
 } bwi_target;
 
 // What moves particles through one substep, before any constraint. Rates are times the substep.
@@ -40,6 +46,7 @@ typedef struct bwi_motion {
 
     bwi_target target;
     float tether_slack;
+    float link_pull; // The largest share of its length that a link between chains takes in.
 } bwi_motion;
 
 // Compliances are times the density, over the square of the substep.
@@ -49,6 +56,7 @@ typedef struct bwi_stretch {
     float stretch_compliance;
     float shear_compliance;
     bool slackens; // A link that is too short pushes only a little.
+    float link_pull;
 } bwi_stretch;
 
 typedef struct bwi_bend {
@@ -66,6 +74,52 @@ typedef struct bwi_contact {
     const bwi_vectors *previous; // Read only when there is friction.
 } bwi_contact;
 
+// A place where an obstacle's spine pierces the cloth.
+typedef struct bwi_snag {
+    uint32_t index; // Of the obstacle, in a contact.
+    bwi_obstacle obstacle;
+    float along; // the spine
+    bw_vec3 center;
+    float radius;    // Within this the obstacle pushes nothing, and particles are drawn
+    bw_vec3 way;     // this way,
+    float clearance; // until they are this far from the spine
+    bw_vec3 up;      // on the side of their pins.
+} bwi_snag;
+
+typedef struct bwi_crossing {
+    uint32_t quad; // Its batch times 8, plus its lane, or BW_NONE.
+    float along;   // the spine
+} bwi_crossing;
+
+// An obstacle, as edges and faces meet it.
+typedef struct bwi_barrier {
+    const bwi_obstacle *obstacle;
+    bwi_spine spine;
+    bwi_affine carry;     // Takes its material from the start of the substep to the end.
+    float travel;         // No particle has moved further against it, or 0 to sweep nothing.
+    const bwi_snag *snag; // or null
+    bwi_affine to_spine;  // These two are only for finding snags.
+    bwi_crossing crossing;
+} bwi_barrier;
+
+typedef struct bwi_meeting {
+    bwi_barrier *barriers;
+    uint32_t barrier_count;
+    const bwi_point *starts; // Null with no friction and no sweeps.
+    float gap;               // Times the thickness map.
+    float margin;            // Added to every gap.
+    float widest_gap;
+    float friction;
+    // If this is set, it is told of each contact, and nothing is pushed.
+    void (*report)(const void *listener, bw_vec3 point, bw_vec3 normal);
+    const void *listener;
+} bwi_meeting;
+
+typedef struct bwi_extent {
+    bwi_bounds bounds;
+    float travel; // No point has moved further.
+} bwi_extent;
+
 typedef struct bwi_swing {
     const bwi_vectors *limbs_from;
     const bwi_vectors *limbs_to;
@@ -73,6 +127,7 @@ typedef struct bwi_swing {
     bwi_contact contact;
     float angle_phase; // The radians that the spring to the animated angle turns through.
     float angle_limit;
+    const bwi_floats *yielded; // Null, or for each block the cosines that widen the limit.
     float recoil;
     bwi_point *recoils;
     bw_quat *turns; // Written for each slot, and one more.
@@ -137,6 +192,22 @@ typedef struct bwi_cloth_kernels {
                        bwi_point *points);
     void (*blend_points)(const bwi_fabric *fabric, const bwi_point *from, const bwi_point *to,
                          float fraction, bwi_point *blended);
+    // For joints that colliders hold past their limits: the cosine of each turn, less `angle`.
+    void (*yield_turns)(const bwi_fabric *fabric, const bw_quat *turns, float angle,
+                        bwi_floats *cosines);
+
+    bwi_extent (*measure_extent)(const bwi_fabric *fabric, const bwi_point *starts,
+                                 const bwi_point *points);
+    // One pass over the edges and faces. Returns the longest push.
+    float (*meet)(const bwi_fabric *fabric, const bwi_meeting *meeting, bwi_point *points);
+    // Replaces each barrier's crossing by any that is nearer the start of its spine.
+    void (*find_crossings)(const bwi_fabric *fabric, const bwi_point *points, bwi_barrier *barriers,
+                           uint32_t count);
+    void (*draw_off)(const bwi_fabric *fabric, const bwi_snag *snag, float stride,
+                     const bwi_point *starts, bwi_point *points);
+    // Slows particles to a stride in each substep.
+    void (*restrain)(const bwi_fabric *fabric, float stride, const bwi_point *points,
+                     bwi_vectors *previous);
 
     void (*to_vectors)(const bwi_point *points, uint32_t first, uint32_t end, bwi_vectors *vectors);
     void (*interpolate)(const bwi_fabric *fabric, const bwi_blend *blend, const bwi_point *points,
@@ -146,6 +217,9 @@ typedef struct bwi_cloth_kernels {
     // Packs the points. Returns the size of the largest coordinate, or NaN if any is not finite.
     float (*publish)(const bwi_fabric *fabric, const bwi_point *points, bw_vec3 *positions);
 
+    // Adds to each turn a roll about its limb. The two arrays of turns may be the same.
+    void (*roll_joints)(const bwi_fabric *fabric, const bwi_point *animated,
+                        const bwi_point *points, const bw_quat *turns, bw_quat *rolled);
     // Adds the limbs' turns to the pose that `joints` are of.
     void (*turn_joints)(const bwi_fabric *fabric, const bw_quat *turns, const bwi_affine *joints,
                         const uint32_t *joint_of, bw_transform *pose);

@@ -71,6 +71,20 @@ static void add_gravity(bwi_motion *motion, const bwi_cloth *cloth, const bwi_su
     }
 }
 
+// Limbs cannot give, so links that never did would fold the chains up whenever a leg spreads them.
+// Links are as strong as gravity, air and inertia need them to be, and colliders are stronger.
+static float link_pull(const bwi_cloth *cloth, const bwi_motion *motion, const bwi_ride *ride,
+                       float h) {
+    const float gravities = 2;
+    float air = vec3_length(motion->air.origin);
+    float turning = vec3_dot(ride->spin, ride->spin) * cloth->fabric->typical_edge * 2;
+    float load =
+        (motion->drag + motion->lift) * air * air + motion->wind_drag * air + turning * h * h;
+    float weight = gravities * max_float(vec3_length(motion->gravity), 9.81f * h * h);
+    weight += vec3_length(motion->field.origin);
+    return max_float(load, weight) / max_float(cloth->fabric->typical_edge, 1e-6f);
+}
+
 bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *around,
                             const bwi_ride *ride, uint32_t substeps) {
     const float *parameters = cloth->state.parameters;
@@ -100,5 +114,6 @@ bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *arou
     if (vec3_dot(ride->spin, ride->spin) + vec3_dot(ride->spin_rate, ride->spin_rate) > 0) {
         add_turning(&motion, ride, h);
     }
+    motion.link_pull = link_pull(cloth, &motion, ride, h);
     return motion;
 }

@@ -27,10 +27,6 @@ static bw_vec3 particle_position(const overlay *o, uint32_t particle) {
     return o->drape->positions[o->fabric->slot_of[particle]];
 }
 
-static uint32_t slot_at(const bwi_indices *offsets, uint32_t lane) {
-    return offsets->lanes[lane] / sizeof(bwi_point);
-}
-
 // A particle touches a collider if a millimetre more thickness would move it.
 static void draw_particles(const overlay *o) {
     bwi_point *pushed = o->around->scratch->points;

@@ -33,7 +33,7 @@ static const bwi_point *prepare(const bwi_cloth *cloth, const bwi_surroundings *
         interpolate(cloth, around, showing);
         bwi_cloth_keep_to_planes(cloth, around, joints, 1, scratch->points);
         bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
-        bwi_cloth_resolve(cloth, around, &scratch->now, &contact, scratch->points);
+        bwi_cloth_resolve(cloth, around, &scratch->now, &contact, cloth->points, scratch->points);
     } else {
         memcpy(scratch->points, cloth->points, sizeof(bwi_point) * fabric->block_count * BWI_LANES);
     }
@@ -41,7 +41,7 @@ static const bwi_point *prepare(const bwi_cloth *cloth, const bwi_surroundings *
         around->kernels->weigh(fabric, scratch->now.positions, weight, scratch->points);
     }
     if (weighted || !showing->joints) {
-        bwi_cloth_resolve(cloth, around, &scratch->now, &(bwi_contact){0}, scratch->points);
+        bwi_cloth_resolve(cloth, around, &scratch->now, &(bwi_contact){0}, NULL, scratch->points);
     }
     return scratch->points;
 }
@@ -61,6 +61,18 @@ static void copy_drape(const bwi_fabric *fabric, const bwi_drape *to, const bwi_
     memcpy(to->bones, from->bones, sizeof(bwi_affine) * fabric->pattern->bone_count);
 }
 
+// A mesh that is skinned to linked chains follows the surface between them only if each joint
+// turns about its limb to lie flat in that surface.
+static const bw_quat *roll_with_surface(const bwi_cloth *cloth, const bwi_surroundings *around,
+                                        const bwi_affine *joints, const bwi_point *points,
+                                        const bw_quat *turns) {
+    const bwi_cloth_scratch *scratch = around->scratch;
+    around->kernels->place_knots(cloth->fabric, joints, cloth->joints, cloth->unit,
+                                 scratch->starts);
+    around->kernels->roll_joints(cloth->fabric, scratch->starts, points, turns, scratch->turns);
+    return scratch->turns;
+}
+
 void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_showing *showing) {
     bwi_cloth_result *result = &cloth->results[showing->result];
     const bwi_affine *joints = showing->joints ? showing->joints : around->joints_to;
@@ -70,6 +82,9 @@ void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     if (publish(cloth, around, points, &result->drape)) {
         if (cloth->fabric->limbs && weight > 0) {
             const bw_quat *turns = points == cloth->points ? cloth->turns : around->scratch->turns;
+            if (cloth->fabric->quad_colours.count > 0) {
+                turns = roll_with_surface(cloth, around, joints, points, turns);
+            }
             bwi_cloth_move_joints(cloth, around, joints, points, turns, showing->pose);
         }
         return;

@@ -1,5 +1,7 @@
 // One fixed step of one cloth.
-#include "cloth/cloth.h"
+#include "cloth/surface.h"
+
+#include <string.h>
 
 // Tension changes little from one substep to the next, so each repeats a share of what the edges
 // did in the last, which nearly doubles their stiffness. The share feeds slow waves from a half up,
@@ -14,8 +16,13 @@ static const float closing_share = 0.5f;
 // In m/s. A grab that is far away pulls steadily, and does not snatch.
 static const float grab_speed = 6;
 
-static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t substep,
-                    uint32_t substeps) {
+// Cloth that a collider has taken past its limits comes back at these speeds, in m/s and rad/s. At
+// full speed it would be snapped through the collider in every substep.
+static const float yield_speed = 1;
+static const float yield_turn_speed = 1;
+
+static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_motion *motion,
+                    uint32_t substep, uint32_t substeps) {
     const float *parameters = cloth->state.parameters;
     float h = cloth->state.substep_seconds;
     bool last = substep + 1 == substeps;
@@ -24,10 +31,12 @@ static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t s
         economy * min_float(largest_pretension, pretension_in_a_step / (float)substeps);
     // A spring's own correction is only what the repeated one leaves to do.
     float scale = parameters[BW_CLOTH_DENSITY] / (h * h * (1 - repeated));
-    bwi_stretch edges = {1, last ? lerp_float(1, closing_share, economy) : 1,
+    bwi_stretch edges = {1,
+                         last ? lerp_float(1, closing_share, economy) : 1,
                          parameters[BW_CLOTH_STRETCH_COMPLIANCE] * scale,
                          parameters[BW_CLOTH_SHEAR_COMPLIANCE] * scale,
-                         cloth->fabric->limbs != NULL};
+                         cloth->fabric->limbs != NULL,
+                         motion->link_pull};
     around->kernels->pretension(cloth->fabric, repeated, cloth->points, around->scratch->points);
     around->kernels->stretch(cloth->fabric, &edges, cloth->points);
     if (!last) {
@@ -94,35 +103,69 @@ static void follow_anchor(bwi_cloth *cloth, const bwi_surroundings *around,
                                  cloth->previous);
 }
 
-// Limits, then colliders, which outrank them. Returns false if a limb has no length.
-static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_motion *motion) {
+static bwi_swing swing_of(const bwi_cloth *cloth, const bwi_surroundings *around,
+                          const bwi_motion *motion, const bwi_contact *contact) {
     const float *parameters = cloth->state.parameters;
     const bwi_cloth_scratch *scratch = around->scratch;
-    bwi_contact contact = bwi_cloth_contact(cloth, around, motion->target.fraction);
-    contact.friction = parameters[BW_CLOTH_FRICTION];
-    contact.drift_share = motion->share;
-    contact.previous = cloth->previous;
-    if (motion->target.limited) {
-        around->kernels->limit(cloth->fabric, &motion->target, cloth->points);
-    }
-    bwi_cloth_guard(cloth, around, motion);
-    around->kernels->collide(cloth->fabric, &contact, cloth->points);
-    if (!cloth->fabric->limbs) {
-        return true;
-    }
     float h = cloth->state.substep_seconds;
     bwi_swing swing = {.limbs_from = scratch->from.limbs,
                        .limbs_to = scratch->to.limbs,
                        .target = motion->target,
-                       .contact = contact,
+                       .contact = *contact,
                        .angle_phase = 2 * BWI_PI * parameters[BW_CLOTH_ANGLE_FREQUENCY] * h *
                                       sqrtf(bwi_cloth_force_gain(cloth, h)),
                        .angle_limit = parameters[BW_CLOTH_ANGLE_LIMIT],
                        .recoil = parameters[BW_CLOTH_RECOIL],
                        .recoils = cloth->recoils,
                        .turns = cloth->turns};
-    cloth->state.has_turns = true;
-    return around->kernels->swing(cloth->fabric, &swing, cloth->points);
+    if (motion->target.starts && swing.angle_limit < BWI_PI && cloth->state.has_turns) {
+        around->kernels->yield_turns(cloth->fabric, cloth->turns, yield_turn_speed * h,
+                                     scratch->cosines);
+        swing.yielded = scratch->cosines;
+    }
+    return swing;
+}
+
+// Limits, then colliders, which outrank them. Returns false if a limb has no length.
+static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_motion *motion,
+                    bwi_snags *snags) {
+    const bwi_target *target = &motion->target;
+    bwi_contact contact = bwi_cloth_contact(cloth, around, target->fraction);
+    contact.friction = cloth->state.parameters[BW_CLOTH_FRICTION];
+    contact.drift_share = motion->share;
+    contact.previous = cloth->previous;
+    if (target->limited) {
+        around->kernels->limit(cloth->fabric, target, cloth->points);
+    }
+    bwi_cloth_guard(cloth, around, motion);
+    bwi_cloth_set_snags_aside(around, snags, &contact);
+    around->kernels->collide(cloth->fabric, &contact, cloth->points);
+    bwi_swing swing;
+    bool whole = true;
+    if (cloth->fabric->limbs) {
+        swing = swing_of(cloth, around, motion, &contact);
+        whole = around->kernels->swing(cloth->fabric, &swing, cloth->points);
+        cloth->state.has_turns = true;
+    }
+    if (target->starts) {
+        bwi_approach approach = {&contact,         target->starts, target->start_fraction,
+                                 target->fraction, snags,          &swing};
+        bwi_cloth_meet(cloth, around, &approach, cloth->points);
+        bwi_cloth_restrain(cloth, around, snags);
+    }
+    return whole;
+}
+
+// Sweeps and yielding limits both go by where the substep starts.
+static void start_substep(const bwi_cloth *cloth, const bwi_surroundings *around,
+                          bwi_target *target, float fraction) {
+    target->start_fraction = target->fraction;
+    target->fraction = fraction;
+    if (around->sweep_count > 0 && cloth_has_surface_collision(cloth)) {
+        target->starts = memcpy(around->scratch->starts, cloth->points,
+                                sizeof(bwi_point) * cloth->fabric->block_count * BWI_LANES);
+        target->yield = yield_speed * cloth->state.substep_seconds;
+    }
 }
 
 // Spare lanes have no edges, and would otherwise wander off and stretch their block's bounds.
@@ -142,8 +185,12 @@ static bool take_substeps(bwi_cloth *cloth, const bwi_surroundings *around, cons
     const bwi_fabric *fabric = cloth->fabric;
     float h = cloth->state.substep_seconds;
     bool whole = true;
+    bwi_snags snags;
+    bwi_cloth_find_snags(cloth, around, ride->seconds, &snags);
+    stopwatch_lap(around->stopwatch, BW_STAGE_COLLIDE);
     for (uint32_t substep = 0, pass = 0; substep < schedule.substeps; substep++) {
-        motion->target.fraction = (float)(substep + 1) / (float)schedule.substeps;
+        start_substep(cloth, around, &motion->target,
+                      (float)(substep + 1) / (float)schedule.substeps);
         follow_anchor(cloth, around, motion);
         pull_grabbed(cloth, ride->grab_target, h);
         cloth->state.speed =
@@ -154,10 +201,10 @@ static bool take_substeps(bwi_cloth *cloth, const bwi_surroundings *around, cons
             stopwatch_lap(around->stopwatch, BW_STAGE_BEND);
         }
         if (fabric->quad_colours.count > 0) {
-            stretch(cloth, around, substep, schedule.substeps);
+            stretch(cloth, around, motion, substep, schedule.substeps);
             stopwatch_lap(around->stopwatch, BW_STAGE_STRETCH);
         }
-        whole = confine(cloth, around, motion);
+        whole = confine(cloth, around, motion, &snags);
         stopwatch_lap(around->stopwatch, BW_STAGE_COLLIDE);
     }
     return whole;

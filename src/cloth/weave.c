@@ -109,18 +109,19 @@ static bool weave_maps(bwi_loom *loom) {
     return true;
 }
 
+// A chain's joints have angles of their own, so the triangles between chains have no hinges.
 static bool weave_kind(bwi_loom *loom) {
     switch (loom->pattern->info.kind) {
     case BW_KIND_MESH_CLOTH:
         return weave_tethers(loom) && bwi_weave_quads(loom) && bwi_weave_hinges(loom) &&
-               bwi_weave_skin(loom);
+               bwi_weave_facets(loom) && bwi_weave_skin(loom);
     case BW_KIND_MESH_SPRING:
         return bwi_weave_skin(loom);
     case BW_KIND_BONE_CLOTH:
+        return bwi_weave_quads(loom) && bwi_weave_facets(loom) && bwi_weave_limbs(loom);
     case BW_KIND_BONE_SPRING:
         break;
     }
-    // A chain's joints have angles of their own, so the triangles between chains have no hinges.
     return bwi_weave_quads(loom) && bwi_weave_limbs(loom);
 }
 

@@ -12,11 +12,13 @@ typedef struct bwi_loom {
     bwi_arena *arena; // The outfit's.
     bwi_arena scratch;
     bwi_topology topology;
-    float *inverse_masses; // Of each particle, at a density of 1; 0 if it is fixed.
+    float *inverse_masses;           // Of each particle, at a density of 1; 0 if it is fixed.
+    const struct bwi_element *quads; // Eight for each batch.
 } bwi_loom;
 
 bool bwi_weave_slots(bwi_loom *loom);
 bool bwi_weave_quads(bwi_loom *loom);
+bool bwi_weave_facets(bwi_loom *loom);
 bool bwi_weave_hinges(bwi_loom *loom);
 bool bwi_weave_rings(bwi_loom *loom);
 bool bwi_weave_skin(bwi_loom *loom);

@@ -43,8 +43,8 @@ uint32_t *bwi_weave_levels(bwi_loom *loom) {
     return slots;
 }
 
-static void fill_lane(const bwi_loom *loom, const uint32_t *swingers, uint32_t slot,
-                      bwi_limbs *block) {
+static void fill_lane(const bwi_loom *loom, const uint32_t *swingers, const bool *carries,
+                      uint32_t slot, bwi_limbs *block) {
     const bwi_fabric *fabric = loom->fabric;
     const bw_cloth_info *info = &loom->pattern->info;
     uint32_t particle = fabric->particle_in[slot];
@@ -60,6 +60,7 @@ static void fill_lane(const bwi_loom *loom, const uint32_t *swingers, uint32_t s
     block->turns.lanes[lane] = turn * (uint32_t)sizeof(bw_quat);
     block->recoils.lanes[lane] = recoil * (uint32_t)sizeof(bwi_point);
     block->joints.lanes[lane] = info->joints[parent];
+    block->may_roll.lanes[lane] = !carries[parent] && !carries[particle];
 }
 
 bool bwi_weave_limbs(bwi_loom *loom) {
@@ -67,15 +68,18 @@ bool bwi_weave_limbs(bwi_loom *loom) {
     const bwi_pattern *pattern = loom->pattern;
     const bw_cloth_info *info = &pattern->info;
     uint32_t *swingers = bwi_new(&loom->scratch, uint32_t, info->particle_count);
+    bool *carries = bwi_new(&loom->scratch, bool, info->particle_count);
     bwi_limbs *limbs = bwi_new(loom->arena, bwi_limbs, fabric->moving_blocks);
     bwi_knots *knots = bwi_new(loom->arena, bwi_knots, fabric->block_count);
-    if (!swingers || !limbs || !knots) {
+    if (!swingers || !carries || !limbs || !knots) {
         return false;
     }
     for (uint32_t particle = 0; particle < info->particle_count; particle++) {
         swingers[particle] = BW_NONE;
         if (info->parents[particle] != BW_NONE && !pattern->carried[particle]) {
             swingers[info->parents[particle]] = particle;
+        } else if (info->parents[particle] != BW_NONE) {
+            carries[info->parents[particle]] = true;
         }
     }
     for (uint32_t slot = 0; slot < fabric->block_count * BWI_LANES; slot++) {
@@ -86,7 +90,7 @@ bool bwi_weave_limbs(bwi_loom *loom) {
         block->joints.lanes[slot % BWI_LANES] = info->joints[particle];
         block->has_tips |= vec3_dot(tip, tip) > 0;
         if (slot >= fabric->loose_blocks * BWI_LANES && slot < fabric->moving_blocks * BWI_LANES) {
-            fill_lane(loom, swingers, slot, &limbs[slot / BWI_LANES]);
+            fill_lane(loom, swingers, carries, slot, &limbs[slot / BWI_LANES]);
         }
     }
     fabric->limbs = limbs;

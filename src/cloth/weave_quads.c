@@ -137,6 +137,7 @@ bool bwi_weave_quads(bwi_loom *loom) {
         uint32_t batch = i / BWI_LANES;
         fill_lane(loom, &batched[i], i % BWI_LANES, &quads[batch], &softness[batch]);
     }
+    loom->quads = batched;
     loom->fabric->quads = quads;
     loom->fabric->quad_softness = softness;
     return true;

@@ -180,6 +180,7 @@ static void write_parameters(const setup_writer *self, bw_value garment, uint32_
     bw_setup *setup = self->setup;
     bw_value parameters = bw_setup_set_object(setup, garment, "parameters");
     bw_setup_set_number(setup, parameters, "substeps", 1);
+    bw_setup_set_boolean(setup, parameters, "surface_collision", false);
     for (size_t i = 0; i < sizeof always_zero / sizeof *always_zero; i++) {
         bw_setup_set_number(setup, parameters, always_zero[i], 0);
     }

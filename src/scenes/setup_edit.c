@@ -22,7 +22,12 @@ static const char *key_of(bw_cloth_parameter parameter) {
 
 void setup_set_parameter(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter,
                          float value) {
-    bw_setup_set_number(setup, object_at(setup, garment, "parameters"), key_of(parameter), value);
+    bw_value parameters = object_at(setup, garment, "parameters");
+    if (bw_parameter_at(BW_PARAMETERS_CLOTH, parameter)->type == BW_PARAMETER_BOOLEAN) {
+        bw_setup_set_boolean(setup, parameters, key_of(parameter), value != 0);
+    } else {
+        bw_setup_set_number(setup, parameters, key_of(parameter), value);
+    }
 }
 
 bw_value setup_add_map(bw_setup *setup, bw_value garment, bw_cloth_parameter parameter) {

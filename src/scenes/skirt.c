@@ -81,6 +81,7 @@ static void write_setup(bw_setup *setup, skirt_grid grid, const skirt_settings *
     bw_setup_set_number(setup, setup_add_fixed_rule(setup, skirt), "above", under_first_ring);
     setup_set_parameter(setup, skirt, BW_CLOTH_FRICTION, SKIRT_FRICTION);
     setup_set_parameter(setup, skirt, BW_CLOTH_DAMPING, SKIRT_DAMPING);
+    setup_set_parameter(setup, skirt, BW_CLOTH_SURFACE_COLLISION, 0);
     setup_set_parameter(setup, skirt, BW_CLOTH_DRAG, 0);
     setup_set_parameter(setup, skirt, BW_CLOTH_LIFT, 0);
     setup_set_parameter(setup, skirt, BW_CLOTH_SUBSTEPS, (float)settings->substeps);

@@ -42,6 +42,16 @@ LANES_INLINE float f8_sum(f8 values) {
     return sum;
 }
 
+LANES_INLINE float f8_highest(f8 values) {
+    bwi_floats floats;
+    f8_store(floats.lanes, values);
+    float highest = floats.lanes[0];
+    for (int lane = 1; lane < BWI_LANES; lane++) {
+        highest = max_float(highest, floats.lanes[lane]);
+    }
+    return highest;
+}
+
 LANES_INLINE f8 f8_read(const bwi_floats *floats) {
     return f8_load(floats->lanes);
 }

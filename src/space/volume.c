@@ -37,6 +37,7 @@ bw_volume *bwi_volume_of_polytope(const bwi_polytope *polytope, bwi_arena *arena
     for (uint32_t i = 0; i < count; i++) {
         volume->radius = max_float(volume->radius, vec3_distance(vertices[i], volume->center));
     }
+    volume->spine = bwi_hull_spine(&volume->hull);
     volume->hash = bwi_hash(0, vertices, count * sizeof *vertices);
     return volume;
 }
@@ -50,6 +51,8 @@ bw_volume *bwi_volume_of_field(const bwi_field *field, bwi_arena *arena, bw_erro
     if (volume) {
         volume->field = *field;
         volume->radius = bounds_diagonal(volume->bounds) / 2;
+        // A field may have any form. Its spine is a point, and only says how thin a part may be.
+        volume->spine = (bwi_spine){volume->center, .radius = field->cell, .reach = volume->radius};
         volume->hash = bwi_hash(bwi_hash(0, &volume->bounds, sizeof volume->bounds),
                                 field->distances, field_node_count(field) * sizeof(float));
     }

@@ -3,7 +3,7 @@
 #define BILLOW_SPACE_VOLUME_H
 
 #include "space/field.h"
-#include "space/hull.h"
+#include "space/spine.h"
 
 #include <billow/volume.h>
 
@@ -18,6 +18,7 @@ struct bw_volume {
     bwi_bounds bounds; // Nothing is solid outside this box,
     bw_vec3 center;    // or this sphere.
     float radius;
+    bwi_spine spine;
     uint64_t hash; // Of the shape.
 };
 

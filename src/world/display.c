@@ -8,7 +8,10 @@ static const double furthest_prediction = 0.05;
 
 static void show_worn(bwi_worker *worker, const bwi_character *character, bwi_worn *worn,
                       const bwi_showing *showing) {
-    bwi_passage now = passage_at_end(&character->state.root.placed, showing->joints);
+    // Colliders are swept from the last step, which left the cloth on the right side of them.
+    bw_placement stepped = bwi_root_stepped(&character->state.root);
+    bwi_passage now = {
+        character->joints_to, showing->joints, &stepped, &character->state.root.placed, -1, 1, 0};
     // From as far off as strides begin, nobody sees cloth dip into a collider between steps.
     bool collides = showing->joints && character->state.delay < 1;
     bwi_surroundings around = bwi_surround(worker, character, worn, collides ? &now : NULL);

@@ -50,6 +50,7 @@ TEST(a_particle_leaves_each_shape_by_the_shortest_way_and_no_other_moves) {
     uint64_t seed = 5;
     fixture cape = fixture_cape();
     fixture_set(&cape, BW_CLOTH_THICKNESS, THICKNESS);
+    fixture_set(&cape, BW_CLOTH_SURFACE_COLLISION, 0);
     wearer hero = wearer_alone(&cape);
     for (uint32_t trial = 0; trial < 48; trial++) {
         bw_collider_def def = random_collider(&seed, (bw_shape)(trial % 4));

@@ -1,6 +1,8 @@
 // Cloth that is left alone comes to rest, and stays there, with no help from sleep.
 #include "support/kinds.h"
 
+#include "mesh/triangle.h"
+
 static void assert_rests_for_a_minute(actor *hero) {
     actor_set_cloth(hero, BW_CLOTH_SLEEP_SPEED, 0);
     run_for(hero->world, 5);
@@ -12,13 +14,26 @@ static void assert_rests_for_a_minute(actor *hero) {
     assert_below(most_movement, 0.05e-3);
 }
 
+// Coarse cloth lies on a bar with its edges. Seen along the bar, the bar's axis is a point.
+static float edge_from_axis(const actor *hero, uint32_t start, uint32_t end, bw_vec3 bar) {
+    bw_vec3 a = hero->points[start];
+    bw_vec3 b = hero->points[end];
+    a.x = b.x = bar.x;
+    return vec3_distance(vec3_lerp(a, b, segment_closest(a, b, bar)), bar);
+}
+
 static float distance_from_bar(const actor *hero, bw_vec3 bar) {
+    const bw_cloth_info *info = hero->body.info;
     float nearest = INFINITY;
-    for (uint32_t i = 0; i < hero->body.info->particle_count; i++) {
-        bar.x = hero->points[i].x;
-        if (!hero->body.info->fixed[i]) {
-            nearest = min_float(nearest, vec3_distance(hero->points[i], bar));
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        uint32_t above = info->parents && info->parents[i] != BW_NONE ? info->parents[i] : i;
+        if (!info->fixed[i]) {
+            nearest = min_float(nearest, edge_from_axis(hero, above, i, bar));
         }
+    }
+    for (uint32_t i = 0; info->parents && i < 3 * info->triangle_count; i++) {
+        uint32_t next = info->triangles[i - i % 3 + (i + 1) % 3];
+        nearest = min_float(nearest, edge_from_axis(hero, info->triangles[i], next, bar));
     }
     return nearest - BAR_RADIUS;
 }
@@ -48,8 +63,9 @@ KIND_TEST(cloth_rests_pinched_between_two_capsules) {
     actor hero = actor_of(kind);
     bw_collider_def bar = bw_collider_def_default();
     bar.shape = BW_SHAPE_CAPSULE;
-    bar.center = vec3(-0.5f, 0, 0);
-    bar.end = vec3(0.5f, 0, 0);
+    // A long bar would come out through a skirt's sides, and the skirt would be drawn off it.
+    bar.end = vec3(kind == &kind_chain_skirt ? 0.05f : 0.5f, 0, 0);
+    bar.center = vec3_scale(bar.end, -1);
     bar.radius = bar.end_radius = BAR_RADIUS;
     bw_collider jaws[] = {bw_collider_create(hero.world, &bar, NULL),
                           bw_collider_create(hero.world, &bar, NULL)};

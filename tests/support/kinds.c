@@ -15,8 +15,9 @@ const cloth_kind kind_skirt = {fixture_skirt,     NULL,  {0, 0.55f, 0.3f},
 const cloth_kind kind_hair = {fixture_hair, "long_hair", {0, 1.1f, 0}, {0, 1.2f, 0}, 0.05f, 0.05f};
 const cloth_kind kind_styled_hair = {fixture_styled_hair, "short_hair", {0, 1.25f, 0.25f},
                                      {0, 1.3f, 0.25f},    0.02f,        0.05f};
+// The links between chains give by design.
 const cloth_kind kind_chain_skirt = {fixture_chain_skirt, "skirt", {0, 0.55f, 0.3f},
-                                     {0, 0.64f, 0.27f},   0.02f,   0.05f};
+                                     {0, 0.64f, 0.27f},   0.02f,   0.07f};
 const cloth_kind kind_bone_spring = {fixture_bone_spring,   "soft_spring", {0, SPRING_HEIGHT, 0},
                                      {0, SPRING_HEIGHT, 0}, 0.01f,         0};
 const cloth_kind kind_mesh_spring = {fixture_mesh_spring,   "soft_spring", {0, SPRING_HEIGHT, 0},

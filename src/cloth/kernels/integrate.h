@@ -137,7 +137,7 @@ static float integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_p
 
 static void limit(const bwi_fabric *fabric, const bwi_target *target, bwi_point *points) {
     for (uint32_t block = 0; block < fabric->loose_blocks; block++) {
-        f8 radius = mapped(fabric, BW_CLOTH_MAX_DISTANCE, block, target->max_distance);
+        f8 radius = leash_at(fabric, target, block);
         v8_store_points(points + block * BWI_LANES,
                         keep_within(v8_load_points(points + block * BWI_LANES),
                                     skinned_at(target, block, target->fraction), radius));

@@ -63,7 +63,7 @@ LANES_INLINE v8 keep_in_cone(v8 direction, v8 axis, f8 cosine) {
 LANES_INLINE v8 keep_near_pose(const bwi_fabric *fabric, const bwi_target *target, uint32_t block,
                                v8 parent, v8 direction, f8 length) {
     v8 way = v8_sub(skinned_at(target, block, target->fraction), parent);
-    f8 radius = mapped(fabric, BW_CLOTH_MAX_DISTANCE, block, target->max_distance);
+    f8 radius = leash_at(fabric, target, block);
     f8 distance = f8_sqrt(v8_square(way));
     f8 squares = v8_dot_plus(way, way, f8_nmadd(radius, radius, f8_mul(length, length)));
     f8 cosine = f8_div(squares, f8_mul(f8_add(length, length), distance));
@@ -102,8 +102,9 @@ LANES_INLINE v8 aim(const bwi_fabric *fabric, const bwi_swing *swing, uint32_t b
     }
     if (swing->angle_limit < BWI_PI) {
         f8 limit = mapped(fabric, BW_CLOTH_ANGLE_LIMIT, block, swing->angle_limit);
-        direction =
-            keep_in_cone(direction, rest_direction, f8_cos(f8_min(limit, f8_splat(BWI_PI))));
+        f8 cosine = f8_cos(f8_min(limit, f8_splat(BWI_PI)));
+        cosine = swing->yielded ? f8_min(f8_read(&swing->yielded[block]), cosine) : cosine;
+        direction = keep_in_cone(direction, rest_direction, cosine);
     }
     end = v8_add_scaled(limbs->parent, direction, limbs->length);
     for (uint32_t i = 0; i < swing->contact.obstacle_count; i++) {
@@ -143,6 +144,8 @@ LANES_INLINE f8 swing_block(const bwi_fabric *fabric, const bwi_swing *swing, ui
         turn = q8_multiply(q8_between(rest_direction, direction), turn);
         if (swing->recoil > 0) {
             f8 excess = f8_sub(v8_dot(v8_sub(end, limbs.parent), direction), limbs.length);
+            // A push, handed up a chain that lies on a collider, would make it flutter.
+            excess = f8_max(excess, f8_zero());
             v8_scatter_points(swing->recoils, 1, &links->recoils, v8_scale(direction, excess));
         }
     }
@@ -160,6 +163,53 @@ static bool swing_limbs(const bwi_fabric *fabric, const bwi_swing *swing, bwi_po
         shortest = f8_min(shortest, swing_block(fabric, swing, block, points));
     }
     return m8_bits(f8_less(shortest, f8_splat(1e-6f))) == 0;
+}
+
+static void yield_turns(const bwi_fabric *fabric, const bw_quat *turns, float angle,
+                        bwi_floats *cosines) {
+    const f8 one = f8_splat(1);
+    f8 yield_cosine = f8_splat(bwi_cos(angle));
+    f8 yield_sine = f8_splat(bwi_sin(angle));
+    for (uint32_t block = fabric->loose_blocks; block < fabric->moving_blocks; block++) {
+        q8 above = q8_gather(turns, 1, &fabric->limbs[block].turns);
+        q8 own = q8_load(turns + block * BWI_LANES);
+        f8 half = v8_dot_plus(above.v, own.v, f8_mul(above.w, own.w));
+        f8 cosine = f8_min(f8_madd(f8_add(half, half), half, f8_splat(-1)), yield_cosine);
+        f8 sine = f8_sqrt(f8_max(f8_nmadd(cosine, cosine, one), f8_zero()));
+        f8_store(cosines[block].lanes, f8_madd(sine, yield_sine, f8_mul(cosine, yield_cosine)));
+    }
+}
+
+// The roll is the one that best takes the animated offsets of the limb's neighbours to their real
+// ones. A slight preference for none keeps it steady where the surface is crumpled.
+static void roll_joints(const bwi_fabric *fabric, const bwi_point *animated,
+                        const bwi_point *points, const bw_quat *turns, bw_quat *rolled) {
+    const f8 preference = f8_splat(0.1f);
+    rolled[fabric->block_count * BWI_LANES] = quat_identity();
+    for (uint32_t block = fabric->loose_blocks; block < fabric->moving_blocks; block++) {
+        q8 turn = q8_load(turns + block * BWI_LANES);
+        v8 rest_end = v8_load_points(animated + block * BWI_LANES);
+        v8 end = v8_load_points(points + block * BWI_LANES);
+        v8 axis = v8_unit(v8_sub(end, v8_gather(points, 1, &fabric->limbs[block].parents)));
+        f8 cosine = f8_splat(1e-12f);
+        f8 sine = f8_zero();
+        bwi_span ring = fabric->rings[block];
+        for (uint32_t spoke = ring.first; spoke < ring.first + ring.count; spoke++) {
+            const bwi_indices *slots = &fabric->spokes[spoke].slots;
+            v8 rest =
+                q8_rotate(turn, v8_sub(v8_gather(animated, sizeof *animated, slots), rest_end));
+            v8 real = v8_sub(v8_gather(points, sizeof *points, slots), end);
+            rest = v8_sub_scaled(rest, axis, v8_dot(rest, axis));
+            cosine = v8_dot_plus(rest, v8_add_scaled(real, rest, preference), cosine);
+            sine = v8_dot_plus(axis, v8_cross(rest, real), sine);
+        }
+        f8 size = f8_sqrt(f8_madd(sine, sine, f8_mul(cosine, cosine)));
+        f8 w = f8_max(f8_add(size, cosine), f8_splat(1e-12f));
+        sine = f8_mul(sine, f8_read(&fabric->limbs[block].may_roll));
+        f8 scale = f8_div(f8_splat(1), f8_sqrt(f8_madd(sine, sine, f8_mul(w, w))));
+        q8 roll = {v8_scale(axis, f8_mul(sine, scale)), f8_mul(w, scale)};
+        q8_store(rolled + block * BWI_LANES, q8_multiply(roll, turn));
+    }
 }
 
 // A joint's own swing is what its turn adds to the one above. Its axis is taken into the joint's

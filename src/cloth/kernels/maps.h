@@ -20,4 +20,15 @@ LANES_INLINE v8 skinned_at(const bwi_target *target, uint32_t block, float fract
                    f8_splat(1 - fraction));
 }
 
+// How far particles may be from their skinned positions.
+LANES_INLINE f8 leash_at(const bwi_fabric *fabric, const bwi_target *target, uint32_t block) {
+    f8 radius = mapped(fabric, BW_CLOTH_MAX_DISTANCE, block, target->max_distance);
+    if (!target->starts) {
+        return radius;
+    }
+    v8 offset = v8_sub(v8_load_points(target->starts + block * BWI_LANES),
+                       skinned_at(target, block, target->start_fraction));
+    return f8_max(f8_sub(f8_sqrt(v8_square(offset)), f8_splat(target->yield)), radius);
+}
+
 #endif

@@ -13,7 +13,8 @@ static const float slack_push = 0.1f;
 
 // The strain is taken as (l^2 - r^2) / (l^2 + r^2), for a length l that should be r. That needs no
 // root, is zero exactly at rest, and stays finite when the edge collapses.
-LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share, bool slackens) {
+LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share, bool slackens,
+                             f8 strongest) {
     v8 edge = v8_sub(*end, *start);
     f8 rest_square = f8_read(&link->rest_square);
     f8 sum = v8_dot_plus(edge, edge, rest_square);
@@ -22,6 +23,7 @@ LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share
         excess = f8_max(excess, f8_mul(excess, f8_splat(slack_push)));
     }
     f8 correction = f8_mul(excess, f8_mul(f8_rough_reciprocal(sum), share));
+    correction = slackens ? f8_min(correction, strongest) : correction;
     *start = v8_add_scaled(*start, edge, f8_mul(correction, f8_read(&link->start_share)));
     *end = v8_sub_scaled(*end, edge, f8_mul(correction, f8_read(&link->end_share)));
 }
@@ -52,7 +54,7 @@ LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link,
         share = f8_min(f8_rough_reciprocal(give), share);
     }
     solve_link(start, end, &pass->quads[batch].links[link], share,
-               pass->softness && pass->stretch.slackens);
+               pass->softness && pass->stretch.slackens, f8_splat(pass->stretch.link_pull));
 }
 
 // A batch is one long chain of dependent arithmetic. Batches of one colour share nothing, so each

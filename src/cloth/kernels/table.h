@@ -6,10 +6,12 @@
 #include "cloth/kernels/collide.h"
 #include "cloth/kernels/deform.h"
 #include "cloth/kernels/display.h"
+#include "cloth/kernels/facets.h"
 #include "cloth/kernels/frames.h"
 #include "cloth/kernels/guards.h"
 #include "cloth/kernels/integrate.h"
 #include "cloth/kernels/limbs.h"
+#include "cloth/kernels/snags.h"
 #include "cloth/kernels/stretch.h"
 
 #define CLOTH_KERNEL_TABLE                                                                         \
@@ -22,7 +24,9 @@
         .turn_joints = turn_joints, .find_axes = find_axes, .find_frames = find_frames,            \
         .deform = deform, .turn_outwards = turn_outwards, .center_spheres = center_spheres,        \
         .stop_backs = stop_backs, .keep_to_planes = keep_to_planes, .ride_layer = ride_layer,      \
-        .blend_points = blend_points,                                                              \
+        .blend_points = blend_points, .roll_joints = roll_joints, .yield_turns = yield_turns,      \
+        .measure_extent = measure_extent, .meet = meet, .find_crossings = find_crossings,          \
+        .draw_off = draw_off, .restrain = restrain,                                                \
     }
 
 #endif

@@ -1,0 +1,128 @@
+// Chooses the obstacles that a cloth's edges and faces meet, and how often they meet them.
+#include "cloth/surface.h"
+
+// Edges and faces keep a share of the thickness. The rest lets cloth lie around a limb on its
+// vertices alone, which is cheaper and calmer. Chains keep more, for the mesh that is skinned to
+// them.
+static const float mesh_share = 0.5f;
+static const float chain_share = 0.75f;
+
+// In metres. What moves further in a substep has jumped, and sweeps nothing on its way.
+static const float longest_sweep = 0.75f;
+
+// Passes end with one that pushes less than this, in metres.
+static const float negligible_push = 0.003f;
+enum { MOST_MESH_PASSES = 4, MOST_CHAIN_PASSES = 8 };
+
+static bool is_near(const bwi_spine *spine, bwi_bounds bounds, float margin) {
+    bw_vec3 end = spine_point(spine, spine->length);
+    bw_vec3 apart = vec3_max(vec3_sub(bounds.lower, vec3_max(spine->start, end)),
+                             vec3_sub(vec3_min(spine->start, end), bounds.upper));
+    return vec3_length(vec3_max(apart, vec3(0, 0, 0))) < spine->reach + margin;
+}
+
+// The most that the obstacle's material moves in its whole sweep, near the cloth.
+static float travel_of(const bwi_obstacle *obstacle, bwi_bounds bounds) {
+    const bwi_affine *drift = obstacle->drift;
+    bw_vec3 half = vec3_scale(bounds_size(bounds), 0.5f);
+    bw_vec3 middle = affine_point(drift, vec3_add(bounds.lower, half));
+    bw_vec3 most = vec3_abs(middle);
+    most = vec3_add_scaled(most, vec3_abs(drift->x), half.x);
+    most = vec3_add_scaled(most, vec3_abs(drift->y), half.y);
+    return vec3_length(vec3_add_scaled(most, vec3_abs(drift->z), half.z));
+}
+
+// What is outside a plane, or inside any shape, holds every edge whose ends it holds.
+static void offer(bwi_meeting *meeting, const bwi_approach *approach, const bwi_extent *extent,
+                  const bwi_obstacle *obstacle, const bwi_snag *snag) {
+    if (obstacle->solid.inside || obstacle->kind == BWI_OBSTACLE_PLANE) {
+        return;
+    }
+    bwi_barrier *barrier = &meeting->barriers[meeting->barrier_count];
+    barrier->spine = bwi_obstacle_spine(obstacle);
+    float travel = 0;
+    if (approach->starts) {
+        travel =
+            extent->travel + travel_of(obstacle, extent->bounds) * (approach->to - approach->from);
+    }
+    if (!is_near(&barrier->spine, extent->bounds, meeting->widest_gap + travel)) {
+        return;
+    }
+    barrier->obstacle = obstacle;
+    barrier->snag = snag;
+    barrier->travel = travel > barrier->spine.radius / 2 && travel < longest_sweep ? travel : 0;
+    if (approach->starts) {
+        barrier->carry = bwi_obstacle_carry(obstacle, approach->from, approach->to);
+    }
+    meeting->barrier_count++;
+}
+
+static bool is_abandoned(const bwi_snags *snags, uint32_t obstacle) {
+    for (uint32_t i = 0; snags && snags->abandoned && i < snags->count; i++) {
+        if (snags->items[i].index == obstacle) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bwi_meeting bwi_cloth_meeting(const bwi_cloth *cloth, const bwi_surroundings *around,
+                              const bwi_approach *approach, const bwi_point *points) {
+    const bwi_contact *contact = approach->contact;
+    const bwi_snags *snags = approach->snags;
+    float gap = (cloth->fabric->limbs ? chain_share : mesh_share) * contact->thickness;
+    bwi_meeting meeting = {.barriers = around->scratch->barriers,
+                           .starts = approach->starts,
+                           .gap = gap,
+                           .margin = contact->margin,
+                           .widest_gap = gap * cloth->fabric->maps[BW_CLOTH_THICKNESS].highest +
+                                         contact->margin,
+                           .friction = approach->starts ? contact->friction : 0};
+    uint32_t snag_count = snags_to_free(snags);
+    if (contact->obstacle_count + snag_count == 0) {
+        return meeting;
+    }
+    bwi_extent extent = around->kernels->measure_extent(
+        cloth->fabric, approach->starts ? approach->starts : points, points);
+    for (uint32_t i = 0; i < contact->obstacle_count; i++) {
+        if (!is_abandoned(snags, i)) {
+            offer(&meeting, approach, &extent, &contact->obstacles[i], NULL);
+        }
+    }
+    for (uint32_t i = 0; i < snag_count; i++) {
+        offer(&meeting, approach, &extent, &snags->items[i].obstacle, &snags->items[i]);
+    }
+    return meeting;
+}
+
+// No force, limit or friction acts a second time.
+static void restore_limbs(const bwi_cloth *cloth, const bwi_surroundings *around,
+                          const bwi_swing *swing, bwi_point *points) {
+    bwi_swing again = {.limbs_from = swing->limbs_from,
+                       .limbs_to = swing->limbs_to,
+                       .target.fraction = swing->target.fraction,
+                       .contact = swing->contact,
+                       .angle_limit = BWI_PI,
+                       .turns = swing->turns};
+    again.contact.friction = 0;
+    around->kernels->swing(cloth->fabric, &again, points);
+}
+
+void bwi_cloth_meet(const bwi_cloth *cloth, const bwi_surroundings *around,
+                    const bwi_approach *approach, bwi_point *points) {
+    const bwi_fabric *fabric = cloth->fabric;
+    const bwi_snags *snags = approach->snags;
+    for (uint32_t i = 0; i < snags_to_free(snags); i++) {
+        around->kernels->draw_off(fabric, &snags->items[i], snags->stride, approach->starts,
+                                  points);
+    }
+    bwi_meeting meeting = bwi_cloth_meeting(cloth, around, approach, points);
+    int passes = fabric->limbs ? MOST_CHAIN_PASSES : MOST_MESH_PASSES;
+    for (float push = INFINITY; meeting.barrier_count > 0 && passes > 0 && push > negligible_push;
+         passes--) {
+        push = around->kernels->meet(fabric, &meeting, points);
+        if (fabric->limbs && (push > 0 || snags_to_free(snags) > 0)) {
+            restore_limbs(cloth, around, approach->swing, points);
+        }
+    }
+}
