@@ -1,8 +1,6 @@
 // Cloth that is left alone comes to rest, and stays there, with no help from sleep.
 #include "support/kinds.h"
 
-#include "mesh/triangle.h"
-
 static void assert_rests_for_a_minute(actor *hero) {
     actor_set_cloth(hero, BW_CLOTH_SLEEP_SPEED, 0);
     run_for(hero->world, 5);
@@ -14,12 +12,15 @@ static void assert_rests_for_a_minute(actor *hero) {
     assert_below(most_movement, 0.05e-3);
 }
 
-// Coarse cloth lies on a bar with its edges. Seen along the bar, the bar's axis is a point.
+// Coarse cloth lies on a bar with its edges. Only the bar's middle 10 cm count.
 static float edge_from_axis(const actor *hero, uint32_t start, uint32_t end, bw_vec3 bar) {
-    bw_vec3 a = hero->points[start];
-    bw_vec3 b = hero->points[end];
-    a.x = b.x = bar.x;
-    return vec3_distance(vec3_lerp(a, b, segment_closest(a, b, bar)), bar);
+    float nearest = INFINITY;
+    for (int i = 0; i <= 32; i++) {
+        bw_vec3 point = vec3_lerp(hero->points[start], hero->points[end], (float)i / 32);
+        bar.x = clamp_float(point.x, -0.05f, 0.05f);
+        nearest = min_float(nearest, vec3_distance(point, bar));
+    }
+    return nearest;
 }
 
 static float distance_from_bar(const actor *hero, bw_vec3 bar) {
