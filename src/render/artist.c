@@ -1,5 +1,7 @@
 #include "render/artist.h"
 
+#include "render/artist_flock.h"
+
 #include <string.h>
 
 static const float FIELD_OF_VIEW = 0.7f;
@@ -8,7 +10,7 @@ static const struct {
     const char *kind;
     artist *draw;
 } artists[] = {
-    {"", NULL},
+    {"flock", artist_flock},
 };
 
 static camera aim(const show *subject, const viewpoint *angle, float aspect) {

@@ -44,7 +44,8 @@ static bw_status add_species(const show *subject, uint32_t index, const frame *c
     layout.phases = (bw_output){&instances->phase, sizeof *instances};
     layout.colors = (bw_integer_output){&instances->color, sizeof *instances};
     bw_instance_range levels[CREATURE_LEVELS];
-    bw_status status = bw_flock_read_instances(subject->world, state->flock, &view, &layout, levels);
+    bw_status status =
+        bw_flock_read_instances(subject->world, state->flock, &view, &layout, levels);
     for (int level = 0; status == BW_OK && level < CREATURE_LEVELS; level++) {
         herds[level] = (herd){.mesh = species->meshes[level],
                               .instances = &instances[levels[level].first],

@@ -4,6 +4,7 @@
 
 #include "render/camera.h"
 #include "render/picture.h"
+#include "scenes/show_flock.h"
 
 typedef struct texture texture;
 
@@ -89,6 +90,32 @@ typedef struct metaball_layer {
 
 enum { MAX_METABALL_LAYERS = 3 };
 
+// As bw_flock_read_instances writes it.
+typedef struct herd_instance {
+    bw_vec3 position;
+    float phase;
+    bw_quat rotation;
+    uint32_t color;
+} herd_instance;
+
+typedef enum herd_gait { GAIT_STILL, GAIT_FLAP, GAIT_SWIM } herd_gait;
+
+// Copies of one mesh, in one draw call: a species at a level of detail, or a scene's obstacles.
+typedef struct herd {
+    hide_mesh mesh;
+    const herd_instance *instances;
+    uint32_t instance_count;
+    float length; // Scales the mesh.
+    herd_gait gait;
+} herd;
+
+// The sky or the sea around herds. Its floor is at the ground's height.
+typedef struct habitat {
+    flock_setting setting;
+    float time;
+    float haze; // The distance over which things fade into it.
+} habitat;
+
 // A floor with a grid, which fades into the backdrop. It takes shadows, and hides nothing.
 typedef struct ground {
     bool shown;
@@ -108,6 +135,10 @@ typedef struct frame {
 
     metaball_layer metaballs[MAX_METABALL_LAYERS];
     uint32_t metaball_count;
+
+    habitat habitat;
+    const herd *herds;
+    uint32_t herd_count;
 
     const surface *surfaces;
     const tint *tints; // 3 a triangle

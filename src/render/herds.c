@@ -7,7 +7,7 @@ typedef struct herd_constants {
     uint32_t setting;
     float time;
     float haze;
-    float length;
+    float scale;
     uint32_t gait;
     float backdrop[3];
 } herd_constants;
@@ -26,7 +26,8 @@ static bool is_empty(const herd *group) {
 
 // Each herd's mesh, and then its instances.
 bool herds_upload(painter *self, const frame *contents) {
-    const herd *end = contents->herd_count ? contents->herds + contents->herd_count : contents->herds;
+    const herd *end =
+        contents->herd_count ? contents->herds + contents->herd_count : contents->herds;
     VkDeviceSize size = 0;
     for (const herd *it = contents->herds; it != end; it++) {
         size += is_empty(it) ? 0 : mesh_bytes(it) + instance_bytes(it);
@@ -61,7 +62,7 @@ static void draw_each(painter *self, const frame *contents, pipeline_kind kind) 
     VkDeviceSize offset = 0;
     for (uint32_t i = 0; i < contents->herd_count; i++) {
         const herd *group = &contents->herds[i];
-        constants.length = group->length;
+        constants.scale = group->length;
         constants.gait = group->gait;
         if (!is_empty(group) && painter_bind(self, kind, NULL, &constants, sizeof constants)) {
             const VkDeviceSize offsets[] = {offset, offset + mesh_bytes(group)};

@@ -1,5 +1,7 @@
 #include "render/painter.h"
 
+#include "render/herds.h"
+
 #include <string.h>
 
 // Where each of a frame's arrays starts in the stream. Surfaces' vertices come first.
@@ -18,6 +20,7 @@ void painter_destroy(painter *self) {
         vkDestroyPipeline(self->gpu->device, self->pipelines[kind], NULL);
     }
     metaballs_destroy(&self->metaballs, self->gpu);
+    gpu_destroy_buffer(self->gpu, &self->herd_stream);
     gpu_destroy_buffer(self->gpu, &self->stream);
     bindings_destroy(&self->bindings, self->gpu);
     passes_destroy(&self->passes, self->gpu);
@@ -190,6 +193,7 @@ static void draw_quads(painter *self, pipeline_kind kind, VkDeviceSize offset, u
 }
 
 static void draw_scene(painter *self, const frame *contents, const stream_layout *at) {
+    herds_draw(self, contents);
     metaballs_draw(self, contents);
     draw_surfaces(self, contents, opaque_phase);
     draw_quads(self, PIPELINE_GROUND, 0, contents->ground.shown, NULL);
@@ -210,7 +214,7 @@ bool painter_record(painter *self, const frame *contents) {
         !passes_resize(&self->passes, device, contents->width, contents->height) ||
         !gpu_reserve_buffer(device, &self->stream, at.end,
                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT) ||
-        !metaballs_splat(self, contents)) {
+        !herds_upload(self, contents) || !metaballs_splat(self, contents)) {
         return false;
     }
     write_stream(self->stream.bytes, &at, contents);
@@ -219,6 +223,7 @@ bool painter_record(painter *self, const frame *contents) {
 
     passes_begin_cleared(&self->passes.shadow, device->commands);
     draw_surfaces(self, contents, casting_phase);
+    herds_cast_shadows(self, contents);
     vkCmdEndRenderPass(device->commands);
 
     passes_begin_scene(&self->passes, device->commands, contents->backdrop);

@@ -13,6 +13,7 @@ struct painter {
     gpu_buffer stream;                    // The frame's vertices and indices.
     const texture *white;                 // For a surface that has none. The owner sets it.
     metaball_painter metaballs;
+    gpu_buffer herd_stream;
 };
 
 bool painter_create(painter *self, gpu *device);

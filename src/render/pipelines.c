@@ -1,9 +1,16 @@
 #include "render/pipelines.h"
 
+#include "render/frame.h"
+
 // The build compiles each file in shaders/ to an array of SPIR-V words.
 #include "cutout.frag.h"
 #include "ground.frag.h"
 #include "ground.vert.h"
+#include "habitat.frag.h"
+#include "habitat.vert.h"
+#include "herd.frag.h"
+#include "herd.vert.h"
+#include "herd_shadow.vert.h"
 #include "metaball_plain.frag.h"
 #include "metaball_point.vert.h"
 #include "metaball_quad.vert.h"
@@ -20,7 +27,7 @@
 #include "tint.frag.h"
 #include "tint.vert.h"
 
-enum { MAX_ATTRIBUTES = 4 };
+enum { MAX_ATTRIBUTES = 6 };
 
 typedef struct shader {
     const uint32_t *words;
@@ -28,7 +35,7 @@ typedef struct shader {
 } shader;
 
 typedef struct vertex_format {
-    VkVertexInputBindingDescription binding;
+    VkVertexInputBindingDescription bindings[2]; // The second is used if it has a stride.
     uint32_t attribute_count;
     VkVertexInputAttributeDescription attributes[MAX_ATTRIBUTES];
 } vertex_format;
@@ -52,7 +59,7 @@ enum {
 };
 
 static const vertex_format SURFACE_VERTICES = {
-    {0, sizeof(surface_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+    {{0, sizeof(surface_vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
     4,
     {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(surface_vertex, position)},
      {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(surface_vertex, uv)},
@@ -60,42 +67,53 @@ static const vertex_format SURFACE_VERTICES = {
      {3, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(surface_vertex, normal)}}};
 
 static const vertex_format CASTER_VERTICES = {
-    {0, sizeof(surface_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+    {{0, sizeof(surface_vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
     3,
     {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(surface_vertex, position)},
      {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(surface_vertex, uv)},
      {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(surface_vertex, color)}}};
 
-static const vertex_format TINTS = {{0, sizeof(tint), VK_VERTEX_INPUT_RATE_VERTEX},
+static const vertex_format TINTS = {{{0, sizeof(tint), VK_VERTEX_INPUT_RATE_VERTEX}},
                                     2,
                                     {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(tint, position)},
                                      {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(tint, color)}}};
 
-static const vertex_format STROKES = {{0, sizeof(stroke), VK_VERTEX_INPUT_RATE_INSTANCE},
+static const vertex_format STROKES = {{{0, sizeof(stroke), VK_VERTEX_INPUT_RATE_INSTANCE}},
                                       4,
                                       {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(stroke, start)},
                                        {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(stroke, end)},
                                        {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(stroke, color)},
                                        {3, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(stroke, width)}}};
 
-static const vertex_format SPRITES = {{0, sizeof(sprite), VK_VERTEX_INPUT_RATE_INSTANCE},
+static const vertex_format SPRITES = {{{0, sizeof(sprite), VK_VERTEX_INPUT_RATE_INSTANCE}},
                                       3,
                                       {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(sprite, box)},
                                        {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(sprite, uvs)},
                                        {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(sprite, color)}}};
 
 static const vertex_format METABALL_CORNERS = {
-    {0, sizeof(metaball_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+    {{0, sizeof(metaball_vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
     3,
     {{0, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(metaball_vertex, position)},
      {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(metaball_vertex, center)},
      {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(metaball_vertex, color)}}};
 
 static const vertex_format METABALL_CENTERS = {
-    {0, sizeof(metaball_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+    {{0, sizeof(metaball_vertex), VK_VERTEX_INPUT_RATE_VERTEX}},
     2,
     {{1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(metaball_vertex, center)},
      {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(metaball_vertex, color)}}};
+
+static const vertex_format HERDS = {
+    {{0, sizeof(hide_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+     {1, sizeof(herd_instance), VK_VERTEX_INPUT_RATE_INSTANCE}},
+    6,
+    {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(hide_vertex, position)},
+     {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(hide_vertex, normal)},
+     {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(hide_vertex, color)},
+     {3, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(herd_instance, position)},
+     {4, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(herd_instance, rotation)},
+     {5, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(herd_instance, color)}}};
 
 // clang-format off
 #define SHADER(words) {words, sizeof(words)}
@@ -124,6 +142,10 @@ static const recipe RECIPES[PIPELINE_COUNT] = {
                                     NULL, NEARER, BLENDS},
     [PIPELINE_METABALL_PLAIN]    = {SHADER(metaball_screen_vert), SHADER(metaball_plain_frag),
                                     NULL, NEARER, BLENDS},
+    [PIPELINE_HABITAT]           = {SHADERS(habitat), NULL, VK_COMPARE_OP_ALWAYS, QUADS},
+    [PIPELINE_HERD]              = {SHADERS(herd), &HERDS, NEARER, WRITES_DEPTH},
+    [PIPELINE_HERD_SHADOW]       = {SHADER(herd_shadow_vert), {NULL, 0},
+                                    &HERDS, NEARER, FROM_LIGHT | WRITES_DEPTH},
 };
 // clang-format on
 
@@ -144,8 +166,8 @@ static VkPipelineVertexInputStateCreateInfo describe_input(const vertex_format *
     VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     if (format) {
-        input.vertexBindingDescriptionCount = 1;
-        input.pVertexBindingDescriptions = &format->binding;
+        input.vertexBindingDescriptionCount = format->bindings[1].stride ? 2 : 1;
+        input.pVertexBindingDescriptions = format->bindings;
         input.vertexAttributeDescriptionCount = format->attribute_count;
         input.pVertexAttributeDescriptions = format->attributes;
     }

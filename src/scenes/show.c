@@ -1,6 +1,7 @@
 #include "scenes/show.h"
 
 #include "base/maths.h"
+#include "scenes/show_flock.h"
 
 #include <stdio.h>
 
@@ -8,6 +9,7 @@ static const float DEGREE = BWI_PI / 180;
 
 const show_kind *show_kind_at(uint32_t index) {
     static const show_kind *const kinds[] = {
+        &show_flock,
         NULL,
     };
     return index < sizeof kinds / sizeof(const show_kind *) ? kinds[index] : NULL;

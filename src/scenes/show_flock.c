@@ -30,7 +30,8 @@ static uint32_t read_roll(flock_show *state, section *part) {
         shown_species *species = &state->species[i];
         const char *name = section_text(&item, "name", "");
         if (snprintf(species->name, sizeof species->name, "%s", name) >= SHOW_NAME_SIZE) {
-            section_refuse(&item, "name", BW_ERROR_LIMIT, "it is over %d bytes", SHOW_NAME_SIZE - 1);
+            section_refuse(&item, "name", BW_ERROR_LIMIT, "it is over %d bytes",
+                           SHOW_NAME_SIZE - 1);
         }
         for (uint32_t earlier = 0; *name && earlier < i; earlier++) {
             if (strcmp(name, state->species[earlier].name) == 0) {
@@ -133,7 +134,8 @@ static bw_status hatch(show *self, uint32_t index, const brood *start, uint32_t 
 // Without a half_size, each boid has about the room that its separation asks for.
 static brood read_brood(show *self, section *item, uint32_t index) {
     const flock_show *state = self->state;
-    float gap = bw_flock_get_species(self->world, state->flock, index, BW_SPECIES_SEPARATION_RADIUS);
+    float gap =
+        bw_flock_get_species(self->world, state->flock, index, BW_SPECIES_SEPARATION_RADIUS);
     float radius = max_float(gap, 0.1f) * cbrtf((float)state->species[index].count);
     float height = state->setting == SETTING_PLAIN ? 0 : state->ground + 1.5f * radius;
     section start = section_child(item, "start");
@@ -254,8 +256,9 @@ static void warm_up(show *self, section *part, uint32_t boid_count) {
                        boid_count, most_warm_up_work / boid_count / rate);
     }
     for (bool well = section_close(part); well && steps > 0; steps--) {
-        well = section_check(part, NULL, self->world, move_guides(self, -(double)steps / rate)) &&
-               section_check(part, NULL, self->world, bw_world_step(self->world, (float)(1 / rate)));
+        well =
+            section_check(part, NULL, self->world, move_guides(self, -(double)steps / rate)) &&
+            section_check(part, NULL, self->world, bw_world_step(self->world, (float)(1 / rate)));
     }
 }
 
@@ -313,5 +316,33 @@ static bw_status advance(show *self, float seconds) {
     return status == BW_OK ? move_guides(self, self->time) : status;
 }
 
-const show_kind show_flock = {
-    .name = "flock", .tools = {[SCARE_TOOL] = "scare"}, .build = build, .advance = advance};
+// Boids fly on from where they were, under the new rules. No boid is ever removed, so the rows hold
+// each species in turn.
+static void inherit(show *self, const show *before) {
+    const flock_show *state = self->state;
+    const flock_show *old = before->state;
+    uint32_t first = 0;
+    uint32_t old_first = 0;
+    for (uint32_t s = 0; s < min_u32(state->species_count, old->species_count); s++) {
+        for (uint32_t i = 0; i < min_u32(state->species[s].count, old->species[s].count); i++) {
+            bw_boid boid = bw_flock_boid(self->world, state->flock, first + i);
+            bw_boid_state now = bw_boid_state_default();
+            bw_boid_state then = now;
+            bw_flock_read_boid(self->world, state->flock, boid, &now);
+            bw_flock_read_boid(before->world, old->flock,
+                               bw_flock_boid(before->world, old->flock, old_first + i), &then);
+            now.position = then.position;
+            now.velocity = then.velocity;
+            bw_flock_write_boid(self->world, state->flock, boid, &now);
+        }
+        first += state->species[s].count;
+        old_first += old->species[s].count;
+    }
+    self->time = before->time;
+}
+
+const show_kind show_flock = {.name = "flock",
+                              .tools = {[SCARE_TOOL] = "scare"},
+                              .build = build,
+                              .advance = advance,
+                              .inherit = inherit};

@@ -1,5 +1,5 @@
-// The ground and the obstacles of a flock's scene. Spheres and boxes are colliders of their own, and
-// the rocks are one mesh, baked to a distance field as a game's level would be.
+// The ground and the obstacles of a flock's scene. Spheres and boxes are colliders of their own,
+// and the rocks are one mesh, baked to a distance field as a game's level would be.
 #include "scenes/show_flock.h"
 
 #include "scenes/scatter.h"
@@ -58,8 +58,10 @@ static void add_surface(hide_mesh *mesh, const obstacle *it, bwi_arena *arena) {
         int v = i / cuts % cuts;
         hide_vertex first = surface_vertex_at(it, face, u, v, cuts);
         hide_vertex opposite = surface_vertex_at(it, face, u + 1, v + 1, cuts);
-        hide_add_triangle(mesh, first, surface_vertex_at(it, face, u + 1, v, cuts), opposite, arena);
-        hide_add_triangle(mesh, first, opposite, surface_vertex_at(it, face, u, v + 1, cuts), arena);
+        hide_add_triangle(mesh, first, surface_vertex_at(it, face, u + 1, v, cuts), opposite,
+                          arena);
+        hide_add_triangle(mesh, first, opposite, surface_vertex_at(it, face, u, v + 1, cuts),
+                          arena);
     }
 }
 

@@ -12,6 +12,7 @@ layout(set = 0, binding = 1) uniform Frame {
     vec2 ground_scroll;
 } frame;
 
+#ifndef OWN_CONSTANTS
 layout(push_constant) uniform Draw {
     mat4 placement;
     vec4 color;
@@ -19,6 +20,7 @@ layout(push_constant) uniform Draw {
     bool blended;
     bool unlit;
 } draw;
+#endif
 
 vec3 srgb_to_linear(vec3 encoded) {
     vec3 curve = pow((encoded + 0.055) / 1.055, vec3(2.4));

@@ -6,7 +6,7 @@ layout(push_constant) uniform Herd {
     uint setting;
     float time;
     float haze; // The distance over which it takes most of a colour.
-    float length;
+    float scale;
     uint gait;
     float backdrop[3];
 } herd;

@@ -32,5 +32,5 @@ vec3 place_vertex() {
     vec3 at = herd.gait == FLAP   ? flap(model_position, beat)
               : herd.gait == SWIM ? swim(model_position, beat)
                                   : model_position;
-    return position_and_phase.xyz + herd.length * rotate(at);
+    return position_and_phase.xyz + herd.scale * rotate(at);
 }
