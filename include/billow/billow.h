@@ -7,6 +7,8 @@
 #include <billow/cloth.h>
 #include <billow/collider.h>
 #include <billow/debug.h>
+#include <billow/dressing.h>
+#include <billow/fit.h>
 #include <billow/flock.h>
 #include <billow/humanoid.h>
 #include <billow/liquid.h>

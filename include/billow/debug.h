@@ -19,6 +19,7 @@ typedef enum bw_overlay {
     BW_OVERLAY_BACKSTOP = 1 << 9, // Up to 96 planes a cloth, with their normals.
     BW_OVERLAY_PLANES = 1 << 10,  // The same for collider planes.
     BW_OVERLAY_LAYERS = 1 << 11,  // The same for places on the layer below, and 10 spheres.
+    BW_OVERLAY_PROXY = 1 << 12,   // The edges of the mesh that is simulated; red where it is fixed.
 } bw_overlay;
 
 // Points are in the world, less `origin`. A null callback is skipped.

@@ -66,7 +66,8 @@ BW_API float bw_outfit_unit(const bw_outfit *outfit); // Metres in one unit of t
 BW_API bw_vec3 bw_outfit_up(const bw_outfit *outfit); // In the model's space.
 BW_API size_t bw_outfit_memory(const bw_outfit *outfit);
 
-// What cooking worked around, such as a triangle of no area. A loaded outfit has none.
+// What cooking worked around, such as a triangle of no area. One with the status BW_OK is no fault,
+// and tells of a proxy that was made. A loaded outfit has none.
 BW_API uint32_t bw_outfit_warning_count(const bw_outfit *outfit);
 BW_API const bw_error *bw_outfit_warning(const bw_outfit *outfit, uint32_t index);
 

@@ -120,4 +120,21 @@ BW_API const bw_mesh *bw_trial_baked_mesh(const bw_trial *trial, uint32_t mesh);
 BW_API const bw_tracks *bw_trial_bake(bw_trial *trial, uint32_t clip, bool simulated,
                                       bw_error *error);
 
+// A clip's cloth as morph targets, in place of the new joints. The meshes keep their own skins.
+typedef struct bw_morphs {
+    uint32_t size;
+    uint32_t target_count;
+    const bw_tracks *tracks; // For the times, and for the keys of the model's own joints.
+    // For each target, an offset for each vertex of the baked meshes, in the model's order.
+    const bw_vec3 *const *positions;
+    const bw_vec3 *const *normals;
+    const float *weights; // From -1 to 1: key_count for the first target, then for the next.
+    float error; // The furthest that a vertex is from where joints would have it, in metres.
+} bw_morphs;
+
+// Bakes a clip, with as few targets as keep the error within `tolerance`. They last until the next
+// bake.
+BW_API const bw_morphs *bw_trial_bake_morphs(bw_trial *trial, uint32_t clip, float tolerance,
+                                             bw_error *error);
+
 #endif

@@ -81,16 +81,6 @@ static float follow_cloths(const binder *work, uint32_t vertex, bwi_blend *blend
     return total;
 }
 
-static void normalise(bwi_blend *blend) {
-    float total = 0;
-    for (uint32_t i = 0; i < blend->count; i++) {
-        total += blend->weights[i];
-    }
-    for (uint32_t i = 0; fabsf(total - 1) > 1e-5f && i < blend->count; i++) {
-        blend->weights[i] /= total;
-    }
-}
-
 // A vertex that follows its strongest keeps the whole of its skinning if the cloths have less than
 // half of it, so that it stays with the body.
 static bwi_blend bind_vertex(binder *work, uint32_t first, uint32_t vertex) {
@@ -104,14 +94,12 @@ static bwi_blend bind_vertex(binder *work, uint32_t first, uint32_t vertex) {
         uint32_t first_bone =
             work->sharers[0].cloth << SOURCE_BITS | work->garment->pattern->info.particle_count;
         bwi_blend bones = follow_bones(work, &work->garment->drawn, first + vertex, first_bone);
-        for (uint32_t i = 0; i < bones.count; i++) {
-            bwi_blend_add(&blend, bones.sources[i], skinned * bones.weights[i]);
-        }
+        bwi_blend_mix(&blend, &bones, skinned);
     }
     if (work->garment->proxy) {
         blend.count = min_u32(blend.count, BWI_PROXY_INFLUENCES);
     }
-    normalise(&blend);
+    bwi_blend_normalise(&blend);
     return blend;
 }
 
@@ -238,11 +226,9 @@ static bwi_blend skin_point(binder *work, uint32_t point) {
     for (int corner = 0; corner < 3; corner++) {
         uint32_t vertex = proxy->detail.vertex_of_point[origin->points[corner]];
         bwi_blend bones = follow_bones(work, &garment->drawn, vertex, 0);
-        for (uint32_t i = 0; i < bones.count; i++) {
-            bwi_blend_add(&blend, bones.sources[i], bones.weights[i] * origin->weights[corner]);
-        }
+        bwi_blend_mix(&blend, &bones, origin->weights[corner]);
     }
-    normalise(&blend);
+    bwi_blend_normalise(&blend);
     return blend;
 }
 

@@ -2,7 +2,9 @@
 #include "author/flesh.h"
 #include "author/presets.h"
 #include "author/stages.h"
+#include "author/study.h"
 #include "author/values.h"
+#include "model/model.h"
 
 enum { SETUP_VERSION = 1 };
 
@@ -93,11 +95,15 @@ static bool tune(bwi_cook *cook, bwi_garment *garment) {
            bwi_suit_proxy(cook, garment);
 }
 
-static bool run_stages(bwi_cook *cook) {
+static bool start(bwi_cook *cook) {
     return bwi_skeleton_copy(&cook->outfit->skeleton, bw_model_skeleton(cook->model),
                              &cook->outfit->arena, &cook->error) == BW_OK &&
-           read_header(cook) && bwi_take_stance(cook) && bwi_read_garments(cook) &&
-           make_particles(cook) && run_stage(cook, bwi_follow, NULL) &&
+           read_header(cook) && bwi_take_stance(cook);
+}
+
+static bool run_stages(bwi_cook *cook, void *user) {
+    (void)user;
+    return bwi_read_garments(cook) && make_particles(cook) && run_stage(cook, bwi_follow, NULL) &&
            run_stage(cook, bwi_bind, NULL) && run_stage(cook, bwi_hang, bwi_hang) &&
            (!cook->automatic || fit_to_body(cook)) && bwi_read_colliders(cook) &&
            run_stage(cook, bwi_find_outside, bwi_find_outside) && bwi_stack_layers(cook) &&
@@ -106,9 +112,9 @@ static bool run_stages(bwi_cook *cook) {
 
 // Fills a started outfit, and adds the open choices to the setup.
 static bw_status fill_outfit(bw_outfit *outfit, const bw_model *model, bw_setup *setup,
-                             bw_error *error) {
+                             bwi_study *work, void *user, bw_error *error) {
     bwi_cook cook = {model, setup, outfit, .scratch = bwi_arena_sibling(&outfit->arena)};
-    bool ok = run_stages(&cook) && cook_has_memory(&cook);
+    bool ok = start(&cook) && work(&cook, user) && cook_has_memory(&cook);
     bwi_arena_free(&cook.scratch);
     // A choice that could not be written may have caused any other failure, so it comes first.
     bw_status status = bw_setup_status(setup, error);
@@ -137,8 +143,8 @@ bw_outfit *bw_outfit_cook(const bw_model *model, const bw_setup *setup,
     }
     bw_outfit *outfit = bwi_outfit_start(&memory, error);
     bw_setup *copy = bwi_setup_borrow(setup, &memory);
-    bw_status status =
-        outfit && copy ? fill_outfit(outfit, model, copy, error) : bwi_fail_memory(error);
+    bw_status status = outfit && copy ? fill_outfit(outfit, model, copy, run_stages, NULL, error)
+                                      : bwi_fail_memory(error);
     bw_setup_destroy(copy);
     if (status != BW_OK) {
         bw_outfit_release(outfit);
@@ -155,7 +161,8 @@ bw_status bw_setup_complete(bw_setup *setup, const bw_model *model, bw_error *er
     bwi_arena memory = bwi_setup_arena(setup);
     uint32_t mark = bwi_setup_mark(setup);
     bw_outfit *outfit = bwi_outfit_start(&memory, error);
-    status = outfit ? fill_outfit(outfit, model, setup, error) : BW_ERROR_OUT_OF_MEMORY;
+    status = outfit ? fill_outfit(outfit, model, setup, run_stages, NULL, error)
+                    : BW_ERROR_OUT_OF_MEMORY;
     if (status == BW_OK) {
         status = bwi_outfit_check(outfit, error);
     }
@@ -166,5 +173,21 @@ bw_status bw_setup_complete(bw_setup *setup, const bw_model *model, bw_error *er
     } else {
         bwi_setup_roll_back(setup, mark);
     }
+    return status;
+}
+
+bw_status bwi_cook_study(const bw_model *model, const bw_setup *setup, bwi_study *study, void *user,
+                         bw_error *error) {
+    if (!model) {
+        return check_arguments(model, setup, error);
+    }
+    bwi_arena memory = bwi_arena_sibling(&model->arena);
+    bw_outfit *outfit = bwi_outfit_start(&memory, error);
+    bw_setup *copy =
+        setup ? bwi_setup_borrow(setup, &memory) : bw_setup_create(&memory.allocator, error);
+    bw_status status = outfit && copy ? fill_outfit(outfit, model, copy, study, user, error)
+                                      : bwi_fail_memory(error);
+    bw_setup_destroy(copy);
+    bw_outfit_release(outfit);
     return status;
 }

@@ -37,6 +37,47 @@ static bwi_origin origin_on(const uint32_t *triangles, uint32_t triangle, const 
     return (bwi_origin){{corners[0], corners[1], corners[2]}, {weights[0], weights[1], weights[2]}};
 }
 
+static bool adopt_remeshed(bwi_cook *cook, bwi_garment *garment, const bw_proxy_info *made) {
+    bwi_arena *scratch = &cook->scratch;
+    bwi_proxy *proxy = garment->proxy;
+    bwi_surface sheet = {.vertex_count = made->vertex_count,
+                         .triangle_count = made->triangle_count,
+                         .tolerance = garment->drawn.tolerance};
+    sheet.positions = bwi_arena_copy(scratch, made->positions, made->vertex_count, sizeof(bw_vec3));
+    sheet.triangles =
+        bwi_arena_copy(scratch, made->triangles, made->triangle_count, 3 * sizeof(uint32_t));
+    proxy->origins = bwi_new(scratch, bwi_origin, made->vertex_count);
+    if (!cook_has_memory(cook) || !bwi_sew_sheet(cook, garment, &sheet)) {
+        return false;
+    }
+    for (uint32_t point = 0; point < garment->topology.vertex_count; point++) {
+        size_t vertex = garment->vertex_of_point[point];
+        proxy->origins[point] = origin_on(proxy->loose.triangles, made->source_triangles[vertex],
+                                          made->source_weights + 3 * vertex);
+    }
+    return true;
+}
+
+static bool remesh(bwi_cook *cook, bwi_garment *garment, bw_value budget) {
+    const bwi_proxy *proxy = garment->proxy;
+    bw_proxy_def def = bw_proxy_def_default();
+    def.vertex_count = proxy->loose.vertex_count;
+    def.triangle_count = proxy->loose.triangle_count;
+    def.triangles = proxy->loose.triangles;
+    def.positions = (bw_input){&proxy->detail.points->x, sizeof(bw_vec3)};
+    if (!bwi_read_whole(cook, budget, UINT32_MAX, &def.budget)) {
+        return false;
+    }
+    bw_proxy *made = bw_proxy_create(&def, &cook->scratch.allocator, &cook->error);
+    if (!made) {
+        bwi_blame(cook, budget);
+        return false;
+    }
+    bool ok = adopt_remeshed(cook, garment, bw_proxy_describe(made));
+    bw_proxy_destroy(made);
+    return ok;
+}
+
 static bool check_triples(bwi_cook *cook, bw_value list) {
     uint32_t count = value_count(cook, list);
     return bwi_expect(cook, list, BW_VALUE_LIST) &&
@@ -106,7 +147,7 @@ static bool has_skin(const bwi_cook *cook, const bwi_surface *surface) {
 static bool make_sheet(bwi_cook *cook, bwi_garment *garment) {
     bw_value budget = value_of(cook, bwi_proxy_object(cook, garment), "vertices");
     if (budget.id) {
-        return bwi_refuse(cook, budget, BW_ERROR_UNSUPPORTED, "this build has no remesher");
+        return remesh(cook, garment, budget);
     }
     bwi_surface sheet = garment->own_proxy;
     if ((!sheet.mesh_count && !read_listed(cook, garment, &sheet)) ||

@@ -101,6 +101,9 @@ static uint32_t count_body_joints(bwi_cook *cook) {
 }
 
 static bool give_proxy(bwi_cook *cook, bwi_garment *garment, uint32_t vertices) {
+    bwi_error_set(bwi_outfit_add_warning(cook->outfit), BW_OK,
+                  "Made a proxy of %u vertices for %.100s, in place of %u that move.", vertices,
+                  garment->pattern->info.name, count_moving(garment));
     bw_value object = bw_setup_set_object(cook->setup, garment->value, "proxy");
     return bw_setup_set_number(cook->setup, object, "vertices", vertices).id &&
            bwi_make_proxy(cook, garment);

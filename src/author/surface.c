@@ -28,6 +28,22 @@ void bwi_blend_add(bwi_blend *blend, uint32_t source, float weight) {
     blend->weights[place] = weight;
 }
 
+void bwi_blend_mix(bwi_blend *blend, const bwi_blend *other, float share) {
+    for (uint32_t i = 0; i < other->count; i++) {
+        bwi_blend_add(blend, other->sources[i], share * other->weights[i]);
+    }
+}
+
+void bwi_blend_normalise(bwi_blend *blend) {
+    float total = 0;
+    for (uint32_t i = 0; i < blend->count; i++) {
+        total += blend->weights[i];
+    }
+    for (uint32_t i = 0; fabsf(total - 1) > 1e-5f && i < blend->count; i++) {
+        blend->weights[i] /= total;
+    }
+}
+
 bwi_affine bwi_mesh_inverse_bind(const bw_mesh *mesh, uint32_t slot) {
     bool given = mesh->skin_joint_count && mesh->inverse_binds;
     return given ? bwi_affine_from_matrix(&mesh->inverse_binds[slot]) : affine_identity();

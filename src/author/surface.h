@@ -14,6 +14,12 @@ typedef struct bwi_blend {
 // Adds weight to a source, and keeps the order. When there is no room, the lightest is lost.
 void bwi_blend_add(bwi_blend *blend, uint32_t source, float weight);
 
+// Adds a share of another blend.
+void bwi_blend_mix(bwi_blend *blend, const bwi_blend *other, float share);
+
+// Makes the weights sum to 1.
+void bwi_blend_normalise(bwi_blend *blend);
+
 // A slot is an entry in a mesh's skin. A rigid mesh has one, for the joint that carries it.
 static inline uint32_t mesh_slot_count(const bw_mesh *mesh) {
     return max_u32(mesh->skin_joint_count, 1);

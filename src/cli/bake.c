@@ -18,6 +18,13 @@ static const cli_option options[] = {
      .value = "SECONDS",
      .help = "That moment, in the --clip or else the rest pose. Default: 0.",
      .maximum = BW_MAX_TRIAL_SECONDS},
+    {.name = "--morphs", .help = "Writes cloth as morph targets, which need no joints."},
+    {.name = "--morph-error",
+     .kind = CLI_NUMBER,
+     .value = "METRES",
+     .help = "How far those may be from the simulation. Default: 0.005.",
+     .minimum = 1e-5,
+     .maximum = 1},
     {0},
 };
 
@@ -36,22 +43,38 @@ static bw_status bake_clips(const cli_subject *subject, gltf_bake *bake, bw_erro
         progress.index += chosen;
     }
     bw_trial_watch(bake->trial, NULL, NULL);
-    return status;
+    return status == BW_OK ? gltf_bake_finish(bake, error) : status;
 }
 
-static void report(const cli_subject *subject, const gltf_bake *bake, const char *path) {
-    if (bake->largest_skin > GLTF_BAKE_PORTABLE_JOINTS) {
+// A scene has no limit unless it is given one, and is only warned of.
+static bw_status check_joints(const cli_subject *subject, const gltf_bake *bake, bw_error *error) {
+    bw_value limit = bw_setup_find(subject->setup, bw_setup_root(subject->setup), "max_joints");
+    if (limit.id && bake->largest_skin > bw_setup_number(subject->setup, limit)) {
+        return bwi_fail(error, BW_ERROR_LIMIT,
+                        "a skin would have %u joints, and the limit is %g; give a smaller --proxy, "
+                        "a larger --max-joints, or --morphs",
+                        bake->largest_skin, bw_setup_number(subject->setup, limit));
+    }
+    if (!limit.id && bake->largest_skin > GLTF_BAKE_PORTABLE_JOINTS) {
         cli_line(stderr,
                  "billow: warning: a skin has %u joints, and some engines stop at %d; a proxy, or "
                  "more fixed vertices, would need fewer",
                  bake->largest_skin, GLTF_BAKE_PORTABLE_JOINTS);
     }
-    uint32_t own_joints = bw_trial_baked_joint_count(bake->trial) - bake->new_joints;
+    return BW_OK;
+}
+
+static void report(const cli_subject *subject, const gltf_bake *bake, const char *path) {
+    uint32_t own_joints = 0;
+    for (uint32_t i = 0; i < bw_trial_baked_joint_count(bake->trial); i++) {
+        own_joints += gltf_bake_is_own(bake, bw_trial_baked_joint(bake->trial, i));
+    }
     cli_print(stdout, "Wrote %s: %u clip%s baked onto ", path, subject->clip_count,
               cli_plural(subject->clip_count));
-    if (bake->new_joints > 0) {
-        cli_print(stdout, "%u new joint%s%s", bake->new_joints, cli_plural(bake->new_joints),
-                  own_joints > 0 ? " and " : "");
+    if (own_joints < bw_trial_baked_joint_count(bake->trial)) {
+        uint32_t added = bake->new_joints + bake->morph_count;
+        cli_print(stdout, "%u %s%s%s", added, bake->new_joints ? "new joint" : "morph target",
+                  cli_plural(added), own_joints > 0 ? " and " : "");
     }
     if (own_joints > 0) {
         cli_print(stdout, "%u of the model's joints", own_joints);
@@ -71,7 +94,14 @@ bw_status cli_bake(const cli_subject *subject, const char *path, bw_error *error
         return error->status;
     }
     gltf_bake bake;
-    bw_status status = gltf_bake_start(&bake, subject->asset, trial, error);
+    const cli_arguments *arguments = subject->arguments;
+    double morph_error =
+        cli_has(arguments, "--morphs") ? cli_number(arguments, "--morph-error", 0.005) : 0;
+    bw_status status =
+        gltf_bake_start_morphs(&bake, subject->asset, trial, (float)morph_error, error);
+    if (status == BW_OK) {
+        status = check_joints(subject, &bake, error);
+    }
     if (status == BW_OK && bw_trial_baked_joint_count(trial) == 0) {
         status = bwi_fail(error, BW_ERROR_MISSING, "every vertex is fixed, so nothing would move");
     }
@@ -144,6 +174,9 @@ static cli_exit run(const cli_arguments *arguments) {
         return cli_misuse(arguments->command,
                           "an .obj holds one --time of one --clip, and any other file whole clips");
     }
+    if (cli_has(arguments, "--morph-error") && !cli_has(arguments, "--morphs")) {
+        return cli_misuse(arguments->command, "--morph-error goes with --morphs");
+    }
     cli_subject subject;
     bw_error error;
     bw_status status = cli_subject_open(&subject, arguments, &error);
@@ -158,8 +191,11 @@ const cli_command cli_bake_command = {
     .name = "bake",
     .operand = "MODEL",
     .summary = "Writes a GLB whose cloth swings in any engine, with no plug-in.",
-    .example = "bake knight.glb --garment Cape -o baked.glb\n"
-               "bake knight.glb --setup knight.json --speed Run=5 --speed Walk=1.4 -o baked.glb",
+    .example =
+        "bake knight.glb -o baked.glb\n"
+        "bake knight.glb --garment Cape --refine 150 -o baked.glb\n"
+        "bake dancer.glb --wear dress.obj --wear-scale 0.1 --wear-offset 0,1,0 -o baked.glb\n"
+        "bake knight.glb --setup knight.json --speed Run=5 --speed Walk=1.4 -o baked.glb",
     .options = {options, cli_outfit_options, cli_motion_options, cli_file_options},
     .run = run,
 };

@@ -54,6 +54,6 @@ const cli_command cli_cook_command = {
     .summary = "Saves an outfit that a game loads with bw_outfit_load.",
     .example = "cook knight.glb --garment Cape -o knight.billow\n"
                "cook knight.glb --setup knight.json -o knight.billow",
-    .options = {options, cli_outfit_options, cli_file_options},
+    .options = {options, cli_outfit_options, cli_motion_options, cli_file_options},
     .run = run,
 };

@@ -23,7 +23,7 @@ const cli_option cli_look_options[] = {
      .help = "Leaves a node's meshes out of the picture."},
     {"--show", CLI_TEXT, "OVERLAY,...", .repeats = true,
      .help = "Any of particles, constraints, colliders, tethers, max-distance, mask, stretch, "
-             "normals, contacts, backstop, planes and layers."},
+             "normals, contacts, backstop, planes, layers and proxy."},
     {"--mask", CLI_TEXT, "PARAMETER",
      .help = "Shows this parameter's map as the mask. Default: max_distance."},
     {0},

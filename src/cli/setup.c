@@ -50,6 +50,6 @@ const cli_command cli_setup_command = {
     .operand = "MODEL",
     .summary = "Writes the choices that billow makes for a garment, as JSON to edit.",
     .example = "setup knight.glb --garment Cape -o knight.json",
-    .options = {options, cli_outfit_options, cli_file_options},
+    .options = {options, cli_outfit_options, cli_motion_options, cli_file_options},
     .run = run,
 };

@@ -6,6 +6,8 @@
 
 #include <billow/collider.h>
 
+#include <billow/proxy.h>
+
 #include <string.h>
 #include <sys/stat.h>
 
@@ -41,6 +43,55 @@ const cli_option cli_outfit_options[] = {
      .help = "Sets a parameter of every garment:",
      .repeats = true,
      .table = BW_PARAMETERS_CLOTH},
+    {.name = "--proxy",
+     .kind = CLI_TEXT,
+     .value = "[WHICH=]PROXY",
+     .help = "What is simulated in a garment's place: a number of vertices, a file, a GARMENT of "
+             "the model, or none.",
+     .repeats = true},
+    {.name = "--refine",
+     .kind = CLI_INTEGER,
+     .value = "[WHICH=]N",
+     .help = "Cuts a coarse garment finer, so that it drapes on a proxy of up to N vertices.",
+     .repeats = true,
+     .labelled = true,
+     .minimum = BW_MIN_PROXY_VERTICES,
+     .maximum = BW_MAX_PROXY_VERTICES},
+    {.name = "--max-joints",
+     .kind = CLI_INTEGER,
+     .value = "N",
+     .help =
+         "Gives garments proxies that keep a bake within N joints, with the body's. Default: 256.",
+     .minimum = 1,
+     .maximum = BW_MAX_JOINTS},
+    {.name = "--fit",
+     .help = "Learns the proxies' weights from a simulation at high resolution, and reports the "
+             "error."},
+    {.name = "--wear",
+     .kind = CLI_TEXT,
+     .value = "FILE",
+     .help = "Puts an unrigged garment on the model, with weights from its body.",
+     .repeats = true},
+    {.name = "--wear-scale",
+     .kind = CLI_NUMBER,
+     .value = "FACTOR",
+     .help = "Scales it to the model's units.",
+     .minimum = 1e-6,
+     .maximum = 1e6},
+    {.name = "--wear-turn",
+     .kind = CLI_VECTOR,
+     .value = "X,Y,Z",
+     .help = "Then turns it by these degrees about x, y and z."},
+    {.name = "--wear-offset",
+     .kind = CLI_VECTOR,
+     .value = "X,Y,Z",
+     .help = "Then moves it, in the model's units."},
+    {.name = "--wear-clearance",
+     .kind = CLI_NUMBER,
+     .value = "FRACTION",
+     .help = "Eases it this share of the body's height off the skin, or with 0 not at all. "
+             "Default: 0.005.",
+     .maximum = 0.05},
     {0},
 };
 
@@ -131,6 +182,14 @@ static void mention_scenes(const char *name, bw_error *error) {
     }
 }
 
+bool cli_subject_takes(const cli_subject *subject, const cli_option *options) {
+    bool takes = false;
+    for (int i = 0; i < CLI_OPTION_LISTS; i++) {
+        takes = takes || subject->arguments->command->options[i] == options;
+    }
+    return takes;
+}
+
 bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments, bw_error *error) {
     *subject = (cli_subject){.arguments = arguments,
                              .name = arguments->operand ? arguments->operand : SCENE_DEFAULT};
@@ -144,7 +203,9 @@ bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments,
         return status;
     }
     subject->model = subject->asset->model;
-    return cli_subject_find_clips(subject, error);
+    status = cli_subject_takes(subject, cli_outfit_options) ? cli_subject_prepare(subject, error)
+                                                            : BW_OK;
+    return status == BW_OK ? cli_subject_find_clips(subject, error) : status;
 }
 
 void cli_subject_close(cli_subject *subject) {
@@ -160,7 +221,9 @@ bw_status cli_subject_dress(cli_subject *subject, bw_error *error) {
     if (!setup) {
         return error->status;
     }
-    bw_outfit *outfit = bw_outfit_cook(subject->model, setup, NULL, error);
+    bool is_ready =
+        !cli_has(subject->arguments, "--fit") || cli_subject_fit(subject, setup, error) == BW_OK;
+    bw_outfit *outfit = is_ready ? bw_outfit_cook(subject->model, setup, NULL, error) : NULL;
     if (!outfit) {
         const char *path = cli_text(subject->arguments, "--setup");
         bwi_error_prefix(error, "%s", path ? path : subject->name);
@@ -168,7 +231,10 @@ bw_status cli_subject_dress(cli_subject *subject, bw_error *error) {
         return error->status;
     }
     for (uint32_t i = 0; i < bw_outfit_warning_count(outfit); i++) {
-        cli_line(stderr, "billow: warning: %s", bw_outfit_warning(outfit, i)->message);
+        const bw_error *note = bw_outfit_warning(outfit, i);
+        bool is_fault = note->status != BW_OK;
+        cli_line(is_fault ? stderr : cli_subject_notes(subject), "%s%s",
+                 is_fault ? "billow: warning: " : "", note->message);
     }
     bw_outfit_release(subject->outfit);
     bw_setup_destroy(subject->setup);
@@ -189,7 +255,7 @@ static bw_status add_floor(const cli_subject *subject, bw_world *world, bw_error
     return bw_collider_create(world, &def, error).id ? BW_OK : error->status;
 }
 
-static bw_status apply_options(const cli_subject *subject, bw_trial *trial, bw_error *error) {
+bw_status cli_subject_apply_options(const cli_subject *subject, bw_trial *trial, bw_error *error) {
     const cli_arguments *arguments = subject->arguments;
     bw_status status = BW_OK;
     for (uint32_t i = 0; status == BW_OK && i < arguments->count; i++) {
@@ -213,7 +279,7 @@ static bw_status apply_options(const cli_subject *subject, bw_trial *trial, bw_e
 bw_trial *cli_subject_trial_of(const cli_subject *subject, bw_outfit *outfit,
                                const bw_world_def *world, bw_error *error) {
     bw_trial *trial = bw_trial_create(subject->model, outfit, world, error);
-    if (trial && apply_options(subject, trial, error) != BW_OK) {
+    if (trial && cli_subject_apply_options(subject, trial, error) != BW_OK) {
         bw_trial_destroy(trial);
         return NULL;
     }
@@ -251,7 +317,16 @@ static bool same_file(const char *a, const char *b) {
 
 bw_status cli_subject_check_output(const cli_subject *subject, const char *path, bw_error *error) {
     const char *model_path = subject->scene.model ? NULL : subject->name;
-    if (same_file(path, model_path) || same_file(path, cli_text(subject->arguments, "--setup")) ||
+    bool is_input = false;
+    for (uint32_t i = 0; i < subject->worn_count; i++) {
+        is_input |= same_file(path, subject->worn[i].path);
+    }
+    for (uint32_t i = 0; cli_text_at(subject->arguments, "--proxy", i); i++) {
+        const char *proxy = cli_text_at(subject->arguments, "--proxy", i);
+        is_input |= same_file(path, strchr(proxy, '=') ? strrchr(proxy, '=') + 1 : proxy);
+    }
+    if (is_input || same_file(path, model_path) ||
+        same_file(path, cli_text(subject->arguments, "--setup")) ||
         same_file(path, cli_text(subject->arguments, "--motion"))) {
         return bwi_fail(error, BW_ERROR_CONFLICT, "%s is an input; write to another file", path);
     }

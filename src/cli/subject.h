@@ -15,8 +15,15 @@
 
 // Lists for a command's table, which the functions below read.
 extern const cli_option cli_file_options[];   // --allow-outside-paths
-extern const cli_option cli_outfit_options[]; // --garment, --chain, --preset, --setup, --set
+extern const cli_option cli_outfit_options[]; // --garment, --chain, --setup, --proxy and the like
 extern const cli_option cli_motion_options[]; // --motion, --clip, --speed, --wind and the like
+
+// A file that the model has put on, and the meshes that it brought.
+typedef struct cli_worn {
+    const char *path;
+    uint32_t first_mesh;
+    uint32_t end_mesh;
+} cli_worn;
 
 typedef struct cli_subject {
     const cli_arguments *arguments;
@@ -29,6 +36,9 @@ typedef struct cli_subject {
     bw_setup *setup;          // Null until dressed.
     bw_outfit *outfit;        // Likewise.
 
+    bool is_searched; // No garment was named, and some were found.
+    uint32_t worn_count;
+    cli_worn *worn;
     scene scene; // Zeroed for a file.
     bwi_arena arena;
 } cli_subject;
@@ -42,8 +52,8 @@ void cli_subject_close(cli_subject *subject);
 
 bool cli_subject_has_clip(const cli_subject *subject, uint32_t clip); // among those chosen
 
-// Whether there is anything to cook: a scene's own garments, a VRM's springs, --setup, --garment
-// or --chain.
+// Whether there is anything to cook: a scene's own garments, a VRM's springs, --setup, --garment,
+// --chain, --wear, or what a search of the model finds.
 bool cli_subject_has_garments(const cli_subject *subject);
 
 // Reads the setup, cooks it and prints any warnings. Call it again when the setup file changes: a
@@ -74,6 +84,12 @@ void cli_show_clip_progress(void *progress, float done); // for bw_trial_watch
 
 // Tells the user if the cloth had to work around something in the clip that was just played.
 void cli_subject_report_trouble(const cli_subject *subject, const bw_trial *trial);
+
+// Makes the paths in a setup lead from the folder of the file that it will be written to.
+void cli_relate_paths(bw_setup *setup, const char *setup_path);
+
+// Whether a path ends as a model's does.
+bool cli_is_model_name(const char *path);
 
 // Refuses, before any long work, an output that is one of the inputs or cannot be written.
 bw_status cli_subject_check_output(const cli_subject *subject, const char *path, bw_error *error);

@@ -47,7 +47,7 @@ static bw_status choose_clips(cli_subject *subject, const bw_model *source, bw_e
     return subject->arena.failed ? bwi_fail_memory(error) : BW_OK;
 }
 
-static bw_model *editable_model(const cli_subject *subject) {
+bw_model *cli_editable_model(const cli_subject *subject) {
     return subject->scene.model ? subject->scene.model : subject->asset->owned_model;
 }
 
@@ -73,7 +73,7 @@ static bw_status retarget_clips(cli_subject *subject, const bw_humanoid *ours, c
         status = choose_clips(subject, motion->model, error);
     }
     for (uint32_t i = 0; status == BW_OK && i < subject->clip_count; i++) {
-        status = bw_model_retarget_clip(editable_model(subject), ours,
+        status = bw_model_retarget_clip(cli_editable_model(subject), ours,
                                         free_clip_name(subject, subject->clip_labels[i]),
                                         motion->model, &theirs, subject->clips[i], error);
         subject->clips[i] = bw_model_clip_count(subject->model) - 1;
@@ -100,11 +100,8 @@ static bw_status add_motion(cli_subject *subject, const char *path, bw_error *er
 }
 
 static bool wants_test_motion(const cli_subject *subject) {
-    bool plays = false;
-    for (int i = 0; i < CLI_OPTION_LISTS; i++) {
-        plays = plays || subject->arguments->command->options[i] == cli_motion_options;
-    }
-    return plays && !subject->scene.model && bw_model_clip_count(subject->model) == 0;
+    return cli_subject_takes(subject, cli_motion_options) && !subject->scene.model &&
+           bw_model_clip_count(subject->model) == 0;
 }
 
 static bw_status use_own_clips(cli_subject *subject, bw_error *error) {
@@ -113,9 +110,9 @@ static bw_status use_own_clips(cli_subject *subject, bw_error *error) {
         bw_humanoid humanoid;
         bool human =
             asset_find_humanoid(subject->asset, &humanoid, NULL) == BW_OK &&
-            bw_model_add_test_clip(editable_model(subject), &humanoid, "test", NULL) == BW_OK;
-        status =
-            human ? BW_OK : bw_model_add_test_clip(editable_model(subject), NULL, "test", error);
+            bw_model_add_test_clip(cli_editable_model(subject), &humanoid, "test", NULL) == BW_OK;
+        status = human ? BW_OK
+                       : bw_model_add_test_clip(cli_editable_model(subject), NULL, "test", error);
     }
     if (status == BW_OK) {
         status = choose_clips(subject, subject->model, error);

@@ -16,7 +16,8 @@
 enum { FITTED_GROUP = 1, VRM_GROUP = 2 };
 
 static bool adds_garments(const cli_arguments *arguments) {
-    return cli_has(arguments, "--garment") || cli_has(arguments, "--chain");
+    return cli_has(arguments, "--garment") || cli_has(arguments, "--chain") ||
+           cli_has(arguments, "--wear");
 }
 
 // Springs that cannot be read count, so that dressing says what is wrong with them.
@@ -31,7 +32,7 @@ static bool has_springs(const cli_subject *subject) {
 
 bool cli_subject_has_garments(const cli_subject *subject) {
     return subject->scene.model || cli_has(subject->arguments, "--setup") ||
-           adds_garments(subject->arguments) || has_springs(subject);
+           adds_garments(subject->arguments) || subject->is_searched || has_springs(subject);
 }
 
 static bw_status add_textures(bw_setup *setup, bw_value value, const char *path, bw_error *error) {
@@ -65,7 +66,9 @@ static bw_setup *read_with_textures(const char *path, bw_error *error) {
 static bw_setup *starting_setup(const cli_subject *subject, bw_error *error) {
     const char *path = cli_text(subject->arguments, "--setup");
     if (path) {
-        return read_with_textures(path, error);
+        bw_setup *setup = read_with_textures(path, error);
+        cli_resolve_paths(setup, path);
+        return setup;
     }
     if (!subject->scene.model || adds_garments(subject->arguments)) {
         return bw_setup_create(NULL, error);
@@ -110,8 +113,7 @@ static void apply_settings(const cli_arguments *arguments, bw_setup *setup) {
     }
 }
 
-// The part of a --preset after "NAME=", or null when it is for another name or for none.
-static const char *preset_named_for(const char *option, const char *name) {
+const char *cli_value_named_for(const char *option, const char *name) {
     const char *equals = strrchr(option, '=');
     size_t length = equals ? (size_t)(equals - option) : 0;
     return equals && name && strlen(name) == length && strncmp(option, name, length) == 0
@@ -127,7 +129,7 @@ static void apply_preset(const cli_arguments *arguments, bw_setup *setup, bw_val
     for (uint32_t i = 0; cli_text_at(arguments, "--preset", i); i++) {
         const char *option = cli_text_at(arguments, "--preset", i);
         preset = takes_unnamed && !strchr(option, '=') ? option : preset;
-        own = preset_named_for(option, name) ? preset_named_for(option, name) : own;
+        own = cli_value_named_for(option, name) ? cli_value_named_for(option, name) : own;
     }
     if ((own || preset) && bw_setup_type(setup, garment) == BW_VALUE_OBJECT) {
         bw_setup_remove(setup, garment, "parameters");
@@ -141,8 +143,7 @@ static bool is_addition(const cli_given *given) {
            strcmp(given->option->name, "--chain") == 0;
 }
 
-// A garment that has no name of its own is known by its first mesh or joint.
-static const char *name_of(const bw_setup *setup, bw_value garment) {
+const char *cli_garment_name(const bw_setup *setup, bw_value garment) {
     static const char *const keys[] = {"name", "meshes", "roots", "joints"};
     bw_value value = {0};
     for (size_t i = 0; !value.id && i < sizeof keys / sizeof *keys; i++) {
@@ -159,8 +160,9 @@ static bw_status check_preset_name(const bw_setup *setup, const char *option, bw
     snprintf(wanted, sizeof wanted, "%.*s", (int)(strrchr(option, '=') - option), option);
     bwi_suggester others = bwi_suggest_start(wanted);
     for (uint32_t i = 0; i < garment_count(setup); i++) {
-        const char *name = name_of(setup, bw_setup_at(setup, top_list(setup, "garments"), i));
-        if (preset_named_for(option, name)) {
+        const char *name =
+            cli_garment_name(setup, bw_setup_at(setup, top_list(setup, "garments"), i));
+        if (cli_value_named_for(option, name)) {
             return BW_OK;
         }
         if (name) {
@@ -188,7 +190,8 @@ static void apply_presets_to_others(const cli_arguments *arguments, bw_setup *se
     for (uint32_t i = 0; i < garment_count(setup); i++) {
         bw_value garment = bw_setup_at(setup, top_list(setup, "garments"), i);
         if (i < first_added || i >= first_added + added_count) {
-            apply_preset(arguments, setup, garment, name_of(setup, garment), added_count == 0);
+            apply_preset(arguments, setup, garment, cli_garment_name(setup, garment),
+                         added_count == 0);
         }
     }
 }
@@ -202,6 +205,42 @@ static void add_garments(const cli_arguments *arguments, bw_setup *setup) {
                                    : bw_setup_add_garment(setup, given->text);
             apply_preset(arguments, setup, garment, given->text, true);
         }
+    }
+}
+
+static bool is_named(const cli_subject *subject, const cli_worn *worn) {
+    for (uint32_t i = 0; cli_text_at(subject->arguments, "--garment", i); i++) {
+        const char *text = cli_text_at(subject->arguments, "--garment", i);
+        for (uint32_t mesh = worn->first_mesh; mesh < worn->end_mesh; mesh++) {
+            const char *name = bw_model_mesh(subject->model, mesh)->name;
+            size_t length = strlen(name);
+            if (strncmp(text, name, length) == 0 && (!text[length] || text[length] == ':')) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Each --wear is one cloth, unless a --garment says which parts of it are.
+static void add_worn(const cli_subject *subject, bw_setup *setup) {
+    uint32_t first = bw_setup_count(setup, top_list(setup, "wear"));
+    cli_subject_list_worn(subject, setup);
+    for (uint32_t i = first; cli_has(subject->arguments, "--wear") && i < subject->worn_count;
+         i++) {
+        const cli_worn *worn = &subject->worn[i];
+        if (is_named(subject, worn)) {
+            continue;
+        }
+        const char *name = bw_model_mesh(subject->model, worn->first_mesh)->name;
+        bw_value garment = bw_setup_add_garment(setup, name);
+        for (uint32_t mesh = worn->first_mesh + 1; mesh < worn->end_mesh; mesh++) {
+            const char *next = bw_model_mesh(subject->model, mesh)->name;
+            if (strcmp(next, bw_model_mesh(subject->model, mesh - 1)->name) != 0) {
+                bw_setup_set_text(setup, bw_setup_find(setup, garment, "meshes"), NULL, next);
+            }
+        }
+        apply_preset(subject->arguments, setup, garment, name, true);
     }
 }
 
@@ -289,11 +328,25 @@ static bw_status import_springs(const cli_subject *subject, bw_setup *setup, bw_
     return status;
 }
 
+// What the options add, or else what the search finds.
+static bw_status add_chosen(const cli_subject *subject, bw_setup *setup, uint32_t *added_count,
+                            bw_error *error) {
+    uint32_t first = garment_count(setup);
+    add_garments(subject->arguments, setup);
+    add_worn(subject, setup);
+    *added_count = garment_count(setup) - first;
+    bw_status status =
+        subject->is_searched ? cli_subject_search(subject, setup, NULL, error) : BW_OK;
+    cli_subject_limit_joints(subject, setup);
+    return status == BW_OK ? cli_subject_apply_proxies(subject, setup, error) : status;
+}
+
 bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error) {
     const cli_arguments *arguments = subject->arguments;
     if (!cli_subject_has_garments(subject)) {
         bwi_error_set(error, BW_ERROR_MISSING,
-                      "%.100s: say what is hair with --chain, or cloth with --garment",
+                      "%.100s: nothing in it looks as if it should swing, so say what is hair with "
+                      "--chain, or cloth with --garment",
                       subject->name);
         cli_append_candidates(subject->model, error);
         return NULL;
@@ -303,9 +356,9 @@ bw_setup *cli_subject_read_setup(const cli_subject *subject, bw_error *error) {
         return NULL;
     }
     uint32_t first_added = garment_count(setup);
-    add_garments(arguments, setup);
-    uint32_t added_count = garment_count(setup) - first_added;
-    if ((!cli_has(arguments, "--setup") && import_springs(subject, setup, error) != BW_OK) ||
+    uint32_t added_count = 0;
+    if (add_chosen(subject, setup, &added_count, error) != BW_OK ||
+        (!cli_has(arguments, "--setup") && import_springs(subject, setup, error) != BW_OK) ||
         check_preset_names(arguments, setup, error) != BW_OK) {
         bw_setup_destroy(setup);
         return NULL;

@@ -8,6 +8,7 @@ enum {
     TAUT_COLOR = 0xffffff,
     SLACK_COLOR = 0x5a6478,
     LIMIT_COLOR = 0xc77dff,
+    PROXY_COLOR = 0x00d5ff,
     NORMAL_COLOR = 0x4dabf7,
 };
 
@@ -82,6 +83,16 @@ static void draw_constraints(const overlay *o) {
             draw_quad(o, &o->fabric->quads[i / BWI_LANES], i % BWI_LANES,
                       hues[colour % (sizeof hues / sizeof *hues)]);
         }
+    }
+}
+
+static void draw_proxy(const overlay *o) {
+    const bw_cloth_info *info = &o->fabric->pattern->info;
+    for (uint32_t corner = 0; corner < 3 * info->triangle_count; corner++) {
+        uint32_t a = info->triangles[corner];
+        uint32_t b = info->triangles[corner - corner % 3 + (corner + 1) % 3];
+        bwi_sketch_line(o->sketch, particle_position(o, a), particle_position(o, b),
+                        info->fixed[a] && info->fixed[b] ? FIXED_COLOR : PROXY_COLOR);
     }
 }
 
@@ -201,13 +212,10 @@ void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
     static const struct {
         bw_overlay overlay;
         void (*draw)(const overlay *);
-    } overlays[] = {{BW_OVERLAY_MASK, draw_mask},
-                    {BW_OVERLAY_STRETCH, draw_stretch},
-                    {BW_OVERLAY_CONSTRAINTS, draw_constraints},
-                    {BW_OVERLAY_TETHERS, draw_tethers},
-                    {BW_OVERLAY_MAX_DISTANCE, draw_limits},
-                    {BW_OVERLAY_NORMALS, draw_normals},
-                    {BW_OVERLAY_PARTICLES, draw_particles}};
+    } overlays[] = {{BW_OVERLAY_MASK, draw_mask},       {BW_OVERLAY_STRETCH, draw_stretch},
+                    {BW_OVERLAY_PROXY, draw_proxy},     {BW_OVERLAY_CONSTRAINTS, draw_constraints},
+                    {BW_OVERLAY_TETHERS, draw_tethers}, {BW_OVERLAY_MAX_DISTANCE, draw_limits},
+                    {BW_OVERLAY_NORMALS, draw_normals}, {BW_OVERLAY_PARTICLES, draw_particles}};
     overlay o = {cloth, cloth->fabric, drape, around, sketch};
     for (size_t i = 0; i < sizeof overlays / sizeof *overlays; i++) {
         if (sketch->draw->overlays & overlays[i].overlay) {

@@ -3,7 +3,12 @@
 #include <string.h>
 
 bw_status gltf_bake_start(gltf_bake *bake, const asset *source, bw_trial *trial, bw_error *error) {
-    *bake = (gltf_bake){.source = source, .trial = trial};
+    return gltf_bake_start_morphs(bake, source, trial, 0, error);
+}
+
+bw_status gltf_bake_start_morphs(gltf_bake *bake, const asset *source, bw_trial *trial,
+                                 float morph_error, bw_error *error) {
+    *bake = (gltf_bake){.source = source, .trial = trial, .morph_error = morph_error};
     bwi_arena_init(&bake->arena, NULL, NULL);
     bw_status status = bw_trial_rig(trial, error);
     if (status != BW_OK) {
@@ -21,7 +26,7 @@ bw_status gltf_bake_start(gltf_bake *bake, const asset *source, bw_trial *trial,
         return status;
     }
     gltf_bake_remove_springs(bake);
-    return gltf_bake_add_skins(bake, error);
+    return morph_error > 0 ? BW_OK : gltf_bake_add_skins(bake, error);
 }
 
 void gltf_bake_end(gltf_bake *bake) {
@@ -98,6 +103,13 @@ static bool replace_channel(clip_writer *writer, uint32_t node, const char *path
     return true;
 }
 
+bool gltf_bake_set_weights(gltf_bake *bake, uint32_t clip, uint32_t node, uint32_t sampler) {
+    clip_writer writer = {bake->document,
+                          .animation = gltf_item(bake->document, "animations", clip)};
+    writer.old_channels = json_array_size(json_object_get(writer.animation, "channels"));
+    return replace_channel(&writer, node, "weights", sampler);
+}
+
 // A joint of the model that carries a rigid garment has a twin, which must move with it.
 static bool add_track(const gltf_bake *bake, clip_writer *writer, const bw_baked_joint *joint,
                       const char *path, uint32_t sampler) {
@@ -116,6 +128,9 @@ static bw_status add_tracks(const gltf_bake *bake, clip_writer *writer, bool sim
     for (uint32_t i = 0; i < bw_trial_baked_joint_count(bake->trial); i++) {
         const bw_baked_joint *joint = bw_trial_baked_joint(bake->trial, i);
         size_t first = (size_t)i * tracks->key_count;
+        if (bake->morph_error > 0 && !gltf_bake_is_own(bake, joint)) {
+            continue;
+        }
         // Some players leave a joint with no keys where the last clip had it.
         bool always = simulated && !gltf_bake_is_own(bake, joint);
         bool fresh = true;
@@ -140,8 +155,24 @@ static bw_status add_tracks(const gltf_bake *bake, clip_writer *writer, bool sim
     return BW_OK;
 }
 
+static const bw_tracks *play_clip(gltf_bake *bake, uint32_t clip, bool simulated, bw_error *error) {
+    if (bake->morph_error == 0) {
+        return bw_trial_bake(bake->trial, clip, simulated, error);
+    }
+    const bw_morphs *morphs = NULL;
+    const bw_tracks *tracks = NULL;
+    if (simulated) {
+        morphs = bw_trial_bake_morphs(bake->trial, clip, bake->morph_error, error);
+        tracks = morphs ? morphs->tracks : NULL;
+    } else {
+        tracks = bw_trial_bake(bake->trial, clip, false, error);
+    }
+    return tracks && gltf_bake_keep_morphs(bake, clip, tracks, morphs, error) == BW_OK ? tracks
+                                                                                       : NULL;
+}
+
 bw_status gltf_bake_clip(gltf_bake *bake, uint32_t clip, bool simulated, bw_error *error) {
-    const bw_tracks *tracks = bw_trial_bake(bake->trial, clip, simulated, error);
+    const bw_tracks *tracks = play_clip(bake, clip, simulated, error);
     if (!tracks) {
         bwi_error_prefix(error, "clip \"%.100s\"", bw_model_clip_name(bake->source->model, clip));
         return error->status;

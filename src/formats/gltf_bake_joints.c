@@ -99,7 +99,8 @@ static void add_anchors(gltf_bake *bake) {
     }
     for (uint32_t index = 0; index < bw_model_mesh_count(model); index++) {
         const bw_mesh *mesh = bw_model_mesh(model, index);
-        if (bw_trial_baked_mesh(bake->trial, index) && mesh->skin_joint_count == 0 &&
+        if (bake->morph_error == 0 && bw_trial_baked_mesh(bake->trial, index) &&
+            mesh->skin_joint_count == 0 &&
             bake->source->meshes[index].node == bake->nodes[mesh->joint]) {
             bake->nodes[mesh->joint] = add_anchor(bake, mesh->joint, mesh->name);
         }
@@ -165,6 +166,9 @@ bw_status gltf_bake_add_joints(gltf_bake *bake, bw_error *error) {
                             "\"%.100s\" is baked already, and would swing twice over; bake it "
                             "from the original file",
                             garment_name(bake, joint->cloth));
+        }
+        if (bake->morph_error > 0) {
+            continue;
         }
         if (joint->cloth != cloth) {
             cloth = joint->cloth;

@@ -22,22 +22,6 @@ typedef struct node_skin {
     byte_buffer inverse_binds;
 } node_skin;
 
-// The mesh or the skin of a node, copied first if another node uses it too.
-static json_t *own_item(gltf_document *document, json_t *node, const char *key, const char *list) {
-    uint32_t index = gltf_index(node, key);
-    uint32_t users = 0;
-    for (uint32_t i = 0; i < gltf_count(document, "nodes"); i++) {
-        users += gltf_index(gltf_item(document, "nodes", i), key) == index;
-    }
-    if (index == BW_NONE || users > 1) {
-        json_t *item =
-            index == BW_NONE ? json_object() : json_deep_copy(gltf_item(document, list, index));
-        index = gltf_append(document, document->json, list, item);
-        gltf_set(document, node, key, json_integer(index));
-    }
-    return gltf_item(document, list, index);
-}
-
 static bw_status read_own_joints(node_skin *skin, bw_error *error) {
     const gltf_document *document = skin->bake->document;
     uint32_t node_count = gltf_count(document, "nodes");
@@ -186,9 +170,9 @@ static bw_status skin_node(gltf_bake *bake, uint32_t node, bw_error *error) {
                       .node = gltf_item(document, "nodes", node)};
     bool was_rigid = gltf_index(skin.node, "skin") == BW_NONE;
     skin.inverse_binds.arena = &skin.arena;
-    skin.skin = own_item(document, skin.node, "skin", "skins");
+    skin.skin = gltf_own_item(document, skin.node, "skin", "skins");
     skin.primitives =
-        json_object_get(own_item(document, skin.node, "mesh", "meshes"), "primitives");
+        json_object_get(gltf_own_item(document, skin.node, "mesh", "meshes"), "primitives");
     bw_status status = read_own_joints(&skin, error);
     if (status == BW_OK) {
         weigh_primitives(&skin, node, was_rigid);

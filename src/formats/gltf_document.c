@@ -107,3 +107,18 @@ byte_span gltf_view_bytes(const gltf_document *document, uint32_t view) {
     }
     return (byte_span){document->binary.data + offset, size};
 }
+
+json_t *gltf_own_item(gltf_document *document, json_t *node, const char *key, const char *list) {
+    uint32_t index = gltf_index(node, key);
+    uint32_t users = 0;
+    for (uint32_t i = 0; i < gltf_count(document, "nodes"); i++) {
+        users += gltf_index(gltf_item(document, "nodes", i), key) == index;
+    }
+    if (index == BW_NONE || users > 1) {
+        json_t *item =
+            index == BW_NONE ? json_object() : json_deep_copy(gltf_item(document, list, index));
+        index = gltf_append(document, document->json, list, item);
+        gltf_set(document, node, key, json_integer(index));
+    }
+    return gltf_item(document, list, index);
+}

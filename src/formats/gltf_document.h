@@ -34,6 +34,9 @@ void gltf_set(gltf_document *document, json_t *object, const char *key, json_t *
 uint32_t gltf_append(gltf_document *document, json_t *object, const char *list, json_t *item);
 json_t *gltf_number_list(const float *numbers, uint32_t count);
 
+// The mesh or the skin of a node, copied first if another node uses it too, or made if it has none.
+json_t *gltf_own_item(gltf_document *document, json_t *node, const char *key, const char *list);
+
 // An accessor's `count` elements, each of `width` numbers, tightly packed.
 typedef struct gltf_floats {
     float *values;

@@ -198,10 +198,10 @@ static uint32_t choose_node(gltf_exporter *exporter, json_t *scene, const bw_mes
         return mesh->joint;
     }
     uint32_t node = add_item(exporter, "nodes", json_pack("{s:s}", "name", mesh->name));
-    if (mesh->skin_joint_count > 0) {
-        gltf_append(exporter->document, scene, "nodes", json_integer(node));
-    } else {
+    if (mesh->skin_joint_count == 0) {
         add_child(exporter, mesh->joint, node);
+    } else if (scene) {
+        gltf_append(exporter->document, scene, "nodes", json_integer(node));
     }
     return node;
 }
@@ -242,19 +242,25 @@ static void export_mesh(gltf_exporter *exporter, shared_parts *shared, uint32_t 
 
 bw_status gltf_export(asset *source, bw_error *error) {
     gltf_document *document = source->document;
+    gltf_exporter exporter = {.source = source, .document = document};
+    json_t *scene = gltf_item(document, "scenes", add_item(&exporter, "scenes", json_object()));
+    gltf_set(document, document->json, "scene", json_integer(0));
+    export_skeleton(&exporter, scene);
+    bw_status status = gltf_export_meshes_from(source, 0, error);
+    return status == BW_OK ? asset_export_new_clips(source, error) : status;
+}
+
+bw_status gltf_export_meshes_from(asset *source, uint32_t first, bw_error *error) {
+    gltf_document *document = source->document;
     gltf_exporter exporter = {source, document, bwi_arena_sibling(&source->arena)};
     shared_parts shared = {
-        .scene = gltf_item(document, "scenes", add_item(&exporter, "scenes", json_object())),
+        .scene = gltf_item(document, "scenes", gltf_whole(document->json, "scene", 0)),
         .materials = json_object(),
         .textures = bwi_new(&exporter.scratch, uint32_t, source->image_count),
     };
-    gltf_set(document, document->json, "scene", json_integer(0));
-    export_skeleton(&exporter, shared.scene);
-    for (uint32_t mesh = 0; shared.textures && mesh < bw_model_mesh_count(source->model); mesh++) {
+    for (uint32_t mesh = first; shared.textures && mesh < bw_model_mesh_count(source->model);
+         mesh++) {
         export_mesh(&exporter, &shared, mesh);
-    }
-    for (uint32_t clip = 0; clip < bw_model_clip_count(source->model); clip++) {
-        gltf_export_clip(&exporter, clip);
     }
     bool failed = exporter.scratch.failed || document->arena.failed;
     json_decref(shared.materials);

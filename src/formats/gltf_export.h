@@ -16,11 +16,17 @@ typedef struct gltf_exporter {
 // Fills the asset's empty document, and sets each mesh's place in it.
 bw_status gltf_export(asset *source, bw_error *error);
 
+// Adds the model's meshes from this one on, and sets their places.
+bw_status gltf_export_meshes_from(asset *source, uint32_t first, bw_error *error);
+
 // Gives a node the parts of a transform that are not glTF's defaults.
 void gltf_export_transform(gltf_document *document, json_t *node, const bw_transform *rest);
 
 // Returns a primitive with the mesh's vertices, triangles and morph targets.
 json_t *gltf_export_primitive(gltf_exporter *exporter, const bw_mesh *mesh);
+
+// The part of that which sets JOINTS_n and WEIGHTS_n.
+void gltf_export_skin_weights(gltf_exporter *exporter, const bw_mesh *mesh, json_t *attributes);
 
 // The meshes already have their nodes.
 void gltf_export_clip(gltf_exporter *exporter, uint32_t clip);

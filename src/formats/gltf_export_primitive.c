@@ -102,6 +102,12 @@ static void export_influences(gltf_exporter *exporter, const bw_mesh *mesh, uint
     bwi_arena_release(&exporter->scratch, weights);
 }
 
+void gltf_export_skin_weights(gltf_exporter *exporter, const bw_mesh *mesh, json_t *attributes) {
+    for (uint32_t set = 0; 4 * set < mesh->influence_count; set++) {
+        export_influences(exporter, mesh, set, attributes);
+    }
+}
+
 static json_t *export_morph(gltf_document *document, const bw_mesh *mesh, uint32_t morph) {
     uint32_t count = mesh->vertex_count;
     json_t *target = json_object();
@@ -120,9 +126,7 @@ json_t *gltf_export_primitive(gltf_exporter *exporter, const bw_mesh *mesh) {
     set_attribute(document, attributes, "POSITION", mesh->positions.data, mesh->vertex_count, 3,
                   GLTF_USE_POSITIONS);
     export_surface(exporter, mesh, attributes);
-    for (uint32_t set = 0; 4 * set < mesh->influence_count; set++) {
-        export_influences(exporter, mesh, set, attributes);
-    }
+    gltf_export_skin_weights(exporter, mesh, attributes);
     json_int_t indices = gltf_append_integers(document, mesh->triangles, 3 * mesh->triangle_count,
                                               1, GLTF_USE_INDICES);
     json_t *primitive = json_pack("{s:o, s:I}", "attributes", attributes, "indices", indices);

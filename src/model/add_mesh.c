@@ -249,7 +249,7 @@ static bw_status keep_mesh(bw_model *model, bw_mesh *mesh, bwi_arena *arena, bw_
     if (!meshes) {
         return bwi_fail_memory(error);
     }
-    *kept = (bwi_model_mesh){*mesh, *arena};
+    *kept = (bwi_model_mesh){*mesh, .arena = *arena};
     model->meshes = meshes;
     model->meshes[model->mesh_count++] = kept;
     return BW_OK;

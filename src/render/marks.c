@@ -4,9 +4,9 @@ static const float PARTICLE_SIZE = 4;
 static const float FAINT = 0.1f;
 
 const char *overlay_name(uint32_t index) {
-    static const char *const names[] = {"particles",    "constraints", "colliders", "tethers",
-                                        "max-distance", "mask",        "stretch",   "normals",
-                                        "contacts",     "backstop",    "planes",    "layers"};
+    static const char *const names[] = {
+        "particles", "constraints", "colliders", "tethers", "max-distance", "mask", "stretch",
+        "normals",   "contacts",    "backstop",  "planes",  "layers",       "proxy"};
     return index < sizeof names / sizeof *names ? names[index] : NULL;
 }
 
