@@ -1,6 +1,6 @@
 // What holds a garment up, found as a tailor would: it hangs from its seams, its upper edge, its
 // waist, the tops of its sleeves, and wherever it lies on the body. Each connected piece is judged
-// alone.
+// alone, and then by where it is on the skirt, if there is one.
 #include "author/stages.h"
 
 #include "author/body.h"
@@ -74,18 +74,16 @@ static uint32_t count_seams(const survey *work, const piece *part, float lowest_
     return count;
 }
 
-// Buttons and bows: small pieces on a large one.
-static bool find_riders(survey *work) {
-    const bwi_topology *topology = work->topology;
+static const piece *largest_piece(const survey *work) {
     const piece *largest = work->pieces;
     for (uint32_t i = 0; i < work->piece_count; i++) {
         largest = work->pieces[i].area > largest->area ? &work->pieces[i] : largest;
     }
-    for (uint32_t i = 0; i < work->piece_count; i++) {
-        piece *part = &work->pieces[i];
-        part->is_small = part->size < largest->size / 4 && part->area < largest->area / 20 &&
-                         count_seams(work, part, 0) == 0;
-    }
+    return largest;
+}
+
+static bool build_tree_of_large(const survey *work, bwi_triangle_tree *tree) {
+    const bwi_topology *topology = work->topology;
     bwi_arena *scratch = &work->cook->scratch;
     uint32_t *large = bwi_new(scratch, uint32_t, 3 * (size_t)topology->triangle_count);
     uint32_t corner_count = 0;
@@ -94,8 +92,19 @@ static bool find_riders(survey *work) {
             large[corner_count++] = topology->triangles[c];
         }
     }
+    return bwi_triangle_tree_build(tree, work->garment->points, large, corner_count / 3, scratch);
+}
+
+// Buttons and bows: small pieces on a large one.
+static bool find_riders(survey *work) {
+    const piece *largest = largest_piece(work);
+    for (uint32_t i = 0; i < work->piece_count; i++) {
+        piece *part = &work->pieces[i];
+        part->is_small = part->size < largest->size / 4 && part->area < largest->area / 20 &&
+                         count_seams(work, part, 0) == 0;
+    }
     bwi_triangle_tree tree;
-    if (!bwi_triangle_tree_build(&tree, work->garment->points, large, corner_count / 3, scratch)) {
+    if (!build_tree_of_large(work, &tree)) {
         return false;
     }
     for (const piece *part = work->pieces; part < work->pieces + work->piece_count; part++) {
@@ -191,9 +200,7 @@ static void slice_edge(const survey *work, const piece *part, uint32_t corner, s
     }
 }
 
-// The level of the narrowest closed ring that has wider cloth both above and below it, or infinity.
-static float find_waist(const survey *work, const piece *part) {
-    slice slices[SLICES];
+static void slice_piece(const survey *work, const piece *part, slice slices[SLICES]) {
     for (uint32_t i = 0; i < SLICES; i++) {
         slices[i] = (slice){bounds_empty(), false};
     }
@@ -203,6 +210,12 @@ static float find_waist(const survey *work, const piece *part) {
             slice_edge(work, part, work->topology->corners[c], slices);
         }
     }
+}
+
+// The level of the narrowest closed ring that has wider cloth both above and below it, or infinity.
+static float find_waist(const survey *work, const piece *part) {
+    slice slices[SLICES];
+    slice_piece(work, part, slices);
     float waist = INFINITY;
     float narrowest = INFINITY;
     for (uint32_t i = SLICES / 4; i < SLICES; i++) {
@@ -302,6 +315,54 @@ static void hold_piece(survey *work, const piece *part) {
     }
 }
 
+// The largest piece, if it goes all the way round just below where it is held, and otherwise null.
+static const piece *find_skirt(const survey *work, float *waist_height) {
+    const piece *skirt = largest_piece(work);
+    slice slices[SLICES];
+    slice_piece(work, skirt, slices);
+    float level = min_float(find_waist(work, skirt), 1);
+    *waist_height = lerp_float(skirt->bottom, skirt->top, level);
+    const slice *below = &slices[(uint32_t)(0.85f * level * SLICES)];
+    return !below->is_open && bounds_diagonal(below->bounds) > 0 ? skirt : NULL;
+}
+
+static bool is_trimming(const survey *work, const piece *part, const piece *skirt,
+                        const bwi_triangle_tree *tree) {
+    bool lies_on_it = count_seams(work, part, 0) == 0;
+    for (uint32_t i = 0; lies_on_it && i < part->count; i++) {
+        lies_on_it = bwi_closest_point(tree, work->garment->points[part->points[i]]).distance <
+                     skirt->size / 10;
+    }
+    return lies_on_it;
+}
+
+// A jacket, a top or a belt that ends near the waist is as still as a bodice. A flounce that starts
+// well below it rides on the skirt, or its upper edge would be pinned to the animation.
+static bool dress_round_skirt(survey *work) {
+    float waist;
+    const piece *skirt = work->piece_count > 1 ? find_skirt(work, &waist) : NULL;
+    if (!skirt) {
+        return true;
+    }
+    bwi_triangle_tree tree;
+    for (piece *part = work->pieces; part < work->pieces + work->piece_count; part++) {
+        part->is_small = part != skirt;
+    }
+    if (!build_tree_of_large(work, &tree)) {
+        return false;
+    }
+    float line = lerp_float(waist, skirt->bottom, 0.2f);
+    bool may_ride = cook_is_open(work->cook, work->garment->value, "riding");
+    for (const piece *part = work->pieces; part < work->pieces + work->piece_count; part++) {
+        bool is_upper = part->bottom > line && work->roles[part->points[0]] != BWI_RIDING;
+        bool rides = may_ride && part->top < line && is_trimming(work, part, skirt, &tree);
+        for (uint32_t i = 0; (is_upper || rides) && i < part->count; i++) {
+            work->roles[part->points[i]] = rides ? BWI_RIDING : BWI_FIXED;
+        }
+    }
+    return true;
+}
+
 static bool has_neighbour(const bwi_topology *topology, const bool *marks, uint32_t point) {
     const uint32_t *first = topology->first_neighbour + point;
     for (uint32_t n = first[0]; n < first[1]; n++) {
@@ -381,7 +442,7 @@ bool bwi_choose_roles(bwi_cook *cook, bwi_garment *garment, const bwi_body *body
             hold_piece(&work, &work.pieces[i]);
         }
     }
-    if (!leave_out_interior(&work)) {
+    if (!dress_round_skirt(&work) || !leave_out_interior(&work)) {
         return false;
     }
     write_role(&work, "fixed", BWI_FIXED);

@@ -200,7 +200,8 @@ static bool judge_group(const bwi_search *search, group *made) {
 
 // A hem, a lining or buttons of another material would hold the cloth still, or be left behind.
 static bool lies_on(const bwi_search *search, const group *trimming, const group *host) {
-    bool lies = host->verdict.swings && !host->host && !host->piece_count && host != trimming &&
+    bool lies = host->verdict.swings && !host->verdict.is_hair && !host->host &&
+                !host->piece_count && host != trimming &&
                 strcmp(host->mesh->name, trimming->mesh->name) == 0;
     for (uint32_t i = 0; lies && i < trimming->surface.vertex_count; i++) {
         lies = bwi_closest_point(&host->part.tree, trimming->surface.positions[i]).distance <

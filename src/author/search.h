@@ -31,7 +31,7 @@ typedef struct bwi_search {
     bwi_surface figure; // The skinned meshes.
     bw_vec3 up;
     float height;
-    bool *swings; // For each joint: it is in a chain that was chosen.
+    bool *swings; // For each joint: it is in a chain that was chosen, or that the clips swing.
     uint32_t chosen_count;
 } bwi_search;
 

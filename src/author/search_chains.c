@@ -1,5 +1,5 @@
 // The branches of a skeleton that should swing: those named so, and on a humanoid any long one that
-// is no part of the body, hangs down, and is left alone by the clips.
+// is no part of the body and hangs down. One that the clips move is left to them.
 #include "author/search.h"
 
 // Of a joint and all below it.
@@ -80,15 +80,19 @@ static bwi_verdict judge_branch(const bwi_search *search, const branch *branches
     if (own->has_role || own->weighted < 2 || own->hint->kind == BWI_HINT_RIGID) {
         return (bwi_verdict){0};
     }
-    if (own->hint->kind != BWI_HINT_NONE) {
-        return (bwi_verdict){true, .reason = "it is named as a chain, and moves the skin"};
-    }
-    if (!is_on_trunk(search, parent)) {
+    bool is_named = own->hint->kind != BWI_HINT_NONE;
+    if (!is_named && !is_on_trunk(search, parent)) {
         return (bwi_verdict){0};
     }
+    if (own->is_animated) {
+        return (bwi_verdict){.reason = "the clips move it"};
+    }
+    if (is_named) {
+        return (bwi_verdict){true, .reason = "it is named as a chain, and moves the skin"};
+    }
     float drop = vec3_dot(search->cook->stance.joints[joint].origin, search->up) - own->lowest;
-    if (own->is_animated || drop < search->height / 12) {
-        return (bwi_verdict){.reason = own->is_animated ? "the clips move it" : "it does not hang"};
+    if (drop < search->height / 12) {
+        return (bwi_verdict){.reason = "it does not hang"};
     }
     return (bwi_verdict){true, .reason = "it is no part of the body, hangs, and has no animation"};
 }
@@ -128,7 +132,7 @@ bool bwi_search_chains(bwi_search *search) {
             continue;
         }
         bwi_verdict verdict = judge_branch(search, branches, joint);
-        search->swings[joint] = verdict.swings;
+        search->swings[joint] = verdict.swings || (verdict.reason && branches[joint].hint->word);
         if (verdict.swings) {
             add_chain(search, branches, garments, joint);
         }

@@ -68,13 +68,14 @@ static float cast(const bwi_part *part, bw_vec3 origin, bw_vec3 direction) {
     return bwi_cast_ray(&part->tree, origin, vec3_unit(direction)).distance;
 }
 
-// Halfway down the thighs, there is cloth outside each and none between them, and it is open below.
-// A coat may be open in front, and an apron behind. The rays are tilted to miss a middle seam.
+// Part way down the thighs, there is cloth outside each and none between them. A coat may be open
+// in front. What is closed below is a torso, unless its name says otherwise. The rays are tilted to
+// miss a middle seam.
 static bool rings_both_legs(const bwi_search *search, const bwi_part *part) {
     bw_vec3 left = vec3_lerp(place_of_role(search, BW_ROLE_LEFT_UPPER_LEG),
-                             place_of_role(search, BW_ROLE_LEFT_LOWER_LEG), 0.45f);
+                             place_of_role(search, BW_ROLE_LEFT_LOWER_LEG), 0.4f);
     bw_vec3 right = vec3_lerp(place_of_role(search, BW_ROLE_RIGHT_UPPER_LEG),
-                              place_of_role(search, BW_ROLE_RIGHT_LOWER_LEG), 0.45f);
+                              place_of_role(search, BW_ROLE_RIGHT_LOWER_LEG), 0.4f);
     bw_vec3 middle = vec3_lerp(left, right, 0.5f);
     bw_vec3 side = vec3_unit(vec3_sub(left, right));
     bw_vec3 front = vec3_add_scaled(vec3_cross(side, search->up), side, 0.2f);
@@ -83,7 +84,8 @@ static bool rings_both_legs(const bwi_search *search, const bwi_part *part) {
     float to_right = cast(part, middle, vec3_add_scaled(vec3_scale(side, -1), front, 0.03f));
     float across = min_float(cast(part, middle, front), cast(part, middle, vec3_scale(front, -1)));
     return min_float(to_left, to_right) > reach && max_float(to_left, to_right) < INFINITY &&
-           across < INFINITY && cast(part, middle, vec3_scale(search->up, -1)) == INFINITY;
+           across < INFINITY &&
+           (part->hint->word || cast(part, middle, vec3_scale(search->up, -1)) == INFINITY);
 }
 
 static bwi_verdict judge_hair(const bwi_search *search, const bwi_part *part, bwi_extent extent) {
@@ -110,7 +112,7 @@ static bwi_verdict judge_cloth(const bwi_search *search, const bwi_part *part, c
     bool is_human = search_joint(search, BW_ROLE_HIPS) != BW_NONE;
     bool is_named = part->hint->kind != BWI_HINT_NONE;
     if (is_human && rings_both_legs(search, part)) {
-        return (bwi_verdict){true, .reason = "it goes round both legs, and is open below"};
+        return (bwi_verdict){true, .reason = "it goes round both legs, as a skirt does"};
     }
     if (hangs_as_sheet(found, height)) {
         return (bwi_verdict){true, .reason = "it is a thin sheet that hangs clear of the body"};

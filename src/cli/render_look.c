@@ -21,6 +21,7 @@ const cli_option cli_look_options[] = {
     {"--up", CLI_VECTOR, "X,Y,Z", .help = "The picture's up. Default: the setup's, or 0,1,0."},
     {"--hide", CLI_TEXT, "NODE", .repeats = true,
      .help = "Leaves a node's meshes out of the picture."},
+    {"--find", CLI_FLAG, .help = "Simulates what a bake would find, if no garment is named."},
     {"--show", CLI_TEXT, "OVERLAY,...", .repeats = true,
      .help = "Any of particles, constraints, colliders, tethers, max-distance, mask, stretch, "
              "normals, contacts, backstop, planes, layers and proxy."},

@@ -99,9 +99,8 @@ bw_status studio_open_model(studio *self, bw_error *error) {
     if (status == BW_OK && bw_model_mesh_count(subject->model) == 0) {
         return bwi_fail(error, BW_ERROR_MISSING, "%s: it has no triangles to draw", subject->name);
     }
-    bool needs_cloth = cli_has(arguments, "--show") || cli_has(arguments, "--mask") ||
-                       cli_has(arguments, "--compare") || cli_has(arguments, "--set");
-    if (status == BW_OK && (needs_cloth || cli_subject_has_garments(subject))) {
+    if (status == BW_OK &&
+        (cli_subject_needs_cloth(subject) || cli_subject_has_garments(subject))) {
         status = cli_subject_dress(subject, error);
     }
     return status == BW_OK ? studio_take_model(self, subject, error) : status;

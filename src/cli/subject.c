@@ -232,9 +232,7 @@ bw_status cli_subject_dress(cli_subject *subject, bw_error *error) {
     }
     for (uint32_t i = 0; i < bw_outfit_warning_count(outfit); i++) {
         const bw_error *note = bw_outfit_warning(outfit, i);
-        bool is_fault = note->status != BW_OK;
-        cli_line(is_fault ? stderr : cli_subject_notes(subject), "%s%s",
-                 is_fault ? "billow: warning: " : "", note->message);
+        cli_line(stderr, "%s%s", note->status != BW_OK ? "billow: warning: " : "", note->message);
     }
     bw_outfit_release(subject->outfit);
     bw_setup_destroy(subject->setup);

@@ -56,6 +56,9 @@ bool cli_subject_has_clip(const cli_subject *subject, uint32_t clip); // among t
 // --chain, --wear, or what a search of the model finds.
 bool cli_subject_has_garments(const cli_subject *subject);
 
+// False where the command can just play the model, and no option asks for more.
+bool cli_subject_needs_cloth(const cli_subject *subject);
+
 // Reads the setup, cooks it and prints any warnings. Call it again when the setup file changes: a
 // failure keeps the last setup and outfit. With no garments, the error lists the candidates.
 bw_status cli_subject_dress(cli_subject *subject, bw_error *error);

@@ -4,8 +4,6 @@
 
 #include "cli/subject.h"
 
-#include <stdio.h>
-
 // Reads a model or a motion, and prints its warnings.
 asset *cli_read_asset(const cli_arguments *arguments, const char *path, bw_error *error);
 
@@ -27,12 +25,9 @@ const char *cli_value_named_for(const char *option, const char *name);
 // subject_prepare.c. Puts on, searches and refines the model, as the options say.
 bw_status cli_subject_prepare(cli_subject *subject, bw_error *error);
 
-// Adds the garments that the model seems to have, and says so on `notes` unless that is null.
-bw_status cli_subject_search(const cli_subject *subject, bw_setup *setup, FILE *notes,
+// Adds the garments that the model seems to have, and says so if it `tells`.
+bw_status cli_subject_search(const cli_subject *subject, bw_setup *setup, bool tells,
                              bw_error *error);
-
-// Where to say what was chosen: among the results, unless those are JSON.
-FILE *cli_subject_notes(const cli_subject *subject);
 
 // subject_wear.c. Adds each --wear to a setup's "wear", and puts all those on.
 void cli_subject_list_worn(const cli_subject *subject, bw_setup *setup);

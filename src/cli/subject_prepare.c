@@ -6,23 +6,22 @@
 #include "formats/setup_file.h"
 #include "formats/vrm.h"
 
-FILE *cli_subject_notes(const cli_subject *subject) {
-    return cli_has(subject->arguments, "--json") ? stderr : stdout;
-}
+#include <string.h>
 
-static void report_candidate(void *stream, const bw_candidate *candidate) {
+static void report_candidate(void *user, const bw_candidate *candidate) {
+    (void)user;
     if (candidate->chosen) {
-        cli_line(stream, "Chose %s%s: %s.", candidate->is_chain ? "the chain " : "",
+        cli_line(stderr, "Chose %s%s: %s.", candidate->is_chain ? "the chain " : "",
                  candidate->name, candidate->reason);
     }
 }
 
-bw_status cli_subject_search(const cli_subject *subject, bw_setup *setup, FILE *notes,
+bw_status cli_subject_search(const cli_subject *subject, bw_setup *setup, bool tells,
                              bw_error *error) {
     bw_humanoid humanoid;
     bool is_human = asset_find_humanoid(subject->asset, &humanoid, NULL) == BW_OK;
     return bw_setup_choose_garments(setup, subject->model, is_human ? &humanoid : NULL,
-                                    notes ? report_candidate : NULL, notes, error);
+                                    tells ? report_candidate : NULL, NULL, error);
 }
 
 // A setup that cannot be read is left for dressing to report, since the viewer outlives that.
@@ -58,6 +57,18 @@ static bw_status refine(cli_subject *subject, bw_error *error) {
     return status;
 }
 
+bool cli_subject_needs_cloth(const cli_subject *subject) {
+    static const char *const options[] = {"--find",       "--show",   "--mask",  "--compare",
+                                          "--set",        "--preset", "--proxy", "--refine",
+                                          "--max-joints", "--fit"};
+    const char *command = subject->arguments->command->name;
+    bool needs = strcmp(command, "view") != 0 && strcmp(command, "render") != 0;
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        needs |= cli_has(subject->arguments, options[i]);
+    }
+    return needs;
+}
+
 bw_status cli_subject_prepare(cli_subject *subject, bw_error *error) {
     const cli_arguments *arguments = subject->arguments;
     bool refines = cli_has(arguments, "--refine");
@@ -67,10 +78,9 @@ bw_status cli_subject_prepare(cli_subject *subject, bw_error *error) {
         return bwi_fail(error, BW_ERROR_MISSING, "there is a placement, but no --wear to place");
     }
     bw_status status = put_on(subject, &refines, error);
-    if (status == BW_OK && !cli_subject_has_garments(subject)) {
+    if (status == BW_OK && !cli_subject_has_garments(subject) && cli_subject_needs_cloth(subject)) {
         bw_setup *setup = bw_setup_create(NULL, NULL);
-        subject->is_searched =
-            cli_subject_search(subject, setup, cli_subject_notes(subject), NULL) == BW_OK;
+        subject->is_searched = cli_subject_search(subject, setup, true, NULL) == BW_OK;
         bw_setup_destroy(setup);
     }
     return status == BW_OK && refines ? refine(subject, error) : status;

@@ -148,7 +148,7 @@ bw_status cli_subject_fit(cli_subject *subject, bw_setup *setup, bw_error *error
     if (status != BW_OK) {
         return status;
     }
-    FILE *stream = cli_subject_notes(subject);
+    FILE *stream = cli_has(subject->arguments, "--json") ? stderr : stdout;
     cli_print(stream, "Fitted the weights of %u particles to a simulation of %u, ",
               report.proxy_particles, report.reference_particles);
     if (report.clip_count > 0) {

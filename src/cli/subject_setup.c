@@ -336,7 +336,7 @@ static bw_status add_chosen(const cli_subject *subject, bw_setup *setup, uint32_
     add_worn(subject, setup);
     *added_count = garment_count(setup) - first;
     bw_status status =
-        subject->is_searched ? cli_subject_search(subject, setup, NULL, error) : BW_OK;
+        subject->is_searched ? cli_subject_search(subject, setup, false, error) : BW_OK;
     cli_subject_limit_joints(subject, setup);
     return status == BW_OK ? cli_subject_apply_proxies(subject, setup, error) : status;
 }

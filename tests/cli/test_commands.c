@@ -209,7 +209,7 @@ TEST(avatars_bake_with_a_motion_and_keep_no_springs) {
         assert_contains(run.out, cases[i][1]);
         assert_int_equal(run.exit_code, 0);
         assert_contains(run_billow("info", "a.vrm", "--json").out, "\"duration\": 3");
-        assert_contains(run_billow("check", "a.vrm").err, "--chain");
+        assert_contains(run_billow("info", "a.vrm", "--json").out, "\"springs\": []");
     }
 }
 
@@ -259,7 +259,6 @@ TEST(a_misspelt_choice_is_named_and_leaves_earlier_output) {
     figurine_write(plain, program_path("hero.glb"));
     check_refused("hero.glb", "--garment", "Cpae", "are \"Cape\"");
     check_refused("hero.glb", "--garment", "Skirt:Apon", "are \"Apron\"");
-    check_refused("hero.glb", NULL, NULL, "the candidates are Cape, Skirt:Apron");
     check_refused("runer", NULL, NULL, "runner");
     static const char setup[] = "{\"garments\": [{\"meshes\": \"Cape\", \"fixd\": []}]}";
     program_write("typo.json", setup, strlen(setup));

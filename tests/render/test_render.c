@@ -215,7 +215,7 @@ TEST(a_bad_choice_is_named_and_leaves_the_last_picture_alone) {
         {"--duration", "1", 2, "needs --sheet"},
         {"--hide", "Rood", 1, "\"Rod\""},
         {"--clip", "Swey", 1, "\"Sway\""},
-        {"--show", "stretch", 1, "--garment"},
+        {"--proxy", "Rod=20", 1, "no such garment"},
         {"--sheet", "1000", 1, "limit of 8192"},
     };
     write_text("kept.png", "kept");
