@@ -89,7 +89,7 @@ typedef struct bw_liquid_def {
     float spacing;     // Between particles at rest; 0.02. Half of it costs about 8 times more.
     uint32_t capacity; // Particles; 16384. Their memory is taken at once.
     uint32_t group_capacity; // 256
-    uint32_t event_capacity; // In one frame; 1024.
+    uint32_t event_capacity; // In one frame; 256.
     bw_position origin;      // In the world.
 } bw_liquid_def;
 

@@ -65,6 +65,7 @@ typedef enum bw_stage {
     BW_STAGE_DISPLAY,    // interpolating the result to this frame
     BW_STAGE_SORT,       // putting boids or particles of liquid in the order of their cells
     BW_STAGE_NEIGHBOURS, // finding their neighbours
+    BW_STAGE_PRESSURE,   // in liquids
 } bw_stage;
 
 // Figures for the last frame.

@@ -15,6 +15,7 @@ typedef struct v8 {
 
 #define f8_splat _mm256_set1_ps
 #define f8_load _mm256_load_ps
+#define f8_load_any _mm256_loadu_ps
 #define f8_store _mm256_store_ps
 #define f8_add _mm256_add_ps
 #define f8_sub _mm256_sub_ps

@@ -4,6 +4,7 @@
 // Each instruction set supplies:
 //   f8, m8                 eight floats, and eight truths
 //   f8_splat, _load, _store, _add, _sub, _mul, _div, _sqrt, _abs, _less, _select, m8_bits
+//   f8_load_any            from an address that need not be aligned
 //   f8_keep                a value where a truth holds, and 0 elsewhere
 //   f8_min, f8_max         the second argument when either is NaN
 //   f8_madd, f8_nmadd      c + a b and c - a b, fused unless the set is exact

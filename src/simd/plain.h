@@ -31,6 +31,7 @@ typedef struct v8 {
 
 LANEWISE(f8_splat, (float value), value)
 LANEWISE(f8_load, (const float *floats), floats[i])
+LANEWISE(f8_load_any, (const float *floats), floats[i])
 LANEWISE(f8_add, (f8 a, f8 b), a.lanes[i] + b.lanes[i])
 LANEWISE(f8_sub, (f8 a, f8 b), a.lanes[i] - b.lanes[i])
 LANEWISE(f8_mul, (f8 a, f8 b), a.lanes[i] * b.lanes[i])

@@ -43,6 +43,10 @@ LANES_INLINE f8 f8_load(const float *floats) {
     return (f8){_mm_load_ps(floats), _mm_load_ps(floats + 4)};
 }
 
+LANES_INLINE f8 f8_load_any(const float *floats) {
+    return (f8){_mm_loadu_ps(floats), _mm_loadu_ps(floats + 4)};
+}
+
 LANES_INLINE void f8_store(float *floats, f8 a) {
     _mm_store_ps(floats, a.low);
     _mm_store_ps(floats + 4, a.high);

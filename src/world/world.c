@@ -20,8 +20,9 @@ const char *bw_kernels_name(bw_kernels kernels) {
 }
 
 const char *bw_stage_name(bw_stage stage) {
-    static const char *const names[BWI_STAGES] = {"pose",    "integrate", "stretch", "bend",
-                                                  "collide", "display",   "sort",    "neighbours"};
+    static const char *const names[BWI_STAGES] = {"pose", "integrate",  "stretch",
+                                                  "bend", "collide",    "display",
+                                                  "sort", "neighbours", "pressure"};
     return (size_t)stage < BWI_STAGES ? names[stage] : NULL;
 }
 

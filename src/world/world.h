@@ -13,7 +13,7 @@
 
 #include <billow/character.h>
 
-enum { BWI_STAGES = BW_STAGE_NEIGHBOURS + 1 };
+enum { BWI_STAGES = BW_STAGE_PRESSURE + 1 };
 
 typedef struct bwi_collider {
     uint64_t id;

@@ -1,0 +1,10 @@
+#include "liquid/kernels.h"
+
+#if BWI_X86
+#define BWI_LANES_FAST
+#include "simd/avx2.h"
+
+#include "liquid/kernels/table.h"
+
+const bwi_liquid_kernels bwi_liquid_kernels_avx2 = LIQUID_KERNEL_TABLE;
+#endif

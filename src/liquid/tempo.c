@@ -1,0 +1,84 @@
+// Choosing the liquid's stiffness, and the substeps that it needs.
+//
+// The speed of sound rises until the measured compression is within the parameter, so the liquid
+// keeps its volume under any depth, gravity or shaking. It also stays above the speed of the flow.
+// It falls slowly, and never jumps with the count of substeps, so a still pool is not jolted.
+#include "liquid/stages.h"
+
+// In spacings a second.
+static const float slowest_sound = 120;
+
+// In seconds: how soon stiffness answers too much compression, and too little.
+#define stiffening_time TUNE(18, 0.25f)
+#define softening_time TUNE(19, 1.0f)
+
+// A disc's spring, over the square of the speed of sound.
+#define disc_stiffness TUNE(20, 0.3f)
+
+// An oscillator of frequency w and damping rate d is stable while (w dt)^2 + 2 d dt is under 4. The
+// rest is kept for the damping of pairs, and for the stiffening of liquid that is struck.
+#define budget TUNE(21, 2.2f)
+
+// The share of overlap that is taken back in a second.
+static const float relief_rate = 1.5f;
+
+static float follow_compression(const bwi_liquid *liquid, float seconds) {
+    const float slack = 0.8f;
+    float ratio = liquid->state.compression / liquid->state.parameters[BW_LIQUID_COMPRESSION];
+    float rate = ratio > 1 ? (min_float(ratio, 4) - 1) / stiffening_time
+                           : min_float(ratio - slack, 0) / softening_time;
+    return liquid->state.sound_speed * (1 + rate * seconds / 2);
+}
+
+static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float gravity,
+                                float collider_speed) {
+    const bwi_liquid_state *state = &liquid->state;
+    float most = state->parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing;
+    float flow = min_float(max_float(state->crowded_speed, collider_speed), most);
+    float standing =
+        sqrtf(gravity * state->new_depth / (2 * state->parameters[BW_LIQUID_COMPRESSION]));
+    return max_float(max_float(follow_compression(liquid, seconds), slowest_sound),
+                     max_float(TUNE(22, 1.0f) * flow, standing));
+}
+
+// The longest stable substep. Each term is the highest mode of a lattice of such particles.
+static float longest_substep(const bwi_mixture *mixture, float sound_speed) {
+    float square = sound_speed * sound_speed;
+    float frequency_square =
+        square * (1 + BWI_SUDDEN_SHARE + 6 * disc_stiffness * mixture->most[BWI_FIRMNESS]) +
+        TUNE(23, 8) * mixture->most[BWI_TENSION] + 8 * mixture->most_bond_stiffness;
+    float damping = 6 * mixture->most[BWI_VISCOSITY];
+    return budget / (damping + sqrtf(damping * damping + budget * frequency_square));
+}
+
+void bwi_tempo_choose(bwi_liquid *liquid, const bwi_liquid_time *time, float collider_speed) {
+    bwi_liquid_state *state = &liquid->state;
+    const float *parameters = state->parameters;
+    bw_vec2 gravity = in_spacings(liquid, vec2_scale(time->gravity, parameters[BW_LIQUID_GRAVITY]));
+    float step = time->step_seconds;
+    float most_substeps = parameters[BW_LIQUID_MAX_SUBSTEPS];
+    float fastest_sound = most_substeps / step * sqrtf(budget / (1 + BWI_SUDDEN_SHARE));
+    float sound = min_float(choose_sound_speed(liquid, step, vec2_length(gravity), collider_speed),
+                            fastest_sound);
+    float longest = longest_substep(&liquid->mixture, sound);
+    float substeps = clamp_float(ceilf(step / longest), 1, most_substeps);
+    float seconds = step / substeps;
+    float afforded = min_float(longest / seconds, 1);
+    float scale = seconds * afforded * afforded;
+    state->sound_speed = sound;
+    state->new_depth = 0;
+    liquid->tempo = (bwi_tempo){.substeps = (uint32_t)substeps,
+                                .seconds = seconds,
+                                .stiffness = 2 * sound * sound * scale / BWI_CROWDING_SLOPE,
+                                .firmness = disc_stiffness * sound * sound * scale,
+                                .courant = sound * seconds * afforded,
+                                .trait_scale = scale,
+                                .ease = min_float(seconds / BWI_EASE_TIME, 0.5f),
+                                .relief = relief_rate * seconds,
+                                .relief_limit = 3 * parameters[BW_LIQUID_COMPRESSION],
+                                .absorbs = state->edited,
+                                .fall = vec2_scale(gravity, seconds),
+                                .keep = 1 / (1 + parameters[BW_LIQUID_DAMPING] * seconds),
+                                .max_speed = parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing};
+    state->edited = false;
+}
