@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/options.cmake)
 include(cmake/library.cmake)
+include(cmake/vulkan.cmake)
 if(BILLOW_TOOLS)
   include(cmake/tools.cmake)
   add_subdirectory(examples)

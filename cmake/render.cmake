@@ -3,9 +3,7 @@
 # *_absent.c stand in, and say what to install.
 option(BILLOW_RENDER "Build `billow render` and `billow view` where their packages are found" ON)
 
-find_path(BILLOW_VULKAN_INCLUDE vulkan/vulkan.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
 find_path(BILLOW_VOLK_INCLUDE volk.c HINTS ENV VULKAN_SDK PATH_SUFFIXES volk include/volk)
-find_program(BILLOW_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin)
 find_path(BILLOW_STB_INCLUDE stb_image.h PATH_SUFFIXES stb)
 find_library(BILLOW_STB NAMES libstb.a stb)
 find_path(BILLOW_GIF_INCLUDE gif_lib.h)
@@ -36,20 +34,11 @@ else()
   list(FILTER render_sources EXCLUDE REGEX "/(render_absent|window)\\.c$")
 endif()
 
-# surface.frag becomes surface.frag.h, which defines the array surface_frag.
 set(shader_folder ${PROJECT_BINARY_DIR}/shaders)
-file(MAKE_DIRECTORY ${shader_folder})
 file(GLOB shaders CONFIGURE_DEPENDS src/render/shaders/*.vert src/render/shaders/*.frag)
 file(GLOB shader_includes CONFIGURE_DEPENDS src/render/shaders/*.glsl)
-foreach(shader ${shaders})
-  get_filename_component(name ${shader} NAME)
-  string(MAKE_C_IDENTIFIER ${name} array)
-  add_custom_command(OUTPUT ${shader_folder}/${name}.h
-    COMMAND ${BILLOW_GLSLANG} --quiet --target-env vulkan1.1 --vn ${array}
-            -o ${shader_folder}/${name}.h ${shader}
-    DEPENDS ${shader} ${shader_includes} COMMENT "Compiling ${name}" VERBATIM)
-  list(APPEND shader_headers ${shader_folder}/${name}.h)
-endforeach()
+billow_compile_shaders(shader_headers ${shader_folder}
+  SHADERS ${shaders} INCLUDES ${shader_includes})
 add_custom_target(billow_shaders DEPENDS ${shader_headers})
 
 add_library(billow_volk STATIC ${BILLOW_VOLK_INCLUDE}/volk.c)

@@ -22,6 +22,7 @@
 #include <billow/status.h>
 #include <billow/trial.h>
 #include <billow/volume.h>
+#include <billow/vulkan.h>
 #include <billow/wind.h>
 #include <billow/world.h>
 

@@ -102,6 +102,7 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     }
     const float *parameters = world->state.parameters;
     world->begun_at = bwi_seconds();
+    bwi_world_begin_on_device(world);
     world->busy = true;
     world->frame = bwi_timeline_advance(
         &world->state.timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],
@@ -169,6 +170,7 @@ bw_status bw_world_step_end(bw_world *world) {
     end_frame(world);
     collect_figures(world);
     world->busy = false;
+    bwi_world_end_on_device(world);
     return BW_OK;
 }
 

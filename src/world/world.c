@@ -123,6 +123,7 @@ void bw_world_destroy(bw_world *world) {
     for (const bwi_collider *it = world->standing; it; it = it->next) {
         bw_volume_release(it->shape.volume);
     }
+    bw_world_use_vulkan(world, NULL);
     bwi_arena_free(&world->scratch);
     bwi_arena_free(&world->arena);
 }

@@ -12,6 +12,7 @@
 #include "world/root.h"
 
 #include <billow/character.h>
+#include <billow/vulkan.h>
 
 enum { BWI_STAGES = BW_STAGE_PRESSURE + 1 };
 
@@ -161,6 +162,9 @@ struct bw_world {
     bwi_capacity capacity;
     uint32_t most_outfit_colliders; // in any outfit worn so far
 
+    struct bwi_gpu *gpu; // or null
+    bool has_unrecorded_step;
+
     bool busy;
     bwi_frame frame;
     uint32_t job_count;
@@ -210,6 +214,13 @@ bw_vec3 bwi_world_wind(const bw_world *world, bw_position point, double seconds)
 
 // Grows each worker's scratch memory to hold this much.
 bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *error);
+
+// backend.c. If the device has failed, the first brings everything back to the CPU, and leaves the
+// cause in the world. The second also fails when the world is busy, or has no device.
+bw_status bwi_world_check_device(bw_world *world);
+bw_status bwi_world_require_device(bw_world *world);
+void bwi_world_begin_on_device(bw_world *world);
+void bwi_world_end_on_device(bw_world *world);
 
 // Frees a character, its outfits and its colliders.
 void bwi_character_free(bw_world *world, bwi_character *character);
