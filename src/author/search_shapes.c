@@ -69,7 +69,7 @@ static float cast(const bwi_part *part, bw_vec3 origin, bw_vec3 direction) {
 }
 
 // Part way down the thighs, there is cloth outside each and none between them. A coat may be open
-// in front. What is closed below is a torso, unless its name says otherwise. The rays are tilted to
+// in front. What is closed below is a torso. The rays are tilted to
 // miss a middle seam.
 static bool rings_both_legs(const bwi_search *search, const bwi_part *part) {
     bw_vec3 left = vec3_lerp(place_of_role(search, BW_ROLE_LEFT_UPPER_LEG),
@@ -85,7 +85,13 @@ static bool rings_both_legs(const bwi_search *search, const bwi_part *part) {
     float across = min_float(cast(part, middle, front), cast(part, middle, vec3_scale(front, -1)));
     return min_float(to_left, to_right) > reach && max_float(to_left, to_right) < INFINITY &&
            across < INFINITY &&
-           (part->hint->word || cast(part, middle, vec3_scale(search->up, -1)) == INFINITY);
+           cast(part, middle, vec3_scale(search->up, -1)) == INFINITY;
+}
+
+static bool covers_the_hips(const bwi_search *search, bwi_extent extent) {
+    bw_vec3 hip = place_of_role(search, BW_ROLE_LEFT_UPPER_LEG);
+    bw_vec3 thigh = vec3_lerp(hip, place_of_role(search, BW_ROLE_LEFT_LOWER_LEG), 0.3f);
+    return extent.low < vec3_dot(thigh, search->up) && extent.high > vec3_dot(hip, search->up);
 }
 
 static bwi_verdict judge_hair(const bwi_search *search, const bwi_part *part, bwi_extent extent) {
@@ -108,11 +114,15 @@ static bool hangs_as_sheet(const traits *found, float height) {
 }
 
 static bwi_verdict judge_cloth(const bwi_search *search, const bwi_part *part, const traits *found,
-                               float height) {
+                               bwi_extent extent) {
+    float height = (extent.high - extent.low) / search->height;
     bool is_human = search_joint(search, BW_ROLE_HIPS) != BW_NONE;
     bool is_named = part->hint->kind != BWI_HINT_NONE;
     if (is_human && rings_both_legs(search, part)) {
         return (bwi_verdict){true, .reason = "it goes round both legs, as a skirt does"};
+    }
+    if (is_human && part->hint->kind == BWI_HINT_SKIRTED && covers_the_hips(search, extent)) {
+        return (bwi_verdict){true, .reason = "it is named as a dress or a coat, and reaches the thighs"};
     }
     if (hangs_as_sheet(found, height)) {
         return (bwi_verdict){true, .reason = "it is a thin sheet that hangs clear of the body"};
@@ -146,5 +156,5 @@ bwi_verdict bwi_judge_part(const bwi_search *search, const bwi_part *part) {
     if (part->hint->kind == BWI_HINT_HAIR || (found.on_head > 0.9f && !part->hint->kind)) {
         return judge_hair(search, part, extent);
     }
-    return judge_cloth(search, part, &found, (extent.high - extent.low) / search->height);
+    return judge_cloth(search, part, &found, extent);
 }

@@ -28,20 +28,22 @@ static float room_at(const bwi_wearing *work, bw_vec3 center, bw_vec3 axis) {
 static float score_arm(const bwi_wearing *work, bwi_arm *arm) {
     float score = 0;
     bool is_through = false;
+    float before = 0;
+    arm->sleeve = 0;
     for (int bone = 0; bone < 2; bone++) {
         bw_vec3 span = vec3_sub(arm->points[bone + 1], arm->points[bone]);
         bw_vec3 axis = vec3_unit_or(span, vec3(1, 0, 0));
         float to_cloth = bwi_cast_ray(&work->cloth, arm->points[bone], axis).distance;
-        arm->in_sleeve[bone] = false;
         for (int i = 1; i <= STATIONS; i++) {
             float along = vec3_length(span) * (float)i / STATIONS;
             is_through |= along > to_cloth;
             float room = is_through
                              ? 0
                              : room_at(work, vec3_add_scaled(arm->points[bone], axis, along), axis);
-            arm->in_sleeve[bone] |= room > 0;
+            arm->sleeve = room > 0 ? before + along : arm->sleeve;
             score += room;
         }
+        before = vec3_length(span);
     }
     return is_through ? score / 2 : score;
 }
@@ -68,7 +70,7 @@ static bwi_affine turn_arm(const bwi_wearing *work, bwi_arm *arm, bw_vec3 up, bw
             tried.points[1] = affine_point(&turn, bound.points[1]);
             tried.points[2] = affine_point(&turn, bound.points[2]);
             bw_vec3 direction = vec3_unit(vec3_sub(tried.points[1], tried.points[0]));
-            float cost = 0.005f * fabsf((float)drop) + 0.02f * fabsf((float)swing);
+            float cost = 0.025f * fabsf((float)drop) + 0.02f * fabsf((float)swing);
             float score =
                 vec3_dot(direction, outward) > 0.3f ? score_arm(work, &tried) * (1 - cost) : 0;
             if (score > best_score) {

@@ -11,6 +11,8 @@
 
 enum { ROUNDS = 32, CELLS_A_HEIGHT = 80, MARGIN = 8, BLURS = 2 };
 
+static const float middle[3] = {1.0f / 3, 1.0f / 3, 1.0f / 3};
+
 typedef struct lattice {
     bw_vec3 origin;
     float cell;
@@ -90,7 +92,6 @@ static void blur(lattice *grid, size_t stride) {
 
 // Without the faces that one part of the body buries in another.
 static bool find_outer_skin(const bwi_wearing *work, bwi_triangle_tree *tree, bwi_arena *arena) {
-    static const float middle[3] = {1.0f / 3, 1.0f / 3, 1.0f / 3};
     const bwi_surface *body = &work->body.surface;
     uint32_t *triangles = bwi_new(arena, uint32_t, 3 * (size_t)body->triangle_count);
     uint32_t count = 0;
@@ -119,26 +120,36 @@ static bw_vec3 needed_push(const bwi_wearing *work, const bwi_triangle_tree *ski
     return vec3_scale(away, is_inside ? *room : max_float(-*room, 0));
 }
 
+// The vertices, and then the middles of the triangles, which a shoulder may come through.
+static bw_vec3 probe_at(const bwi_wearing *work, size_t index) {
+    return index < work->vertex_count
+               ? work->positions[index]
+               : triangle_point(work->positions, work->cloth.triangles + 3 * (index - work->vertex_count), middle);
+}
+
 // Returns whether any point was short of room.
 static bool ease_once(bwi_wearing *work, const bwi_triangle_tree *skin, lattice *grid,
                       float clearance, float *rooms) {
     memset(grid->pushes, 0, grid->count * sizeof *grid->pushes);
     memset(grid->spare, 0, grid->count * sizeof *grid->spare);
     bool is_tight = false;
-    for (uint32_t i = 0; i < work->vertex_count; i++) {
+    size_t count = (size_t)work->vertex_count + work->cloth.triangle_count;
+    for (size_t i = 0; i < count; i++) {
         if (rooms[i] <= 0) {
-            bw_vec3 push = needed_push(work, skin, work->positions[i], clearance, &rooms[i]);
+            bw_vec3 push = needed_push(work, skin, probe_at(work, i), clearance, &rooms[i]);
             float share = min_float(1, grid->cell / 2 / max_float(vec3_length(push), 1e-12f));
-            add_push(grid, work->positions[i], vec3_scale(push, share));
+            add_push(grid, probe_at(work, i), vec3_scale(push, share));
             is_tight |= rooms[i] < -clearance / 5;
         }
     }
     for (int pass = 0; is_tight && pass < 3 * BLURS; pass++) {
         blur(grid, grid->strides[pass % 3]);
     }
-    for (uint32_t i = 0; is_tight && i < work->vertex_count; i++) {
-        bw_vec3 push = push_at(grid, work->positions[i]);
-        work->positions[i] = vec3_add(work->positions[i], push);
+    for (size_t i = count; is_tight && i-- > 0;) {
+        bw_vec3 push = push_at(grid, probe_at(work, i));
+        if (i < work->vertex_count) {
+            work->positions[i] = vec3_add(work->positions[i], push);
+        }
         rooms[i] -= vec3_length(push);
     }
     return is_tight;
@@ -148,7 +159,7 @@ bool bwi_wear_ease(bwi_wearing *work, float clearance) {
     bwi_arena arena = bwi_arena_sibling(&work->cook->scratch);
     lattice grid;
     bwi_triangle_tree skin;
-    float *rooms = bwi_new(&arena, float, work->vertex_count);
+    float *rooms = bwi_new(&arena, float, (size_t)work->vertex_count + work->cloth.triangle_count);
     bool ok = rooms && start_lattice(&grid, work, &arena) && find_outer_skin(work, &skin, &arena);
     bool is_tight = ok && skin.triangle_count > 0;
     for (int round = 0; is_tight && round < ROUNDS; round++) {

@@ -25,15 +25,32 @@ typedef struct weigher {
     float *totals;  // For each joint.
 } weigher;
 
+// The nearest point of the arm's bones, and how far from the shoulder that is.
+static float along_arm(const bwi_arm *arm, bw_vec3 point, bw_vec3 *axis) {
+    float along = 0;
+    float before = 0;
+    *axis = arm->points[0];
+    for (int bone = 0; bone < 2; bone++) {
+        float share = segment_closest(arm->points[bone], arm->points[bone + 1], point);
+        float length = vec3_distance(arm->points[bone], arm->points[bone + 1]);
+        bw_vec3 nearest = vec3_lerp(arm->points[bone], arm->points[bone + 1], share);
+        if (vec3_distance(nearest, point) < vec3_distance(*axis, point)) {
+            *axis = nearest;
+            along = before + share * length;
+        }
+        before = length;
+    }
+    return along;
+}
+
 // BW_NONE for a bare part of an arm: a hand may hang beside a skirt, and has no hold on it.
-static uint32_t limb_of(const bwi_wearing *work, uint32_t joint) {
+static uint32_t limb_of(const bwi_wearing *work, uint32_t joint, bw_vec3 point) {
     const bw_skeleton *skeleton = bw_model_skeleton(work->cook->model);
     for (uint32_t side = 0; side < 2; side++) {
         const bwi_arm *arm = &work->arms[side];
-        for (int bone = 1; arm->joints[0] != BW_NONE && bone >= 0; bone--) {
-            if (bwi_skeleton_is_within(skeleton, joint, arm->joints[bone])) {
-                return arm->in_sleeve[bone] ? side : BW_NONE;
-            }
+        if (arm->joints[0] != BW_NONE && bwi_skeleton_is_within(skeleton, joint, arm->joints[0])) {
+            bw_vec3 axis;
+            return along_arm(arm, point, &axis) < arm->sleeve + work->height / 40 ? side : BW_NONE;
         }
     }
     return TRUNK;
@@ -48,7 +65,7 @@ static void keep_spots(weigher *weights, const bwi_spot *spots) {
                 bwi_surface_skin(work->cook, &work->body.surface, spots[i].corners[corner]);
             bwi_blend_mix(&spot.skin, &skin, spots[i].weights[corner]);
         }
-        spot.limb = limb_of(work, spot.skin.sources[0]);
+        spot.limb = limb_of(work, spot.skin.sources[0], spots[i].point);
         if (spot.limb != BW_NONE) {
             weights->points[weights->count] = spots[i].point;
             weights->spots[weights->count++] = spot;
@@ -58,14 +75,10 @@ static void keep_spots(weigher *weights, const bwi_spot *spots) {
 
 // Cloth that is beyond the sleeve is not the arm's, however near it is.
 static bool is_in_reach(const bwi_wearing *work, const bwi_arm *arm, bw_vec3 point) {
-    bw_vec3 axis = arm->points[0];
-    for (int bone = 0; bone < 2 && arm->in_sleeve[bone]; bone++) {
-        float along = segment_closest(arm->points[bone], arm->points[bone + 1], point);
-        bw_vec3 nearest = vec3_lerp(arm->points[bone], arm->points[bone + 1], along);
-        axis = vec3_distance(nearest, point) < vec3_distance(axis, point) ? nearest : axis;
-    }
+    bw_vec3 axis;
+    along_arm(arm, point, &axis);
     bwi_hit hit = bwi_cast_ray(&work->cloth, axis, vec3_unit(vec3_sub(point, axis)));
-    return arm->in_sleeve[0] && hit.distance + work->height / 40 > vec3_distance(axis, point);
+    return hit.distance + work->height / 60 > vec3_distance(axis, point);
 }
 
 static void add_up_skin(const weigher *weights, bw_vec3 point) {
