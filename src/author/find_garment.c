@@ -24,7 +24,8 @@ bw_status bw_model_find_garment(const bw_model *model, const char *garment, bool
         return bwi_fail(error, BW_ERROR_NULL_ARGUMENT,
                         "finding a garment needs a model, a name and an array");
     }
-    bwi_cook cook = {.model = model};
+    bw_outfit unused = {0};
+    bwi_cook cook = {.model = model, .outfit = &unused};
     bw_status status = bwi_arena_init(&cook.scratch, allocator, &cook.error);
     if (status == BW_OK) {
         cook.setup = bw_setup_create(allocator, &cook.error);

@@ -225,8 +225,13 @@ static void trace_node(const bwi_triangle_tree *tree, size_t node, const uint32_
     }
 }
 
-bwi_hit bwi_cast_ray(const bwi_triangle_tree *tree, bw_vec3 origin, bw_vec3 direction) {
-    ray path = {origin, direction, {.distance = INFINITY}};
+bwi_hit bwi_cast_segment(const bwi_triangle_tree *tree, bw_vec3 origin, bw_vec3 direction,
+                         float length) {
+    ray path = {origin, direction, {.distance = length}};
     trace_node(tree, 1, tree->order, tree->triangle_count, &path);
-    return path.hit;
+    return path.hit.distance < length ? path.hit : (bwi_hit){.distance = INFINITY};
+}
+
+bwi_hit bwi_cast_ray(const bwi_triangle_tree *tree, bw_vec3 origin, bw_vec3 direction) {
+    return bwi_cast_segment(tree, origin, direction, INFINITY);
 }

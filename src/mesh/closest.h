@@ -42,4 +42,8 @@ uint32_t bwi_closest_corner(const bwi_triangle_tree *tree, const bwi_closest *cl
 // The first triangle along a unit direction, from either side.
 bwi_hit bwi_cast_ray(const bwi_triangle_tree *tree, bw_vec3 origin, bw_vec3 direction);
 
+// The same, and much faster, for a ray that ends after `length`.
+bwi_hit bwi_cast_segment(const bwi_triangle_tree *tree, bw_vec3 origin, bw_vec3 direction,
+                         float length);
+
 #endif

@@ -11,6 +11,7 @@ typedef struct bwi_flake {
     bw_vec3 normal; // Shorter than 1 where the flake is crumpled.
     bw_vec3 facing; // The unit normal of its own layer with the pleats smoothed out.
     float area;
+    float bulge; // Its mean height above `position`, along its own normals.
 } bwi_flake;
 
 typedef struct bwi_cloud {

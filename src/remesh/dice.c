@@ -60,8 +60,10 @@ static bwi_flake grow_flake(dicer *dice, uint32_t seed, uint32_t owner) {
         }
     }
     flake.normal = vec3_scale(flake.normal, 1 / flake.area);
-    for (uint32_t i = 1; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         bw_vec3 point = centroid_of(net, dice->queue[i]);
+        flake.bulge += vec3_dot(cross_of(net, dice->queue[i]), vec3_sub(point, flake.position)) /
+                       (2 * flake.area);
         if (vec3_distance(point, flake.position) < vec3_distance(flake.origin, flake.position)) {
             flake.origin = point;
         }
@@ -101,7 +103,7 @@ static bool add_border_flakes(const dicer *dice, bwi_cloud *cloud, bwi_bonds *se
         bwi_flake *flake = &cloud->flakes[count];
         *flake = cloud->flakes[owner];
         flake->position = flake->origin = net->positions[net->triangles[corner]];
-        flake->area *= 1e-3f;
+        flake->area *= 1e-4f;
         if (!bwi_bonds_add(seams, count++, owner, 0.01f, arena)) {
             return false;
         }

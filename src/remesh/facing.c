@@ -3,7 +3,7 @@
 #include "remesh/sheet.h"
 
 // Lengths are shares of the garment's diagonal.
-static const float widest_pleat = 0.05f;
+static const float widest_pleat = 0.085f;
 static const float thickest_cloth = 0.02f; // Walls that are further apart are a tube's.
 static const float ray_clearance = 2e-5f;
 
@@ -21,6 +21,7 @@ typedef struct outfitter {
 static void turn_over(bwi_flake *flake) {
     flake->normal = vec3_scale(flake->normal, -1);
     flake->facing = vec3_scale(flake->facing, -1);
+    flake->bulge = -flake->bulge;
 }
 
 static void diffuse(const outfitter *work, const bw_vec3 *values, bw_vec3 *next,
@@ -55,13 +56,15 @@ static bool smooth_facings(const outfitter *work) {
         shares[work->seams->items[i].b] += work->seams->items[i].weight;
     }
     for (uint32_t i = 0; i < cloud->count; i++) {
-        shares[i] = 1 / (shares[i] + cloud->flakes[i].area / (cloud->spacing * cloud->spacing));
-        values[i] = cloud->flakes[i].normal;
+        // Diffusion keeps the sum of values over shares, which is then that of normals by area.
+        float size = cloud->flakes[i].area / (cloud->spacing * cloud->spacing);
+        shares[i] = 1 / (shares[i] + size);
+        values[i] = vec3_scale(cloud->flakes[i].normal, size * shares[i]);
     }
-    float spacings = min_float(widest_pleat, 3 * work->reach) / cloud->spacing;
-    uint32_t rounds = (uint32_t)(2.5f * spacings * spacings) + 1;
+    float spacings = min_float(widest_pleat, 5.5f * work->reach) / cloud->spacing;
+    uint32_t rounds = (uint32_t)(2.5f * spacings * spacings) + 2;
     for (uint32_t round = 0; round < rounds; round++) {
-        for (uint32_t i = 0; round == rounds / 8 && i < cloud->count; i++) {
+        for (uint32_t i = 0; round == rounds / 16 + 1 && i < cloud->count; i++) {
             cloud->flakes[i].facing = values[i];
         }
         diffuse(work, values, next, shares);
@@ -72,7 +75,7 @@ static bool smooth_facings(const outfitter *work) {
     for (uint32_t i = 0; i < cloud->count; i++) {
         bwi_flake *flake = &cloud->flakes[i];
         flake->facing =
-            vec3_unit_or(vec3_add_scaled(values[i], flake->facing, 0.15f), vec3(0, 1, 0));
+            vec3_unit_or(vec3_add_scaled(values[i], flake->facing, 0.1f), vec3(0, 1, 0));
     }
     return true;
 }
@@ -99,7 +102,8 @@ static bulge *measure_bulges(const outfitter *work) {
         const bwi_flake *flake = &cloud->flakes[i];
         bulge *group = &bulges[work->groups[i].group];
         group->volume +=
-            flake->area * vec3_dot(flake->normal, vec3_sub(flake->position, group->center));
+            flake->area *
+            (flake->bulge + vec3_dot(flake->normal, vec3_sub(flake->position, group->center)));
     }
     return bulges;
 }
@@ -121,8 +125,9 @@ static uint32_t find_back(const outfitter *work, bwi_flake_grid *grid, uint32_t 
     const bwi_flake *flake = &work->cloud->flakes[index];
     bw_vec3 inward = vec3_unit(vec3_scale(flake->normal, -1));
     bw_vec3 start = vec3_add_scaled(flake->origin, inward, ray_clearance);
-    bwi_hit hit = bwi_cast_ray(&work->garment->tree, start, inward);
-    if (!(hit.distance < min_float(thickest_cloth, work->reach))) {
+    bwi_hit hit = bwi_cast_segment(&work->garment->tree, start, inward,
+                                   min_float(thickest_cloth, work->reach));
+    if (!isfinite(hit.distance)) {
         return BW_NONE;
     }
     bw_vec3 point = vec3_add_scaled(start, inward, hit.distance);
@@ -160,8 +165,8 @@ static bool turn_back_faces(outfitter *work) {
     for (uint32_t i = 0; ok && i < work->seams->count; i++) {
         bwi_bond seam = work->seams->items[i];
         float flatness =
-            (1.1f + vec3_dot(cloud->flakes[seam.a].normal, cloud->flakes[seam.b].normal)) / 2;
-        ok = bwi_bonds_add(&bonds, seam.a, seam.b, seam.weight * flatness * flatness, work->arena);
+            0.7f + 0.3f * vec3_dot(cloud->flakes[seam.a].normal, cloud->flakes[seam.b].normal);
+        ok = bwi_bonds_add(&bonds, seam.a, seam.b, seam.weight * flatness, work->arena);
     }
     work->groups = ok ? bwi_signs_choose(&bonds, cloud->count, work->arena) : NULL;
     for (uint32_t i = 0; work->groups && i < cloud->count; i++) {

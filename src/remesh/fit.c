@@ -4,15 +4,16 @@
 
 #include "mesh/triangle.h"
 
-enum { FITTINGS = 16, UNTANGLINGS = 16, SAMPLES_PER_VERTEX = 16, MOST_SAMPLES = 20000 };
+enum { FITTINGS = 20, UNTANGLINGS = 16, SAMPLES_PER_VERTEX = 16, MOST_SAMPLES = 20000 };
 
 // In shares of the distance that is wanted.
 static const float near_enough = 0.7f;
-static const float never_far = 0.3f;
+static const float never_far = 0.4f;
 static const float strongest_pull = 0.5f; // What is far out of reach must not drag the rest away.
 
-static const float longest_shift = 1; // in edges, as is the next
-static const float clearance = 0.04f;
+static const float far_share = 0.042f; // Fitting stops with fewer samples than this too far.
+static const float longest_shift = 1;  // in edges, as is the next
+static const float clearance = 0.015f; // It grows by this much in each round.
 
 typedef struct pull {
     bw_vec3 sum;
@@ -44,6 +45,19 @@ static void pull_triangle(const fitter *work, uint32_t triangle, const float wei
     }
 }
 
+// Neighbours move partly together, so that the draft bends in folds and does not crumple.
+static void share_pulls(const fitter *work) {
+    const bwi_net *net = &work->draft->net;
+    for (uint32_t c = 0; c < net->corner_count; c++) {
+        pull *tail = &work->pulls[net->triangles[c]];
+        pull *head = &work->pulls[net_head(net, c)];
+        pull flow = {vec3_scale(vec3_sub(head->sum, tail->sum), 0.03f),
+                     (head->weight - tail->weight) * 0.03f};
+        *tail = (pull){vec3_add(tail->sum, flow.sum), tail->weight + flow.weight};
+        *head = (pull){vec3_sub(head->sum, flow.sum), head->weight - flow.weight};
+    }
+}
+
 // `inertia` is the weight of a pull towards where each vertex is.
 static void apply_pulls(fitter *work, float inertia) {
     bwi_net *net = &work->draft->net;
@@ -72,21 +86,26 @@ static void pull_closer(const fitter *work, const bwi_closest *on_draft, bw_vec3
     }
 }
 
-// Returns how many samples are still worth watching, and moves them to the front.
-static uint32_t pull_to_samples(const fitter *work, bwi_sample *samples, uint32_t count,
+// Returns how many samples are too far. The first round keeps only those that may become so.
+static uint32_t pull_to_samples(const fitter *work, bwi_sample *samples, uint32_t *count,
                                 float distance, bool sifts) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t far = 0;
+    for (uint32_t i = 0; i < *count; i++) {
         bwi_closest found = bwi_closest_point(&work->tree, samples[i].point);
         pull_closer(work, &found, samples[i].point, distance);
         samples[kept] = samples[i];
         kept += !sifts || found.distance > never_far * distance;
+        far += found.distance > distance;
     }
-    return kept;
+    *count = kept;
+    return far;
 }
 
-static void pull_onto_garment(const fitter *work, const bwi_source *garment, float distance,
-                              uint32_t round) {
+// Returns how many triangles are too far.
+static uint32_t pull_onto_garment(const fitter *work, const bwi_source *garment, float distance,
+                                  uint32_t round) {
+    uint32_t far = 0;
     for (uint32_t i = 0; i < work->tree.triangle_count; i++) {
         bwi_closest point = {.triangle = i, .weights = {0.2f, 0.2f, 0.2f}};
         point.weights[(i + round) % 3] = 0.6f;
@@ -96,7 +115,9 @@ static void pull_onto_garment(const fitter *work, const bwi_source *garment, flo
         for (int repeat = 0; repeat < SAMPLES_PER_VERTEX / 4; repeat++) {
             pull_closer(work, &point, nearest, distance);
         }
+        far += vec3_distance(nearest, point.point) > distance;
     }
+    return far;
 }
 
 bool bwi_draft_fit(bwi_draft *draft, const bwi_source *garment, float distance) {
@@ -107,12 +128,17 @@ bool bwi_draft_fit(bwi_draft *draft, const bwi_source *garment, float distance) 
         return false;
     }
     bwi_sample_evenly(&garment->tree, samples, count);
+    uint32_t watched = count;
     for (uint32_t round = 0; round < FITTINGS; round++) {
-        count = pull_to_samples(&work, samples, count, distance, round == 0);
-        pull_onto_garment(&work, garment, distance, round);
-        apply_pulls(&work, 1);
+        uint32_t far_samples = pull_to_samples(&work, samples, &watched, distance, round == 0);
+        uint32_t far_triangles = pull_onto_garment(&work, garment, distance, round);
+        if ((float)far_samples < far_share * (float)count &&
+            (float)far_triangles < far_share * (float)work.tree.triangle_count) {
+            break;
+        }
+        share_pulls(&work);
+        apply_pulls(&work, 2);
     }
-    bwi_draft_smooth(draft, 2);
     return true;
 }
 
@@ -132,14 +158,15 @@ bwi_closest bwi_find_crossing(const bwi_net *net, const bwi_triangle_tree *tree,
     bw_vec3 way = vec3_sub(net->positions[net_head(net, corner)], from);
     float length = vec3_length(way);
     bw_vec3 start = vec3_add_scaled(vec3_add_scaled(from, way, 0.005f), up, 1e-4f * length);
-    float distance = bwi_cast_ray(tree, start, vec3_unit(way)).distance;
-    return distance < 0.99f * length
+    float distance = bwi_cast_segment(tree, start, vec3_unit(way), 0.99f * length).distance;
+    return isfinite(distance)
                ? bwi_closest_point(tree, vec3_add_scaled(start, way, distance / length))
                : none;
 }
 
 // The end that is less deep comes back through the triangle, which gives way by as much.
-static void pull_out(const fitter *work, uint32_t corner, const bwi_closest *crossing) {
+static void pull_out(const fitter *work, uint32_t corner, const bwi_closest *crossing,
+                     uint32_t round) {
     const bwi_net *net = &work->draft->net;
     const uint32_t ends[2] = {net->triangles[corner], net_head(net, corner)};
     bw_vec3 normal = normal_of(net, crossing->triangle);
@@ -148,7 +175,8 @@ static void pull_out(const fitter *work, uint32_t corner, const bwi_closest *cro
         heights[i] = vec3_dot(vec3_sub(net->positions[ends[i]], crossing->point), normal);
     }
     int end = fabsf(heights[1]) < fabsf(heights[0]);
-    float depth = fabsf(heights[end]) / 2 + clearance * net->knots[ends[end]].size;
+    float depth =
+        fabsf(heights[end]) / 2 + (float)(round + 2) * clearance * net->knots[ends[end]].size;
     bw_vec3 way = vec3_scale(normal, heights[end] > 0 ? -depth : depth);
     pull_vertex(work, ends[end], way, 1);
     pull_triangle(work, crossing->triangle, crossing->weights, vec3_scale(way, -1));
@@ -158,15 +186,15 @@ bool bwi_draft_untangle(bwi_draft *draft) {
     fitter work;
     bool ok = start_fitter(&work, draft);
     for (uint32_t round = 0; ok && round < UNTANGLINGS; round++) {
-        bool tangled = false;
+        uint32_t count = 0;
         for (uint32_t c = 0; c < draft->net.corner_count; c++) {
             bwi_closest crossing = bwi_find_crossing(&draft->net, &work.tree, c);
             if (crossing.triangle != BW_NONE) {
-                pull_out(&work, c, &crossing);
-                tangled = true;
+                pull_out(&work, c, &crossing, round);
+                count++;
             }
         }
-        if (!tangled) {
+        if (count == 0 || count > draft->net.vertex_count / 4) {
             break;
         }
         apply_pulls(&work, 0.2f);

@@ -3,8 +3,9 @@
 #include "base/sort.h"
 #include "mesh/triangle.h"
 #include "remesh/draft.h"
+#include "remesh/sheet.h"
 
-enum { SAMPLES = 4000, MOST_PIECES = 3, MOST_BORDERS = 10 };
+enum { SAMPLES = 4000 };
 
 static const float wanted_smallest_angle = 22 * BWI_PI / 180;
 static const float wanted_mean_angle = 46 * BWI_PI / 180;
@@ -104,10 +105,10 @@ static float excess(float value, float limit) {
 
 float bwi_grade_shortfall(const bwi_grade *grade, float wanted_distance) {
     return excess(wanted_smallest_angle, max_float(grade->smallest_angle, 0.05f)) +
-           4 * excess(wanted_mean_angle, max_float(grade->mean_smallest_angle, 0.05f)) +
+           8 * excess(wanted_mean_angle, max_float(grade->mean_smallest_angle, 0.05f)) +
            2 * excess(grade->distance, wanted_distance) +
            2 * excess(grade->area_share, wanted_area_share) +
-           excess((float)grade->piece_count, MOST_PIECES) +
-           excess((float)grade->border_count, MOST_BORDERS) +
+           excess((float)grade->piece_count, BWI_MOST_PIECES) +
+           excess((float)grade->border_count, BWI_MOST_BORDERS) +
            0.15f * sqrtf((float)grade->crossing_count);
 }

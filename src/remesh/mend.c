@@ -1,6 +1,7 @@
 // Repairing a stitched sheet's topology, so that a coarse mesh can have the same.
 #include "remesh/sheet.h"
 
+#include "base/sort.h"
 #include "mesh/triangle.h"
 
 #include <string.h>
@@ -8,115 +9,183 @@
 // Areas, in squares of the edge.
 static const float largest_scrap = 2.5f;
 static const float largest_hole = 0.6f;
+static const float smallest_outline = 0.15f;
 static const float smallest_cuff = 0.02f;
 
-static const float largest_scrap_share = 0.1f; // of the largest piece
-static const float widest_hole = 0.08f;        // of the garment's diagonal
+static const float scrap_share = 0.08f; // Of the sheet. What has more is never a scrap.
+static const float widest_hole = 0.08f; // of the garment's diagonal
+
+// The area below which a piece is dropped. `order` has room for twice the pieces.
+static float scrap_limit(const float *areas, bwi_keyed *order, uint32_t count, float edge) {
+    float total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = (bwi_keyed){bwi_float_key(-areas[i]), i};
+        total += areas[i];
+    }
+    bwi_sort(order, order + count, count);
+    float limit = min_float(largest_scrap * edge * edge, scrap_share * areas[order[0].item]);
+    float surplus = 0;
+    for (uint32_t i = BWI_MOST_PIECES; i < count; i++) {
+        surplus += areas[order[i].item];
+    }
+    return surplus > 0 && surplus < scrap_share * total
+               ? max_float(limit, areas[order[BWI_MOST_PIECES - 1].item])
+               : limit;
+}
 
 static bool drop_scraps(bwi_net *sheet, float edge) {
     uint32_t triangle_count = sheet->corner_count / 3;
     uint32_t *pieces = bwi_new(sheet->arena, uint32_t, triangle_count);
-    float *areas = pieces ? bwi_new(sheet->arena, float, bwi_net_pieces(sheet, pieces)) : NULL;
-    if (!areas || sheet->arena->failed) {
-        return false;
+    uint32_t count = pieces ? bwi_net_pieces(sheet, pieces) : 0;
+    float *areas = bwi_new(sheet->arena, float, count);
+    bwi_keyed *order = bwi_new(sheet->arena, bwi_keyed, 2 * (size_t)count);
+    if (count == 0 || sheet->arena->failed) {
+        return !sheet->arena->failed;
     }
-    float largest = 0;
     for (uint32_t i = 0; i < triangle_count; i++) {
         areas[pieces[i]] += triangle_area(sheet->positions, sheet->triangles + 3 * (size_t)i);
-        largest = max_float(largest, areas[pieces[i]]);
     }
-    float least = min_float(largest_scrap * edge * edge, largest_scrap_share * largest);
+    float limit = scrap_limit(areas, order, count, edge);
     for (uint32_t i = 0; i < triangle_count; i++) {
-        if (areas[pieces[i]] < least) {
+        if (areas[pieces[i]] < limit) {
             sheet->triangles[3 * (size_t)i] = BW_NONE;
         }
     }
     return bwi_net_copy(sheet, sheet);
 }
 
-typedef struct hole {
+typedef enum border_kind {
+    OUTLINE, // It runs round a piece.
+    CUFF,    // The normals around it point away from its centre.
+    HOLE,
+} border_kind;
+
+typedef struct border {
+    uint32_t first;
+    border_kind kind;
     bw_vec3 center;
     bwi_knot knot; // The mean of those around it.
     float area;    // Of a fan from the centre.
-    float covered; // The part of it where the garment has cloth.
-} hole;
+    float covered; // The part of that where the garment has cloth.
+} border;
 
-static hole measure_hole(const bwi_net *sheet, const bwi_cut *cut, uint32_t first, bool *seen) {
-    hole gap = {0};
+static float square_of(const bwi_cut *cut) {
+    return min_float(cut->edge, widest_hole) * min_float(cut->edge, widest_hole);
+}
+
+static border measure_border(const bwi_net *sheet, const bwi_cut *cut, uint32_t first, bool *seen) {
+    border loop = {.first = first};
     float count = 0;
     for (uint32_t v = first; !seen[v]; v = net_border_next(sheet, v)) {
         seen[v] = true;
         count++;
-        gap.center = vec3_lerp(gap.center, sheet->positions[v], 1 / count);
-        gap.knot.normal = vec3_lerp(gap.knot.normal, sheet->knots[v].normal, 1 / count);
-        gap.knot.anchor = vec3_lerp(gap.knot.anchor, sheet->knots[v].anchor, 1 / count);
+        loop.center = vec3_lerp(loop.center, sheet->positions[v], 1 / count);
+        loop.knot.normal = vec3_lerp(loop.knot.normal, sheet->knots[v].normal, 1 / count);
+        loop.knot.anchor = vec3_lerp(loop.knot.anchor, sheet->knots[v].anchor, 1 / count);
     }
     uint32_t v = first;
-    bw_vec3 opening = {0, 0, 0};
+    float opening = 0;
+    float flare = 0;
     do {
         uint32_t next = net_border_next(sheet, v);
-        bw_vec3 cross = vec3_cross(vec3_sub(sheet->positions[next], gap.center),
-                                   vec3_sub(sheet->positions[v], gap.center));
-        opening = vec3_add_scaled(opening, cross, 0.5f);
-        gap.area += vec3_length(cross) / 2;
-        bw_vec3 inside = vec3_lerp(sheet->knots[v].anchor, gap.knot.anchor, 0.4f);
+        bw_vec3 cross = vec3_cross(vec3_sub(sheet->positions[next], loop.center),
+                                   vec3_sub(sheet->positions[v], loop.center));
+        opening += vec3_dot(cross, loop.knot.normal) / 2;
+        loop.area += vec3_length(cross) / 2;
+        flare += vec3_dot(sheet->knots[v].normal,
+                          vec3_unit(vec3_sub(sheet->positions[v], loop.center))) /
+                 count;
+        bw_vec3 inside = vec3_lerp(sheet->knots[v].anchor, loop.knot.anchor, 0.4f);
         if (bwi_source_covers(cut->garment, inside, sheet->knots[v].normal, cut->gap, cut->reach)) {
-            gap.covered += vec3_length(cross) / 2;
+            loop.covered += vec3_length(cross) / 2;
         }
         v = next;
     } while (v != first);
-    // A border that runs the other way is a small piece's outline, and no hole.
-    gap.area = vec3_dot(opening, gap.knot.normal) < -gap.area / 2 ? INFINITY : gap.area;
-    return gap;
+    loop.kind = flare > 0.5f ? CUFF : HOLE;
+    loop.kind = -opening > max_float(0.2f * loop.area, smallest_outline * square_of(cut))
+                    ? OUTLINE
+                    : loop.kind;
+    return loop;
 }
 
-// The normals around a cuff cancel, and those around a tear do not.
-static bool should_fill(const hole *gap, float edge) {
-    bool is_cuff = vec3_length(gap->knot.normal) < 0.6f;
-    float width = min_float(edge, widest_hole);
-    if (is_cuff) {
-        return gap->area < smallest_cuff * width * width;
-    }
-    return gap->area < largest_hole * width * width || gap->covered > 0.7f * gap->area;
+static bool is_flaw(const border *loop, float square) {
+    return loop->kind == HOLE
+               ? loop->area < largest_hole * square || loop->covered > 0.7f * loop->area
+               : loop->kind == CUFF && loop->area < smallest_cuff * square;
 }
 
-static bool fill_holes(bwi_net *sheet, const bwi_cut *cut) {
-    bwi_arena *arena = sheet->arena;
+// The sheet's arrays, with room to grow.
+typedef struct patched {
+    uint32_t vertex_count;
+    uint32_t corner_count;
+    bw_vec3 *positions;
+    bwi_knot *knots;
+    uint32_t *triangles;
+} patched;
+
+static bool start_patching(patched *mesh, const bwi_net *sheet) {
     size_t room = 2 * (size_t)sheet->vertex_count;
-    bool *seen = bwi_new(arena, bool, sheet->vertex_count);
-    bw_vec3 *positions = bwi_new(arena, bw_vec3, room);
-    bwi_knot *knots = bwi_new(arena, bwi_knot, room);
-    uint32_t *triangles = bwi_new(arena, uint32_t, sheet->corner_count + 2 * room);
-    if (arena->failed) {
+    *mesh = (patched){sheet->vertex_count, sheet->corner_count,
+                      bwi_new(sheet->arena, bw_vec3, room), bwi_new(sheet->arena, bwi_knot, room),
+                      bwi_new(sheet->arena, uint32_t, sheet->corner_count + 2 * room)};
+    if (sheet->arena->failed) {
         return false;
     }
-    uint32_t vertex_count = sheet->vertex_count;
-    uint32_t corner_count = sheet->corner_count;
-    memcpy(positions, sheet->positions, vertex_count * sizeof *positions);
-    memcpy(knots, sheet->knots, vertex_count * sizeof *knots);
-    memcpy(triangles, sheet->triangles, corner_count * sizeof *triangles);
+    memcpy(mesh->positions, sheet->positions, sheet->vertex_count * sizeof *mesh->positions);
+    memcpy(mesh->knots, sheet->knots, sheet->vertex_count * sizeof *mesh->knots);
+    memcpy(mesh->triangles, sheet->triangles, sheet->corner_count * sizeof *mesh->triangles);
+    return true;
+}
+
+static void fill(patched *mesh, const bwi_net *sheet, const border *loop) {
+    uint32_t center = mesh->vertex_count++;
+    mesh->positions[center] = loop->center;
+    mesh->knots[center] = loop->knot;
+    mesh->knots[center].normal = vec3_unit_or(loop->knot.normal, sheet->knots[loop->first].normal);
+    uint32_t v = loop->first;
+    do {
+        mesh->triangles[mesh->corner_count++] = center;
+        mesh->triangles[mesh->corner_count++] = net_border_next(sheet, v);
+        mesh->triangles[mesh->corner_count++] = v;
+        v = net_border_next(sheet, v);
+    } while (v != loop->first);
+}
+
+// Flaws are filled, and then the smallest holes of a lace that has too many.
+static bool fill_holes(bwi_net *sheet, const bwi_cut *cut) {
+    bool *seen = bwi_new(sheet->arena, bool, sheet->vertex_count);
+    border *open = bwi_new(sheet->arena, border, sheet->vertex_count / 3 + 1);
+    bwi_keyed *order = bwi_new(sheet->arena, bwi_keyed, sheet->vertex_count);
+    patched mesh;
+    if (!start_patching(&mesh, sheet)) {
+        return false;
+    }
+    uint32_t count = 0;
     for (uint32_t first = 0; first < sheet->vertex_count; first++) {
         if (seen[first] || !net_on_border(sheet, first)) {
             continue;
         }
-        hole gap = measure_hole(sheet, cut, first, seen);
-        if (!should_fill(&gap, cut->edge)) {
-            continue;
+        open[count] = measure_border(sheet, cut, first, seen);
+        if (is_flaw(&open[count], square_of(cut))) {
+            fill(&mesh, sheet, &open[count]);
+        } else {
+            order[count] = (bwi_keyed){bwi_float_key(open[count].area), count};
+            count++;
         }
-        uint32_t v = first;
-        do {
-            triangles[corner_count++] = vertex_count;
-            triangles[corner_count++] = net_border_next(sheet, v);
-            triangles[corner_count++] = v;
-            v = net_border_next(sheet, v);
-        } while (v != first);
-        gap.knot.normal = vec3_unit_or(gap.knot.normal, sheet->knots[first].normal);
-        positions[vertex_count] = gap.center;
-        knots[vertex_count++] = gap.knot;
     }
-    return bwi_net_build(sheet, positions, knots, vertex_count, triangles, corner_count, arena);
+    bwi_sort(order, order + count, count);
+    for (uint32_t i = 0, left = count; i < count && left > BWI_MOST_BORDERS; i++) {
+        if (open[order[i].item].kind == HOLE) {
+            fill(&mesh, sheet, &open[order[i].item]);
+            left--;
+        }
+    }
+    return bwi_net_build(sheet, mesh.positions, mesh.knots, mesh.vertex_count, mesh.triangles,
+                         mesh.corner_count, sheet->arena);
 }
 
+// A large patch's triangles are split to the sheet's own fineness.
 bool bwi_mend(bwi_net *sheet, const bwi_cut *cut) {
-    return drop_scraps(sheet, cut->edge) && fill_holes(sheet, cut);
+    return drop_scraps(sheet, cut->edge) && fill_holes(sheet, cut) &&
+           bwi_net_refine(sheet, 2 * max_float(cut->reach, cut->edge / 2));
 }

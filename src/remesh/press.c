@@ -102,7 +102,7 @@ static bool is_hidden(bwi_flake_grid *grid, const bwi_flake *flake, float spacin
         const bwi_flake *other = &grid->flakes[grid->found[i]];
         bw_vec3 offset = vec3_sub(other->position, flake->position);
         float height = vec3_dot(offset, other->facing);
-        if (height > spacing && vec3_dot(other->facing, flake->facing) > 0.2f &&
+        if (height > spacing && vec3_dot(other->facing, flake->facing) > -0.5f &&
             vec3_dot(offset, offset) - height * height < 0.5f * spacing * spacing) {
             return true;
         }

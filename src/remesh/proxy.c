@@ -11,6 +11,16 @@
 // Past this budget the sheet gets no finer, so pleats and linings merge as they do at it.
 enum { FINEST_BUDGET = 1200, RECIPES = 4 };
 
+// Lengths and areas are shares of the garment's diagonal and its square.
+static const float widest_spacing = 0.009f;
+static const float largest_sheet = 0.8f; // A garment with more area has it in pleats and layers.
+static const float most_flakes = 40000;
+static const float distance_of_one_vertex = 0.42f; // What is wanted falls as the budget's root.
+
+// Shortfalls, as grade.h measures them.
+static const float good_enough = 0.02f;
+static const float later_handicap = 0.1f; // for each recipe that came before
+
 typedef struct recipe {
     float reach; // Layers merge within this share of an edge.
     float gap;   // As in bwi_cut.
@@ -19,21 +29,34 @@ typedef struct recipe {
 
 // They are tried in turn until a proxy is good. The first serves most garments.
 static const recipe cloth_recipes[RECIPES] = {
-    {0.5f, 0.004f, false}, {0.75f, 0.004f, false}, {1.1f, 0.02f, false}, {0.35f, 0.004f, false}};
+    {0.5f, 0.004f, false}, {0.75f, 0.004f, false}, {0.35f, 0.004f, false}, {1.1f, 0.01f, false}};
 static const recipe card_recipes[RECIPES] = {
-    {0.7f, 0.02f, true}, {0.6f, 0.01f, false}, {1.2f, 0.03f, true}, {0.35f, 0.02f, true}};
+    {0.8f, 0.02f, true}, {0.6f, 0.015f, false}, {1.3f, 0.03f, true}, {0.35f, 0.02f, true}};
 
 struct bw_proxy {
     bw_proxy_info info;
     bwi_arena arena;
 };
 
+// What every attempt starts from, and the best that has come of them.
+typedef struct workbench {
+    const bwi_source *garment;
+    uint32_t budget;
+    float edge;
+    float wanted_distance;
+    bwi_cloud cloud;
+    bw_proxy *best;
+    float shortfall; // The best's.
+    bool done;
+    uint32_t fewest_vertices;
+} workbench;
+
 typedef struct attempt {
     bwi_arena arena;
+    float handicap;
     bwi_net sheet;
     bwi_draft draft;
     bwi_grade grade;
-    float shortfall; // Infinite when there is no proxy within the budget.
 } attempt;
 
 void bw_proxy_def_init(bw_proxy_def *def, uint32_t size) {
@@ -41,29 +64,17 @@ void bw_proxy_def_init(bw_proxy_def *def, uint32_t size) {
     bwi_sized_init(def, size, &defaults, sizeof defaults);
 }
 
-static float edge_for(float area, uint32_t budget) {
-    return sqrtf(area / (0.866f * (float)min_u32(budget, FINEST_BUDGET)));
-}
-
-// What every attempt starts from.
-typedef struct workbench {
-    const bwi_source *garment;
-    uint32_t budget;
-    float edge;
-    bwi_cloud cloud;
-    bwi_arena arena;
-} workbench;
-
-// The sheet has less area than the garment, by its pleats and layers. Thinning the flakes at the
-// scale of an edge says how much, and so how long an edge is.
-static bool prepare(workbench *bench) {
+static bool prepare(workbench *bench, bwi_arena *arena) {
     const bwi_source *garment = bench->garment;
-    bench->edge = edge_for(min_float(garment->area, 0.8f), bench->budget);
+    float vertices = (float)min_u32(bench->budget, FINEST_BUDGET);
+    bench->edge = sqrtf(min_float(garment->area, largest_sheet) / (0.866f * vertices));
+    bench->wanted_distance = distance_of_one_vertex / sqrtf(vertices);
+    float spacing =
+        max_float(min_float(widest_spacing, bench->edge / 5), sqrtf(garment->area / most_flakes));
     bwi_bonds seams;
-    return bwi_dice(&bench->cloud, &seams, garment, min_float(0.009f, bench->edge / 5),
-                    &bench->arena) &&
+    return bwi_dice(&bench->cloud, &seams, garment, spacing, arena) &&
            bwi_face_outwards(&bench->cloud, &seams, garment,
-                             max_float(bench->edge / 2, 2 * bench->cloud.spacing), &bench->arena);
+                             max_float(bench->edge / 2, 2 * bench->cloud.spacing), arena);
 }
 
 static bool make_sheet(attempt *next, const workbench *bench, const recipe *how) {
@@ -81,34 +92,6 @@ static bool make_sheet(attempt *next, const workbench *bench, const recipe *how)
         bwi_finish_hems(&next->sheet, cut.garment, cloud.spacing);
     }
     return ok;
-}
-
-static bool make_attempt(attempt *next, const workbench *bench, const recipe *how) {
-    const bwi_source *garment = bench->garment;
-    uint32_t budget = bench->budget;
-    next->shortfall = INFINITY;
-    if (!make_sheet(next, bench, how)) {
-        return false;
-    }
-    if (next->sheet.corner_count == 0) {
-        return true;
-    }
-    if (!bwi_measure_sheet(&next->sheet, budget) ||
-        !bwi_draft_make(&next->draft, &next->sheet, budget) || !bwi_draft_untangle(&next->draft) ||
-        !bwi_grade_proxy(&next->grade, &next->draft.net, garment)) {
-        return false;
-    }
-    float wanted_distance = 0.42f / sqrtf((float)min_u32(budget, FINEST_BUDGET));
-    if (next->grade.distance > wanted_distance &&
-        !(bwi_draft_fit(&next->draft, garment, wanted_distance) &&
-          bwi_draft_untangle(&next->draft) &&
-          bwi_grade_proxy(&next->grade, &next->draft.net, garment))) {
-        return false;
-    }
-    if (next->draft.net.vertex_count <= budget) {
-        next->shortfall = bwi_grade_shortfall(&next->grade, wanted_distance);
-    }
-    return true;
 }
 
 // The sheet's anchors lead from the middle of a wall to one of its own layers.
@@ -130,6 +113,7 @@ static void find_source(const attempt *made, const bwi_source *garment, uint32_t
 static bool publish(bw_proxy *proxy, const attempt *made, const bwi_source *garment) {
     const bwi_net *net = &made->draft.net;
     bwi_arena *arena = &proxy->arena;
+    bwi_arena_free(arena);
     bw_vec3 *positions = bwi_new(arena, bw_vec3, net->vertex_count);
     uint32_t *triangles =
         bwi_arena_copy(arena, net->triangles, net->corner_count, sizeof(uint32_t));
@@ -157,39 +141,71 @@ static bool publish(bw_proxy *proxy, const attempt *made, const bwi_source *garm
     return true;
 }
 
-// Tries each reach in turn until a proxy is good, and keeps the best.
+// Finishes and grades the draft, and keeps it if it is the best yet.
+static bool offer(workbench *bench, attempt *next) {
+    if (!bwi_draft_untangle(&next->draft) ||
+        !bwi_grade_proxy(&next->grade, &next->draft.net, bench->garment)) {
+        return false;
+    }
+    float shortfall = bwi_grade_shortfall(&next->grade, bench->wanted_distance);
+    bench->done = shortfall < good_enough;
+    if (!bench->done && shortfall + next->handicap >= bench->shortfall) {
+        return true;
+    }
+    bench->shortfall = shortfall + next->handicap;
+    return publish(bench->best, next, bench->garment);
+}
+
+static bool make_attempt(workbench *bench, attempt *next, const recipe *how) {
+    if (!make_sheet(next, bench, how)) {
+        return false;
+    }
+    if (next->sheet.corner_count == 0) {
+        return true;
+    }
+    if (!bwi_measure_sheet(&next->sheet, bench->budget) ||
+        !bwi_draft_make(&next->draft, &next->sheet, bench->budget)) {
+        return false;
+    }
+    bench->fewest_vertices = min_u32(bench->fewest_vertices, next->draft.net.vertex_count);
+    if (next->draft.net.vertex_count > bench->budget) {
+        return true;
+    }
+    if (!offer(bench, next)) {
+        return false;
+    }
+    // A fit that could not come close would only crumple the draft.
+    float far = next->grade.distance / bench->wanted_distance;
+    bool fits = !bench->done && far > 1 && far < 1.6f &&
+                next->grade.crossing_count < bench->budget / 32 + 1;
+    return !fits || (bwi_draft_fit(&next->draft, bench->garment, bench->wanted_distance) &&
+                     offer(bench, next));
+}
+
 static bw_status make_proxy(bw_proxy *proxy, const bwi_source *garment, uint32_t budget,
-                            bw_error *error) {
-    workbench bench = {garment, budget, .arena = bwi_arena_sibling(&proxy->arena)};
-    float least = INFINITY;
-    uint32_t fewest = UINT32_MAX;
-    bool ok = prepare(&bench);
-    for (size_t i = 0; ok && least > 0 && i < RECIPES; i++) {
-        attempt next = {.arena = bwi_arena_sibling(&proxy->arena)};
-        ok = make_attempt(&next, &bench, garment->is_cards ? &card_recipes[i] : &cloth_recipes[i]);
-        if (ok && next.shortfall < least) {
-            least = next.shortfall;
-            ok = publish(proxy, &next, garment);
-        }
-        if (next.draft.net.vertex_count > 0) {
-            fewest = min_u32(fewest, next.draft.net.vertex_count);
-        }
+                            bwi_arena *scratch, bw_error *error) {
+    const recipe *recipes = garment->is_cards ? card_recipes : cloth_recipes;
+    workbench bench = {garment, budget, .best = proxy, .shortfall = INFINITY,
+                       .fewest_vertices = UINT32_MAX};
+    bool ok = prepare(&bench, scratch);
+    for (uint32_t i = 0; ok && !bench.done && i < RECIPES; i++) {
+        attempt next = {bwi_arena_sibling(scratch), .handicap = later_handicap * (float)i};
+        ok = make_attempt(&bench, &next, &recipes[i]);
         bwi_arena_free(&next.arena);
     }
-    bwi_arena_free(&bench.arena);
     if (!ok) {
         return bwi_fail_memory(error);
     }
-    if (fewest == UINT32_MAX) {
+    if (bench.fewest_vertices == UINT32_MAX) {
         return bwi_fail(error, BW_ERROR_DEGENERATE,
                         "the garment is too thin or too scattered for a proxy of %u vertices",
                         budget);
     }
-    if (fewest > budget) {
+    if (bench.fewest_vertices > budget) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE,
                         "a budget of %u vertices is too few for the garment's pieces and openings, "
-                        "which need at least %u",
-                        budget, fewest);
+                        "which need about %u",
+                        budget, bench.fewest_vertices);
     }
     return BW_OK;
 }
@@ -217,7 +233,7 @@ bw_proxy *bw_proxy_create(const bw_proxy_def *def, const bw_allocator *allocator
     bwi_source garment;
     bw_status status = bwi_source_read(&garment, &ours, &scratch, error);
     if (status == BW_OK) {
-        status = make_proxy(&made, &garment, ours.budget, error);
+        status = make_proxy(&made, &garment, ours.budget, &scratch, error);
     }
     bwi_arena_free(&scratch);
     bw_proxy *proxy = status == BW_OK ? bwi_new(&made.arena, bw_proxy, 1) : NULL;

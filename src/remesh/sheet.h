@@ -8,6 +8,9 @@
 #include "remesh/signs.h"
 #include "remesh/source.h"
 
+// What is usual for a garment. A proxy has more only if dropping or filling them would spoil it.
+enum { BWI_MOST_PIECES = 3, BWI_MOST_BORDERS = 10 };
+
 // Lengths are shares of the garment's diagonal.
 typedef struct bwi_cut {
     const bwi_source *garment;

@@ -242,8 +242,8 @@ bw_status bwi_source_read(bwi_source *garment, const bw_proxy_def *def, bwi_aren
 bool bwi_source_covers(const bwi_source *garment, bw_vec3 point, bw_vec3 normal, float gap,
                        float reach) {
     bw_vec3 below = vec3_add_scaled(point, normal, -reach);
-    return bwi_cast_ray(&garment->tree, below, normal).distance < 2 * reach ||
-           bwi_closest_point(&garment->tree, point).distance < gap;
+    return bwi_closest_point(&garment->tree, point).distance < gap ||
+           isfinite(bwi_cast_segment(&garment->tree, below, normal, 2 * reach).distance);
 }
 
 void bwi_sample_evenly(const bwi_triangle_tree *mesh, bwi_sample *samples, uint32_t count) {

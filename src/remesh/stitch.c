@@ -31,13 +31,15 @@ typedef struct stitcher {
     bwi_arena *arena;
 } stitcher;
 
-// Infinite unless the two lie side by side in one layer.
+// Infinite unless the two lie side by side in one layer. Flakes are dense around a tight curve,
+// so a long edge that turns far is a bridge to another layer.
 static float distance_abreast(const bwi_flake *a, const bwi_flake *b) {
     bw_vec3 offset = vec3_sub(b->position, a->position);
     bw_vec3 normal = vec3_unit(vec3_add(a->facing, b->facing));
-    return vec3_dot(a->facing, b->facing) > 0.1f
-               ? vec3_length(cloud_squash(offset, normal, BWI_HEIGHT_SHARE))
-               : INFINITY;
+    float agreement = vec3_dot(a->facing, b->facing);
+    float stretch = 1 + 3 * max_float(0.7f - agreement, 0);
+    return agreement > 0.1f ? stretch * vec3_length(cloud_squash(offset, normal, BWI_HEIGHT_SHARE))
+                            : INFINITY;
 }
 
 static void find_neighbours(const stitcher *work, bwi_flake_grid *grid, uint32_t index) {
