@@ -1,7 +1,8 @@
 // Runs billow beside its peers, and prints each ratio against its target. The arguments pick among
-// the parts: skirt, crowd, chains and deform. It exits 1 when a "must" is missed.
+// the parts: skirt, crowd, chains, deform and flock. It exits 1 when a "must" is missed.
 #include "cli/bench_chains.h"
 #include "jolt_skirt.h"
+#include "scalar_flock.h"
 #include "scenes/deform_bench.h"
 #include "scenes/skirt_bench.h"
 #include "three_vrm_chains.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_TARGETS = 16 };
+enum { MAX_TARGETS = 48 };
 
 typedef struct target {
     char name[64];
@@ -168,6 +169,45 @@ static void compare_deform(table *targets) {
         "deform: time over memcpy's", result.ms / result.copy_ms, 10, 4, .is_ceiling = true};
 }
 
+static void compare_flock(table *targets) {
+    enum { SCALAR, ONE_THREAD, TWO_THREADS, LARGE, SOLVERS };
+    static const char *const names[SOLVERS] = {"scalar grid", "billow", "billow, 2 threads",
+                                               "billow"};
+    bw_error error;
+    flock_bench benches[SOLVERS];
+    flock_solver solvers[SOLVERS];
+    require(scalar_flock_create(&solvers[SCALAR], FLOCK_SIZE, &error), &error);
+    for (int i = ONE_THREAD; i < SOLVERS; i++) {
+        troupe_settings settings = troupe_settings_of_size(FLOCK_SIZE * (i == LARGE ? 10 : 1));
+        settings.world.thread_count = i == TWO_THREADS ? 2 : 1;
+        require(flock_bench_create(&benches[i], &settings, &error), &error);
+        solvers[i] = flock_bench_solver(&benches[i]);
+    }
+    flock_result results[SOLVERS];
+    troupe_report report;
+    require(flock_race(solvers, results, SOLVERS, FLOCK_FRAMES, &error), &error);
+    require(flock_bench_report(&benches[ONE_THREAD], &report, &error), &error);
+    puts("\n|  Boids | Solver             |       ms | Neighbours | As brute force |\n"
+         "|--------|--------------------|----------|------------|----------------|");
+    for (int i = 0; i < SOLVERS; i++) {
+        const char *exact = results[i].exact ? "yes" : "NO";
+        printf("| %6u | %-18s | %8.4f | %10.4f | %-14s |\n", solvers[i].size, names[i],
+               results[i].ms, results[i].neighbours, i == LARGE ? "not checked" : exact);
+        solvers[i].destroy(solvers[i].self);
+    }
+    double ms = results[ONE_THREAD].ms;
+    targets->rows[targets->count++] =
+        (target){"flock: speed over the scalar grid's", results[SCALAR].ms / ms, 4, 10,
+                 .quality_lost = !results[ONE_THREAD].exact};
+    targets->rows[targets->count++] =
+        (target){"flock: two threads over one", ms / results[TWO_THREADS].ms, .must = 1.6,
+                 .quality_lost = !results[TWO_THREADS].exact};
+    targets->rows[targets->count++] = (target){"flock: time of 200,000 over 20,000's",
+                                               results[LARGE].ms / ms, 15, .is_ceiling = true};
+    targets->rows[targets->count++] =
+        (target){"flock: bytes a boid", report.bytes_per_particle, 128, .is_ceiling = true};
+}
+
 static bool reaches(const target *row, double bound) {
     return !row->quality_lost && (row->is_ceiling ? row->value <= bound : row->value >= bound);
 }
@@ -203,10 +243,8 @@ int main(int word_count, char **words) {
         const char *name;
         void (*compare)(table *targets);
     } parts[] = {
-        {"skirt", compare_single_skirts},
-        {"crowd", compare_crowd},
-        {"chains", compare_chains},
-        {"deform", compare_deform},
+        {"skirt", compare_single_skirts}, {"crowd", compare_crowd}, {"chains", compare_chains},
+        {"deform", compare_deform},       {"flock", compare_flock},
     };
     enum { PART_COUNT = sizeof parts / sizeof *parts };
 
@@ -217,7 +255,7 @@ int main(int word_count, char **words) {
             part++;
         }
         if (part == PART_COUNT) {
-            fputs("usage: compare [skirt] [crowd] [chains] [deform]\n", stderr);
+            fputs("usage: compare [skirt] [crowd] [chains] [deform] [flock]\n", stderr);
             return 2;
         }
         named[part] = true;

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "scenes/deform_bench.h"
+#include "scenes/flock_race.h"
 #include "scenes/skirt_bench.h"
 
 #include <math.h>
@@ -72,10 +73,37 @@ static bw_status run_deform(const troupe_settings *settings, uint32_t frames, js
     return status;
 }
 
+static bw_status run_flock(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                           troupe_report *report, bw_error *error) {
+    flock_bench bench;
+    bw_status status = flock_bench_create(&bench, settings, error);
+    if (status != BW_OK) {
+        return status;
+    }
+    flock_solver solver = flock_bench_solver(&bench);
+    flock_result result;
+    double instances_ms;
+    status = flock_race(&solver, &result, 1, frames, error);
+    status = status == BW_OK ? flock_bench_time_instances(&bench, &instances_ms, error) : status;
+    status = status == BW_OK ? flock_bench_report(&bench, report, error) : status;
+    if (status == BW_OK) {
+        set_real(figures, "ms", result.ms);
+        set_real(figures, "instances_ms", instances_ms);
+        set_real(figures, "neighbours", result.neighbours);
+        if (settings->size <= FLOCK_MOST_CHECKED) {
+            json_object_set_new(figures, "equals_brute_force", json_boolean(result.exact));
+        }
+        set_real(figures, "bytes_per_boid", report->bytes_per_particle);
+    }
+    solver.destroy(solver.self);
+    return status;
+}
+
 static const benchmark benchmarks[] = {
     {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt},
     {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains},
     {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform},
+    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock},
 };
 
 static const char *benchmark_name(uint32_t index) {
@@ -201,13 +229,15 @@ static cli_exit run(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {
-    {"--size", CLI_INTEGER, "N", "Vertices. The skirt has 300, 1000 (the default) and 3000.",
-     .minimum = 1, .maximum = 1e6},
+    {"--size", CLI_INTEGER, "N",
+     "Vertices, or boids. The skirt has 300, 1000 (the default) and 3000.", .minimum = 1,
+     .maximum = 1e6},
     {"--instances", CLI_INTEGER, "N", "Characters in the world. Default: 1, or 100 for chains.",
      .minimum = 1, .maximum = 1e5},
     {"--threads", CLI_INTEGER, "N", "Threads, counting the caller. Default: 1.", .minimum = 1,
      .maximum = BW_MAX_THREADS},
-    {"--frames", CLI_INTEGER, "N", "Frames to run. Default: 600.", .minimum = 1, .maximum = 1e6},
+    {"--frames", CLI_INTEGER, "N", "Frames to run. Default: 600, or 120 for flock.", .minimum = 1,
+     .maximum = 1e6},
     {"--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu."},
     {"--kernels", CLI_TEXT, "NAME", .help = "best (the default), plain, sse2 or avx2."},
     {"--deterministic", CLI_FLAG, .help = "Uses kernels that give the same bits on any processor."},
@@ -221,7 +251,7 @@ static const cli_option options[] = {
 const cli_command cli_bench_command = {
     .name = "bench",
     .operand = "SCENE",
-    .summary = "Times the skirt, chains or deform benchmark, and scores its quality.",
+    .summary = "Times the skirt, chains, deform or flock benchmark, and scores its quality.",
     .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
     .options = {options},
     .run = run,

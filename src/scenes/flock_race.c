@@ -94,6 +94,7 @@ static void populate(const flock_bench *bench) {
                  {BW_SPECIES_ALIGNMENT, 1},
                  {BW_SPECIES_RELATIVE_ALIGNMENT, 0},
                  {BW_SPECIES_COHESION, 1},
+                 {BW_SPECIES_GRADED, 0},
                  {BW_SPECIES_MIN_SPEED, 0},
                  {BW_SPECIES_CRUISE, 0},
                  {BW_SPECIES_MAX_SPEED, FLOCK_MAX_SPEED},

@@ -48,8 +48,9 @@ LANES_INLINE v8 guide_urge(const bwi_guide *guide, v8 position, v8 velocity, f8 
     }
     v8 offset = v8_sub(v8_splat(guide->points[0]), position);
     f8 outward = f8_min(f8_mul(v8_length(offset), f8_splat(1 / guide->radius)), f8_one());
-    return guide->kind == BW_GUIDE_GOAL ? v8_scale(seek(offset, velocity, cruise_speed), outward)
-                                        : v8_toward(offset, f8_sub(f8_one(), outward));
+    return guide->kind == BW_GUIDE_GOAL
+               ? v8_scale(seek(offset, velocity, cruise_speed), f8_mul(outward, outward))
+               : v8_toward(offset, f8_sub(f8_one(), outward));
 }
 
 // `guides` has a bit for each that is present.

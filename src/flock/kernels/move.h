@@ -63,6 +63,10 @@ LANES_INLINE v8 add_own_urges(const flight *f, v8 urge, v8 air, f8 speed) {
         v8 whim = random_directions(f->plan, f->places, period);
         urge = v8_add_scaled(urge, whim, of[BW_SPECIES_WANDER]);
     }
+    if (breed_uses(&f->kind, BW_SPECIES_LEVELLING)) {
+        v8 up = v8_splat(f->flock->up);
+        urge = v8_sub_scaled(urge, up, f8_mul(v8_dot(air, up), of[BW_SPECIES_LEVELLING]));
+    }
     if (breed_uses(&f->kind, BW_SPECIES_CRUISE)) {
         f8 lack = f8_sub(f8_mul(of[BW_SPECIES_CRUISE_SPEED], f->kind.factors.y), speed);
         urge = v8_add(urge, v8_toward(air, f8_mul(lack, of[BW_SPECIES_CRUISE])));

@@ -216,10 +216,13 @@ LANES_INLINE void sum_choosily(senses *s) {
     seen->close_count = (uint32_t)close_count;
 }
 
+// Each pushes by 1 / distance. A graded push is less distance / radius^2, and so fades to nothing.
 LANES_INLINE void sum_pushes(senses *s, bool simple) {
     const sightings *seen = &s->seen;
     v8 push = s->sum.push;
     f8 coincident = s->sum.coincident;
+    f8 fading = f8_mul(s->kind.of[BW_SPECIES_GRADED],
+                       f8_rough_reciprocal(f8_max(s->room, f8_splat(SAME_POINT))));
     for (uint32_t i = 0; i < seen->close_count; i++) {
         uint32_t index = seen->indices[seen->close[i]];
         f8 square = f8_read(&seen->squares[seen->close[i]]);
@@ -228,7 +231,8 @@ LANES_INLINE void sum_pushes(senses *s, bool simple) {
             weight = f8_mul(weight, s->mood.flocks[place_species(&s->places[index])]);
         }
         coincident = f8_add(coincident, f8_keep(f8_less(square, f8_splat(SAME_POINT)), weight));
-        weight = f8_mul(weight, f8_rough_reciprocal(f8_max(square, f8_splat(SAME_POINT))));
+        weight = f8_mul(weight,
+                        f8_sub(f8_rough_reciprocal(f8_max(square, f8_splat(SAME_POINT))), fading));
         push = v8_add_scaled(push, v8_sub(s->position, v8_splat(s->places[index].at)), weight);
     }
     s->sum.push = push;
@@ -398,16 +402,36 @@ LANES_APART v8 flee_and_chase(senses *s) {
     return v8_add_scaled(v8_toward(s->sum.prey, s->kind.of[BW_SPECIES_CHASE]), s->sum.fright, fear);
 }
 
-LANES_INLINE v8 weigh_urges(senses *s) {
-    const f8 *of = s->kind.of;
+// One flockmate at 0.4 of the radius gives the whole weight, and a crowd up to this many times it.
+// With a fixed length, separation could not resist a flock that is pressed together.
+#define MOST_CROWDING 3.0f
+
+LANES_INLINE v8 separate(const senses *s) {
     v8 push = s->sum.push;
     m8 stacked = f8_less(f8_zero(), s->sum.coincident);
     if (any_lane(stacked)) {
-        push = v8_select(stacked, random_directions(s->plan, &s->places[s->first], 1), push);
+        v8 apart = v8_scale(random_directions(s->plan, &s->places[s->first], 1), f8_splat(1e6f));
+        push = v8_select(stacked, apart, push);
     }
+    f8 scale = f8_rough_rsqrt(v8_square(push));
+    if (breed_uses(&s->kind, BW_SPECIES_GRADED)) {
+        f8 graded = f8_min(f8_mul(f8_sqrt(s->room), f8_splat(0.5f)),
+                           f8_mul(scale, f8_splat(MOST_CROWDING)));
+        scale = f8_select(f8_less(f8_zero(), s->kind.of[BW_SPECIES_GRADED]), graded, scale);
+    }
+    return v8_scale(push, f8_mul(scale, s->kind.of[BW_SPECIES_SEPARATION]));
+}
+
+// Graded, it has its whole weight when the centre is half a radius away.
+LANES_INLINE v8 cohere(const senses *s) {
     v8 inward = v8_sub_scaled(s->sum.positions, s->position, s->sum.count);
-    v8 urge = v8_add(v8_toward(push, of[BW_SPECIES_SEPARATION]), align(s));
-    urge = v8_add(urge, v8_toward(inward, of[BW_SPECIES_COHESION]));
+    f8 half = f8_mul(f8_mul(s->sum.count, s->kind.of[BW_SPECIES_GRADED]), f8_splat(0.5f));
+    f8 square = f8_max(v8_square(inward), f8_mul(f8_mul(half, half), s->sight));
+    return v8_scale(inward, f8_mul(s->kind.of[BW_SPECIES_COHESION], f8_rough_rsqrt(square)));
+}
+
+LANES_INLINE v8 weigh_urges(senses *s) {
+    v8 urge = v8_add(v8_add(separate(s), align(s)), cohere(s));
     return s->mood.met || s->plan->threat_count ? v8_add(urge, flee_and_chase(s)) : urge;
 }
 
