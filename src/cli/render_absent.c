@@ -1,5 +1,6 @@
 // Stands in for the commands that draw, in a build without the renderer's packages.
 #include "cli/commands.h"
+#include "cli/render_bench.h"
 #include "cli/render_demo.h"
 #include "cli/render_report.h"
 #include "cli/render_textures.h"
@@ -55,6 +56,12 @@ bool cli_film_demo(const char *operand, const char *gif_path) {
 bw_status cli_add_texture(bw_setup *setup, const char *setup_path, const char *name,
                           bw_error *error) {
     (void)setup, (void)setup_path, (void)name;
+    return refuse(error);
+}
+
+bw_status cli_bench_metaballs(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                              troupe_report *report, bw_error *error) {
+    (void)settings, (void)frames, (void)figures, (void)report;
     return refuse(error);
 }
 

@@ -2,6 +2,8 @@
 
 #include "render/artist_flock.h"
 
+#include "render/artist_liquid.h"
+
 #include <string.h>
 
 static const float FIELD_OF_VIEW = 0.7f;
@@ -10,6 +12,7 @@ static const struct {
     const char *kind;
     artist *draw;
 } artists[] = {
+    {"liquid", artist_draw_liquid},
     {"flock", artist_flock},
 };
 

@@ -88,7 +88,7 @@ typedef struct metaball_layer {
     float gloss; // From 0, for flat colour, to 1.
 } metaball_layer;
 
-enum { MAX_METABALL_LAYERS = 3 };
+enum { MAX_METABALL_LAYERS = 8 };
 
 // As bw_flock_read_instances writes it.
 typedef struct herd_instance {

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "scenes/show_flock.h"
+#include "scenes/show_liquid.h"
 
 #include <stdio.h>
 
@@ -9,8 +10,8 @@ static const float DEGREE = BWI_PI / 180;
 
 const show_kind *show_kind_at(uint32_t index) {
     static const show_kind *const kinds[] = {
+        &show_liquid_kind,
         &show_flock,
-        NULL,
     };
     return index < sizeof kinds / sizeof(const show_kind *) ? kinds[index] : NULL;
 }

@@ -259,6 +259,53 @@ TEST(a_mesh_that_a_chain_moves_can_be_dragged_too) {
     assert_int_equal(desktop_finish(), 0);
 }
 
+// 100 pixels a metre, with no gravity.
+#define POOL(color)                                                                                \
+    "{\"world\": {\"gravity\": [0, 0]}, \"camera\": {\"center\": [0, 0], \"size\": [3.2, 2.4]}, "  \
+    "\"liquid\": {\"spacing\": 0.04, \"foam_speed\": 0, \"damping\": 2, "                          \
+    "\"materials\": {\"oil\": {\"color\": \"#00c000\"}}, \"groups\": [{\"shape\": \"circle\", "    \
+    "\"radius\": 0.3, \"position\": [-0.8, 0.4], \"color\": \"" color "\"}]}}"
+
+static patch liquid(pixel_filter *color) {
+    return find_pixels(desktop_screen(), color);
+}
+
+static bool stirring_has_moved_it(void) {
+    drag(3, 50, 80, 60, 80);
+    for (int x = 70; x <= 110; x += 10) {
+        xdotool("sleep 0.03 mousemove --window WINDOW %d 80", x);
+    }
+    xdotool("mouseup 3");
+    return liquid(is_blue).x > 85;
+}
+
+TEST(the_mouse_stirs_a_liquid_and_pours_the_chosen_one) {
+    write_text("pool.json", POOL("#0000ff"));
+    desktop_start((const char *const[]){"view", "pool.json", "--size", "320x240", NULL});
+    desktop_find_window();
+    await(text_area() > 300);
+    xdotool("key h");
+    await(text_area() < 100 && fabsf(liquid(is_blue).x - 80) < 2);
+    await(stirring_has_moved_it());
+    assert_int_equal(liquid(is_green).area, 0);
+    xdotool("key m mousemove --window WINDOW 270 30 mousedown 1");
+    await(liquid(is_green).area > 300);
+    assert_near(liquid(is_green).x, 270, 20);
+    xdotool("mouseup 1 key r");
+    await(liquid(is_green).area == 0 && fabsf(liquid(is_blue).x - 80) < 2);
+}
+
+TEST(saving_a_scene_reloads_it_and_a_broken_edit_keeps_the_last_good_one) {
+    write_text("pool.json", POOL("blue"));
+    await(alarm_area() > 5000 && strstr(desktop_log(), "pool.json: liquid.groups[0].color: "));
+    xdotool("key space r");
+    await(paused_at() == 0 && liquid(is_blue).area > 2000);
+    write_text("pool.json", POOL("#00ff00"));
+    await(alarm_area() == 0 && liquid(is_green).area > 2000);
+    xdotool("key Escape");
+    assert_int_equal(desktop_finish(), 0);
+}
+
 TEST(a_lost_device_ends_it_with_a_clear_error) {
     setenv("LD_LIBRARY_PATH", FAILING_VULKAN_FOLDER, 1);
     setenv("SUBMISSIONS_BEFORE_LOSS", "4", 1);
@@ -285,6 +332,8 @@ int main(void) {
         cmocka_unit_test(a_minimised_window_comes_back_with_what_was_saved_meanwhile),
         cmocka_unit_test(escape_closes_it_with_nothing_to_report),
         cmocka_unit_test(a_mesh_that_a_chain_moves_can_be_dragged_too),
+        cmocka_unit_test(the_mouse_stirs_a_liquid_and_pours_the_chosen_one),
+        cmocka_unit_test(saving_a_scene_reloads_it_and_a_broken_edit_keeps_the_last_good_one),
         cmocka_unit_test(a_lost_device_ends_it_with_a_clear_error),
     };
     return cmocka_run_group_tests(tests, open_desktop, close_desktop);

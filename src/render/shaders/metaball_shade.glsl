@@ -9,7 +9,7 @@ vec4 shade(vec4 field, vec2 slope) {
     float coverage = clamp(0.5 + (field.a - metaballs.threshold) / steepness, 0, 1);
 
     // Only a rim is lit. Deeper in, the slope would show each particle.
-    float rim = 1 - smoothstep(metaballs.threshold, metaballs.threshold + 1, field.a);
+    float rim = 1 - smoothstep(metaballs.threshold, 1.9 * metaballs.threshold + 0.35, field.a);
     float facing = dot(-slope, TO_LIGHT) / max(length(slope), 1 / metaballs.reach);
     float light = metaballs.gloss * rim * facing;
     vec3 color = field.rgb / max(field.a, 1e-4);
