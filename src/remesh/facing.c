@@ -41,8 +41,31 @@ static void diffuse(const outfitter *work, const bw_vec3 *values, bw_vec3 *next,
     }
 }
 
-// Normals spread along the surface, never across a gap. Around a thin tube they cancel, and what
-// was taken after a few rounds is all that is left.
+// Diffusion keeps the sum of values over shares. These make that the sum of normals by area, and a
+// flat piece's values about 1 long.
+static void start_diffusion(const outfitter *work, bw_vec3 *values, float *shares) {
+    const bwi_cloud *cloud = work->cloud;
+    double conductance = 0;
+    double total_size = 0;
+    for (uint32_t i = 0; i < work->seams->count; i++) {
+        bwi_bond seam = work->seams->items[i];
+        shares[seam.a] += seam.weight;
+        shares[seam.b] += seam.weight;
+        conductance += 2 * seam.weight;
+    }
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        float size = cloud->flakes[i].area / (cloud->spacing * cloud->spacing);
+        shares[i] = 1 / (shares[i] + size);
+        values[i] = vec3_scale(cloud->flakes[i].normal, size * shares[i]);
+        total_size += size;
+    }
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        values[i] = vec3_scale(values[i], (float)(1 + conductance / total_size));
+    }
+}
+
+// Normals spread along the surface, never across a gap. Around a thin tube they cancel, and there
+// the values after a few rounds take over.
 static bool smooth_facings(const outfitter *work) {
     bwi_cloud *cloud = work->cloud;
     bw_vec3 *values = bwi_new(work->arena, bw_vec3, cloud->count);
@@ -51,16 +74,7 @@ static bool smooth_facings(const outfitter *work) {
     if (work->arena->failed) {
         return false;
     }
-    for (uint32_t i = 0; i < work->seams->count; i++) {
-        shares[work->seams->items[i].a] += work->seams->items[i].weight;
-        shares[work->seams->items[i].b] += work->seams->items[i].weight;
-    }
-    for (uint32_t i = 0; i < cloud->count; i++) {
-        // Diffusion keeps the sum of values over shares, which is then that of normals by area.
-        float size = cloud->flakes[i].area / (cloud->spacing * cloud->spacing);
-        shares[i] = 1 / (shares[i] + size);
-        values[i] = vec3_scale(cloud->flakes[i].normal, size * shares[i]);
-    }
+    start_diffusion(work, values, shares);
     float spacings = min_float(widest_pleat, 5.5f * work->reach) / cloud->spacing;
     uint32_t rounds = (uint32_t)(2.5f * spacings * spacings) + 2;
     for (uint32_t round = 0; round < rounds; round++) {
@@ -74,8 +88,9 @@ static bool smooth_facings(const outfitter *work) {
     }
     for (uint32_t i = 0; i < cloud->count; i++) {
         bwi_flake *flake = &cloud->flakes[i];
+        float share = max_float(0.4f - 1.2f * vec3_length(values[i]), 0.08f);
         flake->facing =
-            vec3_unit_or(vec3_add_scaled(values[i], flake->facing, 0.1f), vec3(0, 1, 0));
+            vec3_unit_or(vec3_add_scaled(values[i], flake->facing, share), vec3(0, 1, 0));
     }
     return true;
 }

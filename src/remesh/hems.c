@@ -29,6 +29,21 @@ static void smooth_vertex(bwi_net *sheet, uint32_t vertex) {
     slide(sheet, vertex, vec3_scale(vec3_sub(mean, sheet->positions[vertex]), 0.4f));
 }
 
+// Heights are along the mean of two normals, as in pressing, so bumps go and curves stay.
+static void flatten_vertex(bwi_net *sheet, uint32_t vertex) {
+    bw_vec3 normal = sheet->knots[vertex].normal;
+    float height = 0;
+    float count = 0;
+    for (uint32_t c = sheet->fans[vertex]; c != BW_NONE; c = net_turn(sheet, c)) {
+        uint32_t other = net_head(sheet, c);
+        height += vec3_dot(vec3_sub(sheet->positions[other], sheet->positions[vertex]),
+                           vec3_add(normal, sheet->knots[other].normal));
+        count += 2;
+    }
+    sheet->positions[vertex] =
+        vec3_add_scaled(sheet->positions[vertex], normal, 0.5f * height / count);
+}
+
 static void update_normal(bwi_net *sheet, uint32_t vertex) {
     bw_vec3 faces = {0, 0, 0};
     bw_vec3 around = {0, 0, 0};
@@ -59,6 +74,7 @@ void bwi_finish_hems(bwi_net *sheet, const bwi_source *garment, float spacing) {
     for (uint32_t round = 0; round < SMOOTHINGS; round++) {
         for (uint32_t v = 0; v < sheet->vertex_count; v++) {
             smooth_vertex(sheet, v);
+            flatten_vertex(sheet, v);
             update_normal(sheet, v);
         }
     }

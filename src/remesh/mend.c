@@ -8,7 +8,8 @@
 
 // Areas, in squares of the edge.
 static const float largest_scrap = 2.5f;
-static const float largest_hole = 0.6f;
+static const float largest_tear = 0.6f;
+static const float smallest_opening = 0.25f;
 static const float smallest_outline = 0.15f;
 static const float smallest_cuff = 0.02f;
 
@@ -66,6 +67,7 @@ typedef struct border {
     bw_vec3 center;
     bwi_knot knot; // The mean of those around it.
     float area;    // Of a fan from the centre.
+    bool is_clear; // There is a way through it.
     float covered; // The part of that where the garment has cloth.
 } border;
 
@@ -101,7 +103,10 @@ static border measure_border(const bwi_net *sheet, const bwi_cut *cut, uint32_t 
         }
         v = next;
     } while (v != first);
-    loop.kind = flare > 0.5f ? CUFF : HOLE;
+    float clearance = bwi_closest_point(&cut->garment->tree, loop.knot.anchor).distance;
+    loop.is_clear = BWI_PI * clearance * clearance > 0.12f * loop.area &&
+                    (flare > 0.75f || loop.covered < 0.93f * loop.area);
+    loop.kind = flare > 0.5f && (loop.is_clear || loop.area > square_of(cut)) ? CUFF : HOLE;
     loop.kind = -opening > max_float(0.2f * loop.area, smallest_outline * square_of(cut))
                     ? OUTLINE
                     : loop.kind;
@@ -109,9 +114,13 @@ static border measure_border(const bwi_net *sheet, const bwi_cut *cut, uint32_t 
 }
 
 static bool is_flaw(const border *loop, float square) {
-    return loop->kind == HOLE
-               ? loop->area < largest_hole * square || loop->covered > 0.7f * loop->area
-               : loop->kind == CUFF && loop->area < smallest_cuff * square;
+    if (loop->kind != HOLE) {
+        return loop->kind == CUFF && loop->area < smallest_cuff * square;
+    }
+    if (loop->area < largest_tear * square) {
+        return !loop->is_clear || loop->area < smallest_opening * square;
+    }
+    return loop->covered > 0.7f * loop->area;
 }
 
 // The sheet's arrays, with room to grow.

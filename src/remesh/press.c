@@ -96,18 +96,23 @@ bool bwi_cloud_press(bwi_cloud *cloud, float reach, bwi_arena *arena) {
     return true;
 }
 
+// A wall that faces back at the flake is another limb's, as is whatever lies beyond it.
 static bool is_hidden(bwi_flake_grid *grid, const bwi_flake *flake, float spacing) {
+    float layer = INFINITY;
+    float wall = INFINITY;
     uint32_t count = bwi_flake_grid_search(grid, flake->position);
     for (uint32_t i = 0; i < count; i++) {
         const bwi_flake *other = &grid->flakes[grid->found[i]];
         bw_vec3 offset = vec3_sub(other->position, flake->position);
         float height = vec3_dot(offset, other->facing);
-        if (height > spacing && vec3_dot(other->facing, flake->facing) > -0.5f &&
-            vec3_dot(offset, offset) - height * height < 0.5f * spacing * spacing) {
-            return true;
+        float aside = (vec3_dot(offset, offset) - height * height) / (spacing * spacing);
+        if (vec3_dot(other->facing, flake->facing) > -0.5f) {
+            layer = height > spacing && aside < 0.5f ? min_float(layer, height) : layer;
+        } else if (height < spacing && aside < 2) {
+            wall = min_float(wall, fabsf(height));
         }
     }
-    return false;
+    return layer < wall;
 }
 
 bool bwi_cloud_peel(bwi_cloud *cloud, float depth, bwi_arena *arena) {

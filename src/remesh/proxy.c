@@ -13,7 +13,8 @@ enum { FINEST_BUDGET = 1200, RECIPES = 4 };
 
 // Lengths and areas are shares of the garment's diagonal and its square.
 static const float widest_spacing = 0.009f;
-static const float largest_sheet = 0.8f; // A garment with more area has it in pleats and layers.
+static const float largest_sheet = 0.8f;  // A garment with more area has it in pleats and layers.
+static const float longest_edge = 0.055f; // Pressing over more would crease a sleeve.
 static const float most_flakes = 40000;
 static const float distance_of_one_vertex = 0.42f; // What is wanted falls as the budget's root.
 
@@ -79,13 +80,15 @@ static bool prepare(workbench *bench, bwi_arena *arena) {
 
 static bool make_sheet(attempt *next, const workbench *bench, const recipe *how) {
     bwi_arena *arena = &next->arena;
-    bwi_cut cut = {bench->garment, bench->edge,
-                   max_float(how->reach * bench->edge, 1.6f * bench->cloud.spacing), how->gap};
+    bwi_cut cut = {
+        bench->garment, bench->edge,
+        max_float(how->reach * min_float(bench->edge, longest_edge), 1.6f * bench->cloud.spacing),
+        how->gap};
     bwi_cloud cloud;
     bool ok = bwi_cloud_copy(&cloud, &bench->cloud, arena) &&
               (!how->bundle || bwi_face_radially(&cloud, arena)) &&
               bwi_cloud_press(&cloud, cut.reach, arena) &&
-              bwi_cloud_peel(&cloud, 1.6f * cut.reach, arena) &&
+              bwi_cloud_peel(&cloud, max_float(1.6f * cut.reach, 0.55f * cut.edge), arena) &&
               bwi_cloud_thin(&cloud, 1.35f * cloud.spacing, arena) &&
               bwi_stitch(&next->sheet, &cloud, &cut, arena) && bwi_mend(&next->sheet, &cut);
     if (ok) {
