@@ -170,7 +170,8 @@ typedef struct bw_liquid_group_state {
     float angular_velocity;
 } bw_liquid_group_state;
 
-// Where the particles' components go. Null skips one. The order changes from frame to frame.
+// Where the particles' components go. Null skips one. Their order changes from frame to frame, and
+// points and quads are drawn in the same order.
 typedef struct bw_particle_layout {
     uint32_t size;
     uint32_t capacity;    // Particles that the buffers have room for.

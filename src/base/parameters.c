@@ -147,7 +147,7 @@ static const bw_parameter liquid_table[BWI_LIQUID_PARAMETERS] = {
         "Multiplies the world's gravity."),
     [BW_LIQUID_DAMPING] = REAL("damping", "1/s", 0, 0, 1000,
         "How fast all motion decays, as for a puddle seen from above."),
-    [BW_LIQUID_COMPRESSION] = REAL("compression", "", 0.001f, 0.02f, 0.2f,
+    [BW_LIQUID_COMPRESSION] = REAL("compression", "", 0.001f, 0.02f, 0.1f,
         "The share of its volume that the liquid may lose. A quarter takes twice the substeps."),
     [BW_LIQUID_MAX_SUBSTEPS] = INTEGER("max_substeps", "", 1, 64, 1000,
         "The most substeps in a step. A liquid that needs more becomes softer."),
@@ -157,11 +157,11 @@ static const bw_parameter liquid_table[BWI_LIQUID_PARAMETERS] = {
         "A liquid that stays slower than this for half a second sleeps. 0 keeps it awake."),
     [BW_LIQUID_RETIRE_OLDEST] = BOOLEAN("retire_oldest", 0,
         "A full liquid makes room by removing its oldest particles, but for fixed ones."),
-    [BW_LIQUID_DRAW_RADIUS] = REAL("draw_radius", "spacings", 0.5f, 1.75f, 8,
+    [BW_LIQUID_DRAW_RADIUS] = REAL("draw_radius", "spacings", 0.5f, 2.4f, 8,
         "How far a particle's density reaches in a drawing. More is smoother."),
-    [BW_LIQUID_DRAW_THRESHOLD] = REAL("draw_threshold", "", 0.01f, 0.7f, 100,
+    [BW_LIQUID_DRAW_THRESHOLD] = REAL("draw_threshold", "", 0.01f, 0.85f, 100,
         "The density at the drawn surface. Over 1, lone particles vanish."),
-    [BW_LIQUID_DRAW_CELL] = REAL("draw_cell", "spacings", 0.1f, 0.5f, 8,
+    [BW_LIQUID_DRAW_CELL] = REAL("draw_cell", "spacings", 0.1f, 0.75f, 8,
         "The side of the squares that find the outline and the mesh."),
 };
 

@@ -63,11 +63,16 @@ void bwi_edge_kick(bwi_tally *tally, const bwi_edge *edge, uint32_t slot) {
     float closeness = BWI_WALL_RANGE - max_float(vec2_length(away) - edge->radius, 0);
     bw_vec2 kick = vec2_scale(normal, liquid->pressure[slot] * BWI_WALL_WEIGHT * closeness);
     float viscosity = fixture->friction > 0 ? trait_of(liquid, BWI_VISCOSITY, slot) : 0;
-    if (viscosity > 0 || fixture->reports_contacts) {
+    float friction = min_float(fixture->friction, trait_of(liquid, BWI_FRICTION, slot));
+    if (viscosity > 0 || friction > 0 || fixture->reports_contacts) {
         bw_vec2 relative = vec2_sub(edge_velocity(edge, local, liquid->tempo.seconds),
                                     motion_velocity(&liquid->motion, slot));
         float drag = viscosity * liquid->tempo.trait_scale * BWI_WALL_WEIGHT * closeness;
-        kick = vec2_add_scaled(kick, relative, drag);
+        float most = friction * max_float(vec2_dot(kick, normal), 0);
+        bw_vec2 shift = vec2(liquid->memory.shift_x[slot], liquid->memory.shift_y[slot]);
+        bw_vec2 held = vec2_add_scaled(relative, shift, fixture->moves ? 0 : -2 * liquid->tempo.firmness);
+        float grip = clamp_float(vec2_cross(normal, held) / 2, -most, most);
+        kick = vec2_add_scaled(vec2_add_scaled(kick, relative, drag), vec2_left(normal), grip);
         if (fixture->reports_contacts) {
             note_touch(liquid, fixture, slot, normal, vec2_dot(relative, normal));
         }

@@ -2,6 +2,8 @@
 #include "liquid/kernels.h"
 #include "liquid/stages.h"
 
+#include <string.h>
+
 enum { ROWS = 3 };
 
 // Keeps bands in ascending order, and joins those that overlap, so that no pair is met twice.
@@ -97,6 +99,15 @@ static void reorder(void *context, bwi_chunk chunk) {
         new.allowance[slot] = old.allowance[source];
         new.ids[slot] = old.ids[source];
     }
+    if (liquid->mixture.most[BWI_FIRMNESS] == 0) {
+        memset(&new.shift_x[chunk.first], 0, (chunk.end - chunk.first) * sizeof(float));
+        memset(&new.shift_y[chunk.first], 0, (chunk.end - chunk.first) * sizeof(float));
+        return;
+    }
+    for (uint32_t slot = chunk.first; slot < chunk.end; slot++) {
+        new.shift_x[slot] = old.shift_x[order[slot]];
+        new.shift_y[slot] = old.shift_y[order[slot]];
+    }
 }
 
 static void spread_traits(const bwi_liquid *liquid, bwi_chunk chunk) {
@@ -129,7 +140,7 @@ void bwi_contacts_find(bwi_liquid *liquid, const bwi_liquid_time *time) {
     bwi_grid_points points = {{liquid->motion.x, liquid->motion.y, NULL},
                               1,
                               liquid->count,
-                              BWI_REACH,
+                              liquid->mixture.reach,
                               (uint32_t)TUNE(13, 4)};
     bwi_grid_sort(&liquid->grid, &points, hand);
     bwi_pass(hand, liquid->count, BWI_LIQUID_GRAIN, reorder, liquid);

@@ -12,7 +12,7 @@ enum { MOST_EVENTS = 1 << 24, SAMPLES = 16 };
 // In spacings. Within this distance of the anchor, a float resolves 1/8000 of a spacing.
 static const float anchor_leash = 1024;
 
-float bwi_tune[32];
+float bwi_tune[48];
 
 void bw_liquid_def_init(bw_liquid_def *def, uint32_t size) {
     const bw_liquid_def defaults = {
@@ -71,6 +71,8 @@ static bwi_memory new_memory(bwi_liquid *liquid) {
     memory.strain = new_lanes(liquid);
     memory.eased = new_lanes(liquid);
     memory.allowance = new_lanes(liquid);
+    memory.shift_x = new_lanes(liquid);
+    memory.shift_y = new_lanes(liquid);
     memory.ids = bwi_new(&liquid->arena, uint32_t, liquid->def.capacity);
     return memory;
 }
@@ -115,7 +117,7 @@ static void allocate_ids(bwi_liquid *liquid) {
 }
 
 bw_status bwi_liquid_init(bwi_liquid *liquid, const bw_liquid_def *def, bw_error *error) {
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < 48; i++) {
         char n[8] = {'T', (char)('0' + i / 10), (char)('0' + i % 10), 0};
         bwi_tune[i] = getenv(n) ? strtof(getenv(n), NULL) : -1;
     }
@@ -180,6 +182,7 @@ static void park(const bwi_liquid *liquid, ptrdiff_t first, ptrdiff_t end) {
             motions[i]->x[slot] = motions[i]->y[slot] = BWI_PARKED;
             motions[i]->vx[slot] = motions[i]->vy[slot] = 0;
             memories[i]->strain[slot] = memories[i]->eased[slot] = memories[i]->allowance[slot] = 0;
+            memories[i]->shift_x[slot] = memories[i]->shift_y[slot] = 0;
         }
         liquid->pressure[slot] = 0;
     }

@@ -41,12 +41,14 @@ typedef struct bwi_memory {
     float *strain;    // in the last substep
     float *eased;     // The strain of late, less the allowance.
     float *allowance; // Strain that makes no pressure: overlap that is being eased out.
+    float *shift_x, *shift_y; // Recent displacement. It is kept up only where there are discs.
     uint32_t *ids;
 } bwi_memory;
 
 // What a material is to the kernels. Only a liquid that is not plain has them by slot.
 typedef enum bwi_trait {
     BWI_INVERSE_MASS,
+    BWI_LOOSE_MASS, // 0 in a solid.
     BWI_VISCOSITY,
     BWI_TENSION,
     BWI_FRICTION,
@@ -218,6 +220,7 @@ typedef struct bwi_tempo {
     float ease;         // How far the eased strain follows.
     float relief;       // The share of an allowance that is taken back,
     float relief_limit; // while the strain past it is below this.
+    float usual_strain; // At the bottom of a pool.
     bool absorbs;       // A jump in strain comes of an edit, and goes to the allowance.
     bw_vec2 fall;
     float keep; // of the velocity
@@ -270,6 +273,8 @@ typedef struct bwi_liquid_state {
 typedef struct bwi_mixture {
     uint32_t present, rigid, mixing; // A bit for each material.
     bool plain;                      // One mass, and nothing but pressure.
+    bool separates; // Loose particles differ in mass.
+    float reach; // of contacts
     float unit_mass;                 // In kilograms.
     float traits[BW_MATERIAL_COUNT][BWI_TRAITS];
     float bond_stiffness[BW_MATERIAL_COUNT];

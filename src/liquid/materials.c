@@ -13,7 +13,7 @@ static const preset presets[BW_MATERIAL_CUSTOM] = {
     [BW_MATERIAL_WATER] = {"water", 0x2f8fe8ff, {0}},
     [BW_MATERIAL_OIL]   = {"oil",   0xe8c93aff, {[BW_MATERIAL_DENSITY] = 600}},
     [BW_MATERIAL_HONEY] = {"honey", 0xd9861cff, {[BW_MATERIAL_DENSITY] = 1400,
-                                                 [BW_MATERIAL_VISCOSITY] = 0.03f}},
+                                                 [BW_MATERIAL_VISCOSITY] = 0.08f}},
     [BW_MATERIAL_SLIME] = {"slime", 0x63d14cff, {[BW_MATERIAL_VISCOSITY] = 0.002f,
                                                  [BW_MATERIAL_TENSION] = 15}},
     [BW_MATERIAL_PAINT] = {"paint", 0xe0403aff, {[BW_MATERIAL_MIXING] = 4}},
@@ -21,7 +21,7 @@ static const preset presets[BW_MATERIAL_CUSTOM] = {
                                                  [BW_MATERIAL_FRICTION] = 0.6f,
                                                  [BW_MATERIAL_POWDER] = 1}},
     [BW_MATERIAL_JELLY] = {"jelly", 0xe8508cff, {[BW_MATERIAL_FRICTION] = 0.6f,
-                                                 [BW_MATERIAL_STIFFNESS] = 3e4f}},
+                                                 [BW_MATERIAL_STIFFNESS] = 6e4f}},
     [BW_MATERIAL_WOOD]  = {"wood",  0x9c6b3fff, {[BW_MATERIAL_DENSITY] = 600,
                                                  [BW_MATERIAL_FRICTION] = 0.6f,
                                                  [BW_MATERIAL_RIGID] = 1}},
@@ -31,10 +31,10 @@ static const preset presets[BW_MATERIAL_CUSTOM] = {
 // clang-format on
 
 // The kinematic viscosity that a drag of 1 between neighbours gives: the sum of (h - r) r^2 / 4.
-static const float viscosity_of_drag = 1.42f;
+static const float viscosity_of_drag = 0.97f;
 
-// The surface tension that a pull of 1 gives, as measured by the depth of a puddle.
-#define tension_of_pull TUNE(15, 0.08f)
+// The surface tension that a pull of 1 gives: a third of the integral of its force times r^3.
+static const float tension_of_pull = 4.63f;
 
 // The Young's modulus of a square lattice with springs of 1 on its sides and diagonals.
 static const float modulus_of_bonds = 1.5f;
@@ -93,17 +93,20 @@ static void blend_in(bwi_mixture *mixture, int material, const float *values, fl
     float density = values[BW_MATERIAL_DENSITY];
     float *traits = mixture->traits[material];
     traits[BWI_INVERSE_MASS] = fixed ? 0 : unit / (density * spacing * spacing);
+    bool solid = fixed || rigid || values[BW_MATERIAL_STIFFNESS] > 0;
+    traits[BWI_LOOSE_MASS] = solid ? 0 : density * spacing * spacing / unit;
+    mixture->separates |= !solid && mixture->most[BWI_LOOSE_MASS] > 0 && traits[BWI_LOOSE_MASS] != mixture->most[BWI_LOOSE_MASS];
     traits[BWI_VISCOSITY] = values[BW_MATERIAL_VISCOSITY] * density / (unit * viscosity_of_drag);
     traits[BWI_TENSION] = values[BW_MATERIAL_TENSION] / (unit * spacing * tension_of_pull);
     traits[BWI_FRICTION] = values[BW_MATERIAL_FRICTION];
-    traits[BWI_FIRMNESS] = (float)(fixed || rigid || powder || values[BW_MATERIAL_STIFFNESS] > 0);
+    traits[BWI_FIRMNESS] = (float)(solid || powder);
     traits[BWI_PACKING] = powder ? BWI_GRAIN_STRAIN : 0;
     mixture->bond_stiffness[material] = values[BW_MATERIAL_STIFFNESS] / (unit * modulus_of_bonds);
     mixture->most_bond_stiffness =
         max_float(mixture->bond_stiffness[material], mixture->most_bond_stiffness);
     for (int trait = 0; trait < BWI_TRAITS; trait++) {
         mixture->most[trait] = max_float(traits[trait], mixture->most[trait]);
-        mixture->plain &= traits[trait] == (float)(trait == BWI_INVERSE_MASS);
+        mixture->plain &= traits[trait] == (float)(trait <= BWI_LOOSE_MASS);
     }
     mixture->present |= 1u << material;
     mixture->rigid |= (uint32_t)rigid << material;
@@ -119,6 +122,7 @@ void bwi_mixture_update(bwi_liquid *liquid) {
             blend_in(&liquid->mixture, material, liquid->state.materials[material], spacing);
         }
     }
+    liquid->mixture.reach = (liquid->mixture.most[BWI_TENSION] > 0 ? BWI_TENSION_RANGE : BWI_RANGE) + BWI_SKIN;
 }
 
 void bwi_particle_set_tint(const bwi_liquid *liquid, uint32_t slot, const float tint[4]) {
@@ -139,7 +143,7 @@ typedef struct mixing {
 static void spread_tints(void *context, bwi_chunk chunk) {
     const mixing *work = context;
     const bwi_liquid *liquid = work->liquid;
-    const float closeness_at_rest = 4.3f; // Summed over a particle's neighbours.
+    const float closeness_at_rest = 3.14f; // Summed over a particle's neighbours.
     for (uint32_t slot = chunk.first; slot < chunk.end; slot++) {
         const uint16_t *tint = life_at(liquid, slot)->tint;
         motion_set_position(&liquid->spare_motion, slot, vec2(tint[0], tint[1]));

@@ -12,17 +12,18 @@
 #ifndef BILLOW_LIQUID_MODEL_H
 #define BILLOW_LIQUID_MODEL_H
 
-// At this range a square and a hexagonal packing of one density are equally crowded, within 1%.
-#define BWI_RANGE 1.75f
-#define BWI_REST_CROWDING 5.7635f // in a square packing
-#define BWI_CROWDING_SLOPE 4.8995f
+// At this range a square and a hexagonal packing of one density are crowded nearly alike.
+#define BWI_RANGE 1.6f
+#define BWI_REST_CROWDING 4.138f // in a square packing
+#define BWI_CROWDING_SLOPE 3.451f
 
-// Contacts are found out to here, which lets them serve for several substeps.
-#define BWI_REACH TUNE(0, 2.0f)
+// Contacts are found this far beyond their range, which lets them serve for several substeps.
+#define BWI_SKIN TUNE(0, 0.25f)
 
-// A collider at distance d adds WEIGHT (RANGE - d)^2, which matches a mirror image of the packing.
-#define BWI_WALL_RANGE 0.8217f
-#define BWI_WALL_WEIGHT 7.616f
+// A collider at distance d adds WEIGHT (RANGE - d)^2. That is the crowding of a mirror image of the
+// packing, moved out by 0.05, so that pressure bears the load before a particle touches.
+#define BWI_WALL_RANGE 0.8f
+#define BWI_WALL_WEIGHT 6.94f
 #define BWI_RADIUS 0.5f
 
 // Strain that is newer than BWI_EASE_TIME counts for this much more, as in a standard linear solid.
@@ -36,14 +37,19 @@
 // Grains one spacing wide pack this much tighter than liquid.
 #define BWI_GRAIN_STRAIN 0.16f
 
+// How far a disc gives before it slides.
+#define BWI_GRIP_DISTANCE TUNE(6, 0.1f)
+
+#define BWI_TENSION_RANGE 3.0f
+
 // Shares of a pair's speed along their line that a substep removes: always, and as they approach.
-#define BWI_PAIR_DAMPING TUNE(4, 0.02f)
-#define BWI_IMPACT_DAMPING TUNE(5, 0.1f)
+#define BWI_PAIR_DAMPING TUNE(4, 0.03f)
+#define BWI_IMPACT_DAMPING TUNE(5, 0.15f)
 
 // Unused lanes are parked here, out of everything's range.
 #define BWI_PARKED 1e15f
 
-extern float bwi_tune[32];
+extern float bwi_tune[48];
 #define TUNE(i, v) (bwi_tune[i] < 0 ? (v) : bwi_tune[i])
 
 #endif

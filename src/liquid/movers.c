@@ -203,7 +203,7 @@ float bwi_movers_begin_step(bwi_liquid *liquid, const bwi_liquid_time *time, dou
         float travel = aim(liquid, fixture, time->step_seconds, fraction);
         fixture->is_near =
             travel > 0 && fixture->materials &&
-            is_near_particles(liquid, fixture, (travel + BWI_REACH) * liquid->def.spacing);
+            is_near_particles(liquid, fixture, (travel + BWI_RANGE) * liquid->def.spacing);
         if (fixture->is_near && travel > (fixture->mover.is_body ? unfelt_shift : 0)) {
             furthest = max_float(travel, furthest);
             liquid_wake(liquid);

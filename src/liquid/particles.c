@@ -155,6 +155,7 @@ void bwi_particle_put(bwi_liquid *liquid, uint32_t slot, bw_vec2 position) {
     liquid->memory.strain[slot] = -1;
     liquid->memory.eased[slot] = 0;
     liquid->memory.allowance[slot] = 0;
+    liquid->memory.shift_x[slot] = liquid->memory.shift_y[slot] = 0;
     liquid->before[liquid->memory.ids[slot]] = position;
     liquid->state.edited = true;
     liquid_disturb(liquid);
@@ -179,6 +180,36 @@ uint32_t bwi_particle_add(bwi_liquid *liquid, const bw_particle_def *def, bw_vec
     return slot;
 }
 
+// How far liquid could spread from a point along x, one way, up to a limit.
+static float room_to_spread(const bwi_liquid *liquid, bw_vec2 from, float limit,
+                            bw_material material) {
+    float room = 0;
+    float stride = limit;
+    for (int i = 0; i < 8; i++) {
+        stride /= 2;
+        bw_vec2 to = vec2(from.x + room + stride, from.y);
+        room += bwi_fixtures_block(liquid, from, to, material, NULL) ? 0 : stride;
+    }
+    return fabsf(room);
+}
+
+// The depth at which new particles would settle between the colliders beside them. Stiffness is
+// chosen for that at once. A column that is free to fall over would need more only for a moment.
+static float settled_depth(const bwi_liquid *liquid, bwi_box2 box, uint32_t count,
+                           bw_material material) {
+    const float widest_spread = 8;
+    const uint32_t too_few_to_matter = 32;
+    if (count < too_few_to_matter) {
+        return 0;
+    }
+    float width = box.upper.x - box.lower.x + 1;
+    float limit = widest_spread * width;
+    bw_vec2 middle = vec2_lerp(box.lower, box.upper, 0.5f);
+    float room = room_to_spread(liquid, middle, limit, material) +
+                 room_to_spread(liquid, middle, -limit, material);
+    return min_float((float)count / clamp_float(room, width, limit), box.upper.y - box.lower.y + 1);
+}
+
 void bwi_particles_welcome(bwi_liquid *liquid, uint32_t first) {
     bwi_box2 box = box2_empty();
     uint32_t free_count = 0;
@@ -191,7 +222,7 @@ void bwi_particles_welcome(bwi_liquid *liquid, uint32_t first) {
             free_count++;
         }
     }
-    float depth = min_float(box.upper.y - box.lower.y + 1, 2 * sqrtf((float)free_count));
+    float depth = settled_depth(liquid, box, free_count, (bw_material)label_at(liquid, first)->material);
     liquid->state.new_depth = max_float(depth, liquid->state.new_depth);
     liquid_expect_speed(liquid, fastest);
 }
@@ -211,6 +242,8 @@ void bwi_particle_remove(bwi_liquid *liquid, uint32_t slot) {
     memory->strain[slot] = memory->strain[last];
     memory->eased[slot] = memory->eased[last];
     memory->allowance[slot] = memory->allowance[last];
+    memory->shift_x[slot] = memory->shift_x[last];
+    memory->shift_y[slot] = memory->shift_y[last];
     memory->ids[slot] = memory->ids[last];
     liquid->slots[memory->ids[slot]] = slot;
     liquid->slots[id] = BW_NONE;

@@ -106,10 +106,11 @@ static void emit(bwi_liquid *liquid, bwi_emitter *emitter, float seconds) {
     bw_vec2 mouth = place_to_solver(liquid, emitter->place);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = i / emitter->row_length;
-        // A little scatter keeps a stream from stacking up in perfect columns.
+        // In perfect rows, a falling stream would pull apart into a ladder.
         float scatter = (float)((uint32_t)liquid->state.births * 0x9e3779b9u >> 16) / 65536 - 0.5f;
         float across = (float)(i % emitter->row_length) - (float)(emitter->row_length - 1) / 2;
-        bw_vec2 offset = vec2(lead - (float)row, across + 0.04f * scatter);
+        float stagger = i % emitter->row_length % 2 ? 0.65f : 0.15f;
+        bw_vec2 offset = vec2(lead - (float)row + stagger + 0.3f * scatter, across + 0.1f * scatter);
         bw_vec2 position = vec2_add(mouth, vec2_turn(forward, offset));
         bw_vec2 start = vec2_add(mouth, vec2_turn(forward, vec2(0, offset.y)));
         bool blocked = bwi_fixtures_block(liquid, start, position, particle.material, NULL);

@@ -9,11 +9,11 @@
 static const float slowest_sound = 120;
 
 // In seconds: how soon stiffness answers too much compression, and too little.
-#define stiffening_time TUNE(18, 0.25f)
+#define stiffening_time TUNE(18, 3.0f)
 #define softening_time TUNE(19, 1.0f)
 
 // A disc's spring, over the square of the speed of sound.
-#define disc_stiffness TUNE(20, 0.3f)
+#define disc_stiffness TUNE(20, 0.5f)
 
 // An oscillator of frequency w and damping rate d is stable while (w dt)^2 + 2 d dt is under 4. The
 // rest is kept for the damping of pairs, and for the stiffening of liquid that is struck.
@@ -35,10 +35,11 @@ static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float g
     const bwi_liquid_state *state = &liquid->state;
     float most = state->parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing;
     float flow = min_float(max_float(state->crowded_speed, collider_speed), most);
-    float standing =
-        sqrtf(gravity * state->new_depth / (2 * state->parameters[BW_LIQUID_COMPRESSION]));
+    const float pressure_of_pull = 10.6f; // Inside a drop.
+    float pressure = gravity * state->new_depth / 2 + pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
+    float standing = sqrtf(pressure / state->parameters[BW_LIQUID_COMPRESSION]);
     return max_float(max_float(follow_compression(liquid, seconds), slowest_sound),
-                     max_float(TUNE(22, 1.0f) * flow, standing));
+                     max_float(TUNE(22, 0.8f) * flow, standing));
 }
 
 // The longest stable substep. Each term is the highest mode of a lattice of such particles.
@@ -47,7 +48,7 @@ static float longest_substep(const bwi_mixture *mixture, float sound_speed) {
     float frequency_square =
         square * (1 + BWI_SUDDEN_SHARE + 6 * disc_stiffness * mixture->most[BWI_FIRMNESS]) +
         TUNE(23, 8) * mixture->most[BWI_TENSION] + 8 * mixture->most_bond_stiffness;
-    float damping = 6 * mixture->most[BWI_VISCOSITY];
+    float damping = 5 * mixture->most[BWI_VISCOSITY];
     return budget / (damping + sqrtf(damping * damping + budget * frequency_square));
 }
 
@@ -76,7 +77,8 @@ void bwi_tempo_choose(bwi_liquid *liquid, const bwi_liquid_time *time, float col
                                 .ease = min_float(seconds / BWI_EASE_TIME, 0.5f),
                                 .relief = relief_rate * seconds,
                                 .relief_limit = 3 * parameters[BW_LIQUID_COMPRESSION],
-                                .absorbs = state->edited,
+                                .usual_strain = 2 * parameters[BW_LIQUID_COMPRESSION],
+.absorbs = state->edited,
                                 .fall = vec2_scale(gravity, seconds),
                                 .keep = 1 / (1 + parameters[BW_LIQUID_DAMPING] * seconds),
                                 .max_speed = parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing};

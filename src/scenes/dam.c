@@ -5,6 +5,8 @@
 #include "base/maths.h"
 #include "scenes/timings.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 enum { MOST_SOLVERS = 4, COLUMNS = 32, FRONT_RANK = 5 };
 
 // Martin and Moyce (1952), "An experimental study of the collapse of liquid columns on a rigid
@@ -186,6 +188,7 @@ static void follow_front(tank *it, float width, timings *times, surge_result *re
         }
         double lag = result->frames - surge_table[i][0] / frame_time;
         double miss = (front + (before - front) * lag) / surge_table[i][1] - 1;
+        if (getenv("V")) printf("%.3f ", miss);
         result->front_rms += miss * miss / TIMES;
         result->front_worst = fabs(miss) > fabs(result->front_worst) ? miss : result->front_worst;
     }

@@ -3,6 +3,7 @@
 #define BILLOW_LIQUID_KERNELS_MOVE_H
 
 #include "liquid/kernels/edges.h"
+#include "liquid/kernels/materials.h"
 
 // The momentum that pressure and damping give a block in a substep.
 LANES_INLINE w8 pressure_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position,
@@ -25,50 +26,10 @@ LANES_INLINE w8 pressure_impulse(const bwi_liquid *liquid, uint32_t slot, w8 pos
     return sum;
 }
 
-// The same for what other materials add: viscosity, the repulsion that keeps surface tension from
-// clumping particles, and the touch and friction of discs.
-static w8 material_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position, w8 velocity) {
-    const bwi_flow motion = liquid->motion;
-    const bwi_tempo *tempo = &liquid->tempo;
-    f8 viscosity = trait_at(liquid, BWI_VISCOSITY, slot);
-    f8 tension = trait_at(liquid, BWI_TENSION, slot);
-    f8 friction = trait_at(liquid, BWI_FRICTION, slot);
-    f8 firmness = trait_at(liquid, BWI_FIRMNESS, slot);
-    f8 allowance = f8_load(liquid->memory.allowance + slot);
-    w8 sum = {f8_zero(), f8_zero()};
-    FOR_DIAGONALS(start, liquid, slot) {
-        pair8 pair = pair_at(&motion, start, position);
-        w8 normal = w8_scale(pair.offset, pair.inverse);
-        w8 relative = w8_sub(w8_load(motion.vx, motion.vy, start), velocity);
-        f8 closing = w8_dot(relative, normal);
-        f8 excused = f8_max(allowance, f8_load_any(liquid->memory.allowance + start));
-        f8 width = f8_nmadd(excused, f8_splat(2), f8_splat(1));
-        f8 overlap = f8_max(f8_sub(width, pair.distance), f8_zero());
-
-        f8 firm = f8_max(firmness, trait_at(liquid, BWI_FIRMNESS, start));
-        f8 damping = f8_mul(
-            closing, f8_min(f8_mul(overlap, f8_splat(TUNE(6, 100))), f8_splat(TUNE(7, 0.15f))));
-        f8 touch =
-            f8_mul(firm, f8_max(f8_madd(overlap, f8_splat(tempo->firmness), damping), f8_zero()));
-        f8 skin = f8_mul(f8_min(tension, trait_at(liquid, BWI_TENSION, start)),
-                         f8_splat(tempo->trait_scale * TUNE(8, 2)));
-        sum = w8_add_scaled(
-            sum, normal,
-            f8_madd(skin, f8_max(f8_sub(overlap, f8_splat(TUNE(9, 0.05f))), f8_zero()), touch));
-
-        w8 slip = w8_add_scaled(relative, normal, f8_sub(f8_zero(), closing));
-        f8 grip = f8_mul(touch, f8_min(friction, trait_at(liquid, BWI_FRICTION, start)));
-        f8 held = f8_min(f8_mul(grip, f8_rough_rsqrt(w8_square(slip))), f8_splat(TUNE(10, 0.2f)));
-        f8 drag = f8_mul(f8_add(viscosity, trait_at(liquid, BWI_VISCOSITY, start)),
-                         f8_mul(pair.closeness, f8_splat(tempo->trait_scale / 2)));
-        sum = w8_add_scaled(w8_add_scaled(sum, slip, held), relative, drag);
-    }
-    return sum;
-}
-
-// A particle in a heap feels many more pairs than a substep can bear, so it acts as if heavier.
-LANES_INLINE f8 mobility_at(f8 strain) {
-    return f8_div(f8_splat(1), f8_max(f8_madd(strain, f8_splat(2), f8_splat(0.2f)), f8_splat(1)));
+// A particle that is hard pressed is stiffer than a substep can bear, so it acts as if heavier.
+LANES_INLINE f8 mobility_at(const bwi_tempo *tempo, f8 strain) {
+    f8 excess = f8_max(f8_sub(strain, f8_splat(tempo->usual_strain)), f8_zero());
+    return f8_div(f8_splat(1), f8_madd(excess, f8_splat(4), f8_splat(1)));
 }
 
 // Particles on one point have no direction to part in, so those in a heap are jogged.
@@ -90,7 +51,7 @@ LANES_INLINE void move_block(const bwi_liquid *liquid, uint32_t slot) {
     w8 velocity = w8_load(motion->vx, motion->vy, slot);
     w8 impulse = pressure_impulse(liquid, slot, position, velocity);
     f8 strain = f8_load(liquid->memory.strain + slot);
-    f8 mobility = mobility_at(strain);
+    f8 mobility = mobility_at(tempo, strain);
     m8 moves = is_live(position);
     if (!liquid->mixture.plain) {
         f8 inverse_mass = trait_at(liquid, BWI_INVERSE_MASS, slot);

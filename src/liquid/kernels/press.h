@@ -101,11 +101,22 @@ LANES_INLINE f8 find_pressure(const bwi_liquid *liquid, uint32_t slot, f8 crowdi
     f8 pressure =
         f8_mul(f8_clamp(felt, f8_zero(), f8_splat(BWI_MOST_STRAIN)), f8_splat(tempo->stiffness));
     if (!plain) {
-        f8 pull = f8_mul(trait_at(liquid, BWI_TENSION, slot), f8_splat(tempo->trait_scale));
-        pressure = f8_madd(f8_min(strain, f8_zero()), pull, pressure);
+        // Grains bear their load as discs, which have friction. Pressure has none.
+        m8 is_grain = f8_less(f8_zero(), trait_at(liquid, BWI_PACKING, slot));
+        pressure = f8_mul(pressure, f8_select(is_grain, f8_splat(TUNE(35, 0.1f)), f8_splat(1)));
     }
     f8_store(liquid->pressure + slot, pressure);
     return load;
+}
+
+// A displacement fades over the distance that a disc slides, so it is remembered only at rest.
+LANES_INLINE void update_shift(const bwi_liquid *liquid, uint32_t slot) {
+    const bwi_memory *memory = &liquid->memory;
+    w8 travel = w8_scale(w8_load(liquid->motion.vx, liquid->motion.vy, slot),
+                         f8_splat(liquid->tempo.seconds));
+    f8 fading = f8_madd(f8_sqrt(w8_square(travel)), f8_splat(1 / BWI_GRIP_DISTANCE), f8_splat(1));
+    w8 shift = w8_add(w8_load(memory->shift_x, memory->shift_y, slot), travel);
+    w8_store(memory->shift_x, memory->shift_y, slot, w8_scale(shift, f8_div(f8_splat(1), fading)));
 }
 
 static void press(const bwi_liquid *liquid, uint32_t first, uint32_t end, bwi_gauge *gauge) {
@@ -121,6 +132,9 @@ static void press(const bwi_liquid *liquid, uint32_t first, uint32_t end, bwi_ga
             crowding = f8_madd(f8_mul(closeness, closeness), f8_splat(BWI_WALL_WEIGHT), crowding);
         }
         loads = f8_add(loads, find_pressure(liquid, slot, crowding));
+        if (liquid->mixture.most[BWI_FIRMNESS] > 0) {
+            update_shift(liquid, slot);
+        }
         w8_store(liquid->kick_x, liquid->kick_y, slot, (w8){f8_zero(), f8_zero()});
     }
     for (uint32_t block = 0; block < BWI_PATCH_BLOCKS; block++) {

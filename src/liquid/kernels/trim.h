@@ -4,15 +4,16 @@
 
 #include "liquid/kernels/pairs.h"
 
-LANES_INLINE int32_t is_idle(const bwi_flow *motion, ptrdiff_t start, w8 position) {
+LANES_INLINE int32_t is_idle(const bwi_flow *motion, ptrdiff_t start, w8 position, f8 limit) {
     w8 offset = w8_sub(position, w8_load(motion->x, motion->y, start));
-    return m8_bits(f8_less(w8_dot(offset, offset), f8_splat(BWI_REACH * BWI_REACH))) == 0;
+    return m8_bits(f8_less(w8_dot(offset, offset), limit)) == 0;
 }
 
 // It looks at a fixed number at each end, because a branch on each would be mispredicted.
 static void trim(const bwi_liquid *liquid, uint32_t first, uint32_t end) {
     enum { DEPTH = 3 };
     const bwi_flow motion = liquid->motion;
+    f8 limit = f8_splat(liquid->mixture.reach * liquid->mixture.reach);
     for (uint32_t slot = first; slot < end; slot += BWI_LANES) {
         w8 position = w8_load(motion.x, motion.y, slot);
         bwi_band *bands = liquid->contacts[slot / BWI_LANES].bands;
@@ -24,8 +25,8 @@ static void trim(const bwi_liquid *liquid, uint32_t first, uint32_t end) {
             int32_t front = 1;
             int32_t back = 1;
             for (int32_t i = 0; i < DEPTH; i++) {
-                front &= is_idle(&motion, whole.first + i, position);
-                back &= is_idle(&motion, whole.end - 1 - i, position);
+                front &= is_idle(&motion, whole.first + i, position, limit);
+                back &= is_idle(&motion, whole.end - 1 - i, position, limit);
                 band->first += front;
                 band->end -= back;
             }
