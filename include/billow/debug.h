@@ -14,12 +14,12 @@ typedef enum bw_overlay {
     BW_OVERLAY_MASK = 1 << 5,         // The map of `parameter`, as a heat map up to its highest.
     BW_OVERLAY_STRETCH = 1 << 6,      // Edge stretch, as a heat map from 0 to 10%.
     BW_OVERLAY_NORMALS = 1 << 7,
-    BW_OVERLAY_BOIDS = 1 << 8,    // Each as a point, with a line for the next 0.1 s of its way.
-    BW_OVERLAY_GUIDES = 1 << 9,   // A flock's goals, attractors, paths and bounds.
     BW_OVERLAY_BACKSTOP = 1 << 9, // Up to 96 planes a cloth, with their normals.
     BW_OVERLAY_PLANES = 1 << 10,  // The same for collider planes.
     BW_OVERLAY_LAYERS = 1 << 11,  // The same for places on the layer below, and 10 spheres.
     BW_OVERLAY_PROXY = 1 << 12,   // The edges of the mesh that is simulated; red where it is fixed.
+    BW_OVERLAY_BOIDS = 1 << 13,   // Each as a point, with a line for the next 0.1 s of its way.
+    BW_OVERLAY_GUIDES = 1 << 14,  // A flock's goals, attractors, paths and bounds.
 } bw_overlay;
 
 // Points are in the world, less `origin`. A null callback is skipped.

@@ -24,7 +24,7 @@ const cli_option cli_look_options[] = {
     {"--find", CLI_FLAG, .help = "Simulates what a bake would find, if no garment is named."},
     {"--show", CLI_TEXT, "OVERLAY,...", .repeats = true,
      .help = "Any of particles, constraints, colliders, tethers, max-distance, mask, stretch, "
-             "normals, contacts, backstop, planes, layers and proxy."},
+             "normals, contacts, backstop, planes, layers, proxy, boids and guides."},
     {"--mask", CLI_TEXT, "PARAMETER",
      .help = "Shows this parameter's map as the mask. Default: max_distance."},
     {0},

@@ -4,9 +4,10 @@ static const float PARTICLE_SIZE = 4;
 static const float FAINT = 0.1f;
 
 const char *overlay_name(uint32_t index) {
-    static const char *const names[] = {
-        "particles", "constraints", "colliders", "tethers", "max-distance", "mask", "stretch",
-        "normals",   "contacts",    "backstop",  "planes",  "layers",       "proxy"};
+    static const char *const names[] = {"particles",    "constraints", "colliders", "tethers",
+                                        "max-distance", "mask",        "stretch",   "normals",
+                                        "contacts",     "backstop",    "planes",    "layers",
+                                        "proxy",        "boids",       "guides"};
     return index < sizeof names / sizeof *names ? names[index] : NULL;
 }
 

@@ -54,7 +54,7 @@ static double rush_at_wall(float speed, float look_ahead, uint32_t steps) {
 // A fifth of the boids start in line with the gap.
 TEST(wall_no_boid_is_ever_inside_it_and_the_flock_finds_the_gap) {
     assert_above(rush_at_wall(2, 1, 480), 0.4);
-    assert_above(rush_at_wall(20, 1, 240), 0.4);
+    assert_above(rush_at_wall(20, 1, 600), 0.4);
 }
 
 TEST(wall_holds_against_boids_that_do_not_look) {

@@ -97,6 +97,7 @@ LANES_APART void find_nearest(const shortlist *near, const bwi_flock *flock, con
 LANES_INLINE v8 way_around(v8 normal, v8 heading, bw_vec3 up) {
     v8 bias = v8_add_scaled(v8_cross(v8_splat(up), heading), v8_splat(vec3_perpendicular(up)),
                             f8_splat(0.01f));
+    bias = v8_scale(bias, f8_abs(v8_dot(normal, heading)));
     v8 aside =
         v8_toward(v8_add_scaled(v8_across(normal, heading), bias, f8_splat(0.01f)), f8_one());
     return v8_toward(v8_add_scaled(aside, normal, f8_splat(0.5f)), f8_one());
