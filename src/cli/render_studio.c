@@ -93,20 +93,24 @@ frame studio_frame(studio *self, const viewpoint *framed_from) {
     return contents;
 }
 
-static void write_caption(lettering *text, float picture_width, const char *caption) {
+pixel studio_veil(const studio *self) {
+    bool dark = self->show && (self->show->backdrop & 0xc0c0c000) == 0;
+    return pixel_from_hex(dark ? self->show->backdrop >> 8 : STAGE_BACKDROP);
+}
+
+static void write_caption(lettering *text, float picture_width, pixel veil, const char *caption) {
     float line = text->font->line_height;
     float left = 0.7f * line;
     for (int row = 0; *caption; row++) {
         float top = line * (0.5f + (float)row);
         float width = picture_width - line;
-        lettering_veil(text, left, top, min_float(lettering_measure(text, caption), width),
-                       pixel_from_hex(STAGE_BACKDROP));
+        lettering_veil(text, left, top, min_float(lettering_measure(text, caption), width), veil);
         caption = lettering_line(text, left, top, width, pixel_from_hex(0xc8cedb), caption);
     }
 }
 
 bw_status studio_shoot(studio *self, const char *caption, picture *image, bw_error *error) {
-    write_caption(&self->lettering, (float)self->look.width, caption);
+    write_caption(&self->lettering, (float)self->look.width, studio_veil(self), caption);
     frame contents = studio_frame(self, &self->look.angle);
     return self->arena.failed ? bwi_fail_memory(error)
                               : renderer_draw_picture(self->renderer, &contents, image, error);

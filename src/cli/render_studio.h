@@ -86,6 +86,9 @@ static inline moment studio_moment(const studio *self) {
     return self->kind->describe(self);
 }
 
+// The colour behind text, which is pale, so it is always dark.
+pixel studio_veil(const studio *self);
+
 // Poses everything at the present moment, with the overlays if it is `simulated`, and no text.
 bw_status studio_pose(studio *self, bool simulated, bw_error *error);
 

@@ -15,6 +15,7 @@ typedef struct column {
     lettering *text;
     float left, top;
     float indent, width; // Of the second part of a row, and of the whole.
+    pixel veil;
 } column;
 
 static void write_row(column *rows, const char *key, uint32_t color, const char *format, ...)
@@ -27,7 +28,7 @@ static void write_row(column *rows, const char *key, uint32_t color, const char 
     vsnprintf(meaning, sizeof meaning, format, arguments);
     va_end(arguments);
     float length = min_float(rows->indent + lettering_measure(rows->text, meaning), rows->width);
-    lettering_veil(rows->text, rows->left, rows->top, length, pixel_from_hex(STAGE_BACKDROP));
+    lettering_veil(rows->text, rows->left, rows->top, length, rows->veil);
     lettering_line(rows->text, rows->left, rows->top, rows->indent, pixel_from_hex(DIM), key);
     lettering_line(rows->text, rows->left + rows->indent, rows->top, rows->width - rows->indent,
                    pixel_from_hex(color), meaning);
@@ -94,7 +95,7 @@ static void list_show_keys(const viewer *self, column *rows) {
         write_row(rows, "M", LIVE, "%s", playing->choice_name);
     }
     write_row(rows, "right drag", PLAIN, "%s", tools[BUTTON_OTHER] ? tools[BUTTON_OTHER] : "pan");
-    write_row(rows, "middle drag", PLAIN, "pan");
+    write_row(rows, "wheel drag", PLAIN, "pan");
 }
 
 static void list_keys(const viewer *self, column *rows) {
@@ -141,14 +142,16 @@ static void show_file_error(viewer *self, float margin) {
 void viewer_write_panel(viewer *self) {
     lettering *text = &self->studio.lettering;
     float line = text->font->line_height;
+    pixel veil = studio_veil(&self->studio);
     float margin = MARGIN * line;
     float timings_left = (float)self->studio.look.width - TIMINGS_WIDTH * line - margin;
     if (self->panel_shown) {
-        column keys = {text, margin, margin, KEY_COLUMN * line, PANEL_WIDTH * line};
+        column keys = {text, margin, margin, KEY_COLUMN * line, PANEL_WIDTH * line, veil};
         list_keys(self, &keys);
     }
     if (self->panel_shown && timings_left > PANEL_WIDTH * line) {
-        column timings = {text, timings_left, margin, KEY_COLUMN * line, TIMINGS_WIDTH * line};
+        column timings = {text, timings_left, margin, KEY_COLUMN * line, TIMINGS_WIDTH * line,
+                          veil};
         list_timings(self, &timings);
     }
     if (self->file_error.status != BW_OK) {

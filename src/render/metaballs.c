@@ -178,13 +178,39 @@ bool metaballs_splat(painter *self, const frame *contents) {
     return true;
 }
 
+// Outside the box around a layer's particles, its field is empty.
+static VkRect2D reach_of(const metaball_layer *layer, const frame *contents) {
+    const uint32_t sides[2] = {contents->width, contents->height};
+    uint32_t stride = metaballs_use_quads(layer->method) ? 4 : 1;
+    uint32_t ends[2][2];
+    for (int axis = 0; axis < 2; axis++) {
+        float side = (float)sides[axis];
+        float margin = layer->reach + side / (float)field_side(layer, sides[axis]) + 1;
+        float lowest = INFINITY;
+        float highest = -INFINITY;
+        for (uint32_t i = 0; i < vertex_count(layer); i += stride) {
+            lowest = min_float(layer->vertices[i].center[axis], lowest);
+            highest = max_float(layer->vertices[i].center[axis], highest);
+        }
+        float start = clamp_float(lowest - margin, 0, side);
+        ends[axis][0] = (uint32_t)start;
+        ends[axis][1] = (uint32_t)clamp_float(highest + margin, start, side);
+    }
+    return (VkRect2D){{(int32_t)ends[0][0], (int32_t)ends[1][0]},
+                      {ends[0][1] - ends[0][0], ends[1][1] - ends[1][0]}};
+}
+
 void metaballs_draw(painter *self, const frame *contents) {
     for (uint32_t i = 0; i < contents->metaball_count; i++) {
         const metaball_layer *layer = &contents->metaballs[i];
         const texture *field = has_field(layer) ? &self->metaballs.fields[i].texture : NULL;
         pipeline_kind kind = has_field(layer) ? PIPELINE_METABALL_SURFACE : PIPELINE_METABALL_PLAIN;
         if (layer->particle_count > 0 && bind(self, kind, contents, i, field)) {
+            const VkRect2D whole = {.extent = {contents->width, contents->height}};
+            const VkRect2D part = has_field(layer) ? reach_of(layer, contents) : whole;
+            vkCmdSetScissor(self->gpu->commands, 0, 1, &part);
             vkCmdDraw(self->gpu->commands, 3, 1, 0, 0);
+            vkCmdSetScissor(self->gpu->commands, 0, 1, &whole);
         }
     }
 }

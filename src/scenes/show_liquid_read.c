@@ -138,6 +138,9 @@ static void read_material(reading *read, section *materials, const char *name) {
         return;
     }
     like = like == BW_NONE ? index : like;
+    if (index >= BW_MATERIAL_CUSTOM && state->colors[like] == 0) {
+        section_require(&object, "color");
+    }
     state->colors[index] = section_color(&object, "color", state->colors[like]);
     for (uint32_t i = 0; i < bw_parameter_count(BW_PARAMETERS_MATERIAL); i++) {
         bw_material_parameter parameter = (bw_material_parameter)i;

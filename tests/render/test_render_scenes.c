@@ -51,7 +51,7 @@ TEST(a_picture_shows_liquid_and_colliders_where_the_file_puts_them) {
     patch bar = find_color(&image, 0xff0000);
     assert_near(ball.x, 100, 2);
     assert_near(ball.y, 50, 2);
-    assert_near(ball.area, BWI_PI * 30 * 30, 0.1 * BWI_PI * 30 * 30);
+    assert_between(sqrt((double)ball.area / BWI_PI), 29, 33); // The surface is about a spacing out.
     assert_near(bar.area, 100 * 20, 120);
     assert_near(bar.y, 125, 1);
 }
