@@ -98,6 +98,33 @@ KIND_TEST(a_skirt_rests_on_a_raised_leg) {
     actor_destroy(&hero);
 }
 
+// Along the normal of the skirt's cone, which widens by a third of its drop.
+static float deepest_sinking(const actor *hero) {
+    float deepest = 0;
+    for (uint32_t i = 0; i < hero->body.info->particle_count; i++) {
+        bw_vec3 rest = hero->rest[i];
+        bw_vec3 level = vec3_unit(vec3(rest.x, 0, rest.z));
+        bw_vec3 outward = vec3_unit(vec3(level.x, 1.0f / 3, level.z));
+        deepest = max_float(deepest, vec3_dot(vec3_sub(rest, hero->points[i]), outward));
+    }
+    return deepest;
+}
+
+KIND_TEST(a_skirt_rests_on_a_backstop_and_sinks_without_one) {
+    fixture skirt = fixture_of_kind(kind);
+    fixture_set(&skirt, BW_CLOTH_BACKSTOP, 0.005f);
+    fixture_set(&skirt, BW_CLOTH_HOLD_SHAPE, 0);
+    fixture_set(&skirt, BW_CLOTH_ANGLE_FREQUENCY, 0);
+    actor hero = actor_alone(&skirt);
+    assert_rests_for_a_minute(&hero);
+    assert_between(deepest_sinking(&hero), 0.004, 0.006);
+    actor_set_cloth(&hero, BW_CLOTH_BACKSTOP, 1000);
+    run_for(hero.world, 3);
+    actor_read(&hero);
+    assert_above(deepest_sinking(&hero), 0.02);
+    actor_destroy(&hero);
+}
+
 static actor holding(const cloth_kind *kind, float share) {
     fixture cloth = fixture_of_kind(kind);
     fixture_set(&cloth, BW_CLOTH_HOLD_SHAPE, share);
@@ -122,6 +149,8 @@ int main(void) {
         FOR_EVERY_KIND(cloth_rests_pinched_between_two_capsules),
         FOR_KIND(a_skirt_rests_on_a_raised_leg, skirt),
         FOR_KIND(a_skirt_rests_on_a_raised_leg, chain_skirt),
+        FOR_KIND(a_skirt_rests_on_a_backstop_and_sinks_without_one, skirt),
+        FOR_KIND(a_skirt_rests_on_a_backstop_and_sinks_without_one, chain_skirt),
         FOR_KIND(a_shape_that_is_held_sags_under_a_millimetre, styled_hair),
         FOR_KIND(a_shape_that_is_held_sags_under_a_millimetre, skirt),
         FOR_SPRINGS(a_shape_that_is_held_sags_under_a_millimetre),

@@ -1,0 +1,160 @@
+// A coat 1 cm outside the skirt spins at 360 degrees a second for 3 s, and stops dead.
+#include "support/fixtures.h"
+
+#include "mesh/closest.h"
+#include "mesh/triangle.h"
+
+enum { COAT_COLUMNS = 28, COAT_ROWS = 9, COAT_PARTICLES = COAT_COLUMNS * COAT_ROWS };
+
+static const builder_joint body[] = {
+    {"Root", BW_NONE, {0, 0, 0}},
+    {"Leg.L", 0, {0.075f, 0.92f, 0}},
+    {"Leg.R", 0, {-0.075f, 0.92f, 0}},
+};
+
+static builder_vertex cone_vertex(const void *outset, float u, float v) {
+    float radius = lerp_float(0.15f, 0.3f, v) + *(const float *)outset;
+    float angle = 2 * BWI_PI * u;
+    return (builder_vertex){
+        .position = {radius * bwi_sin(angle), 1 - 0.45f * v, radius * bwi_cos(angle)}};
+}
+
+// The coat is listed first, and has another mesh and a heavier cloth, so the two swing apart.
+static fixture coat_and_skirt(void) {
+    const float outsets[] = {0.01f, 0};
+    fixture clothes = {.setup = bw_setup_create(NULL, NULL)};
+    builder build;
+    builder_start(&build, body, 3, NULL);
+    builder_add_surface(
+        &build, &(builder_surface){BUILDER_TUBE, COAT_COLUMNS, COAT_ROWS, cone_vertex, outsets});
+    builder_end_mesh(&build, "Coat", NULL);
+    builder_add_surface(&build, &(builder_surface){BUILDER_TUBE, SKIRT_COLUMNS, SKIRT_ROWS,
+                                                   cone_vertex, outsets + 1});
+    builder_end_mesh(&build, "Skirt", NULL);
+    assert_ok(builder_finish(&build, &clothes.model));
+    clothes.garment = bw_setup_add_garment(clothes.setup, "Coat");
+    fixture_set(&clothes, BW_CLOTH_DENSITY, 0.6f);
+    bw_setup_add_garment(clothes.setup, "Skirt");
+    for (uint32_t leg = 1; leg < 3; leg++) {
+        setup_add_capsule(clothes.setup, body[leg].name, vec3(0, 0, 0), 0.07f, vec3(0, -0.8f, 0),
+                          0.07f);
+    }
+    return clothes;
+}
+
+// By brute force. A vertex whose nearest point is on the hem is below the skirt, and on no side.
+static float share_on_wrong_side(wearer *coat) {
+    bw_vec3 skirt[SKIRT_COLUMNS * SKIRT_ROWS];
+    bw_cloth lower = bw_character_cloth(coat->world, coat->character, 1);
+    const bw_cloth_info *info = bw_cloth_describe(coat->world, lower);
+    assert_ok(bw_cloth_read_particles(coat->world, lower, (bw_output){.data = &skirt->x},
+                                      SKIRT_COLUMNS * SKIRT_ROWS));
+    bwi_arena arena;
+    bwi_arena_init(&arena, NULL, NULL);
+    bwi_triangle_tree tree;
+    assert_true(
+        bwi_triangle_tree_build(&tree, skirt, info->triangles, info->triangle_count, &arena));
+    const bw_vec3 *points = wearer_read(coat);
+    uint32_t wrong = 0;
+    for (uint32_t i = 0; i < COAT_PARTICLES; i++) {
+        bwi_closest near = bwi_closest_point(&tree, points[i]);
+        const uint32_t *corners = &info->triangles[3 * near.triangle];
+        bool on_hem = true;
+        for (int k = 0; k < 3; k++) {
+            on_hem &= near.weights[k] == 0 || corners[k] >= SKIRT_COLUMNS * (SKIRT_ROWS - 1);
+        }
+        wrong += !on_hem &&
+                 vec3_dot(vec3_sub(points[i], near.point), triangle_cross(skirt, corners)) < 0;
+    }
+    bwi_arena_free(&arena);
+    return (float)wrong / COAT_PARTICLES;
+}
+
+typedef struct outcome {
+    float worst, last; // Shares on the wrong side.
+    float widest;      // The coat's hem.
+} outcome;
+
+static outcome spin_and_stop(fixture *clothes) {
+    wearer coat = wearer_alone(clothes);
+    outcome result = {0};
+    run_for(coat.world, 1);
+    for (int frame = 1; frame <= 4 * 60; frame++) {
+        bw_placement root = bw_placement_identity();
+        float angle = 2 * BWI_PI * min_float((float)frame * FRAME, 3);
+        root.rotation = bwi_quat_from_rotation_vector(vec3(0, angle, 0));
+        assert_ok(bw_character_set_pose(coat.world, coat.character, &root, coat.skeleton->rest, 3));
+        assert_ok(bw_world_step(coat.world, FRAME));
+        result.last = share_on_wrong_side(&coat);
+        result.worst = max_float(result.worst, result.last);
+        bw_vec3 hem = coat.particles[COAT_PARTICLES - 1];
+        result.widest = max_float(result.widest, vec3_length(vec3(hem.x, 0, hem.z)));
+    }
+    wearer_destroy(&coat);
+    return result;
+}
+
+TEST(a_coat_stays_outside_a_spinning_skirt) {
+    fixture clothes = coat_and_skirt();
+    outcome result = spin_and_stop(&clothes);
+    assert_below(result.worst, 0.01);
+    assert_below(result.last, 0);
+    assert_above(result.widest, 0.3);
+}
+
+TEST(without_layers_the_skirt_comes_through) {
+    fixture clothes = coat_and_skirt();
+    bw_setup_set_list(clothes.setup, clothes.garment, "over");
+    assert_above(spin_and_stop(&clothes).worst, 0.1);
+}
+
+// The spheres' centres are the coat's own rest positions, since both follow the root.
+TEST(a_coat_stays_within_its_spheres) {
+    fixture clothes = coat_and_skirt();
+    fixture_set(&clothes, BW_CLOTH_LAYER_RADIUS, 0.02f);
+    fixture_set(&clothes, BW_CLOTH_LAYER_GAP, 0);
+    wearer coat = wearer_alone(&clothes);
+    bw_cloth skirt = bw_character_cloth(coat.world, coat.character, 1);
+    assert_ok(bw_cloth_set(coat.world, skirt, BW_CLOTH_MAX_DISTANCE, 0));
+    assert_ok(bw_cloth_set(coat.world, coat.cloth, BW_CLOTH_GRAVITY, -1));
+    float furthest[2] = {0};
+    for (int off = 0; off < 2; off++) {
+        run_for(coat.world, 1);
+        wearer_read(&coat);
+        for (uint32_t i = 0; i < COAT_PARTICLES; i++) {
+            furthest[off] = max_float(
+                furthest[off], vec3_distance(coat.particles[i], coat.info->rest_positions[i]));
+        }
+        assert_ok(bw_cloth_set(coat.world, coat.cloth, BW_CLOTH_LAYER_RADIUS, 1000));
+        assert_ok(bw_cloth_set(coat.world, coat.cloth, BW_CLOTH_GRAVITY, -10));
+    }
+    assert_between(furthest[0], 0.005, 0.03);
+    assert_above(furthest[1], 0.05);
+    wearer_destroy(&coat);
+}
+
+TEST(layers_come_to_rest_on_each_other) {
+    fixture clothes = coat_and_skirt();
+    wearer coat = wearer_alone(&clothes);
+    for (uint32_t i = 0; i < 2; i++) {
+        bw_cloth cloth = bw_character_cloth(coat.world, coat.character, i);
+        assert_ok(bw_cloth_set(coat.world, cloth, BW_CLOTH_SLEEP_SPEED, 0));
+    }
+    run_for(coat.world, 6);
+    wearer_read(&coat);
+    for (int frame = 0; frame < 120; frame++) {
+        run_for(coat.world, FRAME);
+        assert_below(wearer_movement(&coat), 0.05e-3);
+    }
+    wearer_destroy(&coat);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_coat_stays_outside_a_spinning_skirt),
+        cmocka_unit_test(without_layers_the_skirt_comes_through),
+        cmocka_unit_test(a_coat_stays_within_its_spheres),
+        cmocka_unit_test(layers_come_to_rest_on_each_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
