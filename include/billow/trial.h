@@ -26,7 +26,7 @@ typedef struct bw_trial_state {
 // Each figure counts only what the simulation adds to the animation alone.
 typedef enum bw_quality {
     BW_QUALITY_STRETCH,     // Of a frame's edges, the 95th percentile, as a fraction.
-    BW_QUALITY_PENETRATION, // Depth inside the body's meshes, in metres.
+    BW_QUALITY_PENETRATION, // Of drawn triangles in the body or a lower layer, in metres.
     BW_QUALITY_JITTER,      // Amplitude of lasting shaking from step to step, in metres.
 } bw_quality;
 

@@ -2,6 +2,8 @@
 
 #include "mesh/triangle.h"
 
+#include <string.h>
+
 #define STRAIGHT_BEHIND 0.7f // A cosine. A point further to the side is past a border.
 
 #define STRAY_WEIGHT 0.1f // Automatic skinning leaves this much of a tail on the hips.
@@ -19,30 +21,34 @@ static bool follows_sheet(const bw_trial *trial, uint32_t mesh, uint32_t vertex)
 
 static bool follows_chain(const bwi_body *body, const bw_mesh *mesh, uint32_t vertex) {
     if (mesh->skin_joint_count == 0) {
-        return body->swings[mesh->joint];
+        return body->chains[mesh->joint] != BW_NONE;
     }
     float share = 0;
     for (uint32_t i = vertex * mesh->influence_count; i < (vertex + 1) * mesh->influence_count;
          i++) {
-        share += body->swings[mesh->skin_joints[mesh->influences[i]]] ? mesh->weights[i] : 0;
+        share +=
+            body->chains[mesh->skin_joints[mesh->influences[i]]] != BW_NONE ? mesh->weights[i] : 0;
     }
     return share > STRAY_WEIGHT;
 }
 
-static void mark_chains(bwi_body *body, const bw_trial *trial) {
+static void mark_chains(uint32_t *chains, const bw_trial *trial) {
+    memset(chains, 0xff, trial->joint_count * sizeof *chains);
     if (!trial->outfit) {
         return;
     }
+    const bwi_skeleton *skeleton = &trial->outfit->skeleton;
     for (uint32_t cloth = 0; cloth < trial->cloth_count; cloth++) {
         const bw_cloth_info *info = &trial->patterns[cloth].info;
         for (uint32_t i = 0; info->kind == BW_KIND_BONE_CLOTH && i < info->particle_count; i++) {
-            body->swings[info->joints[i]] = true;
+            chains[info->joints[i]] = cloth;
         }
     }
-    const bwi_skeleton *skeleton = &trial->outfit->skeleton;
     for (uint32_t i = 0; i < trial->joint_count; i++) {
-        uint32_t parent = skeleton->view.parents[skeleton->order[i]];
-        body->swings[skeleton->order[i]] |= parent != BW_NONE && body->swings[parent];
+        uint32_t joint = skeleton->order[i];
+        uint32_t parent = skeleton->view.parents[joint];
+        chains[joint] =
+            chains[joint] == BW_NONE && parent != BW_NONE ? chains[parent] : chains[joint];
     }
 }
 
@@ -150,11 +156,11 @@ bool bwi_body_build(bwi_body *body, bw_trial *trial, bwi_arena *arena) {
     }
     body->positions = bwi_new(arena, bw_vec3, vertex_count);
     uint32_t *triangles = bwi_new(arena, uint32_t, 3 * most_triangles);
-    body->swings = bwi_new(arena, bool, trial->joint_count);
-    if (!body->swings || !body->first_vertex || !body->positions || !triangles) {
+    body->chains = bwi_new(arena, uint32_t, trial->joint_count);
+    if (!body->chains || !body->first_vertex || !body->positions || !triangles) {
         return false;
     }
-    mark_chains(body, trial);
+    mark_chains(body->chains, trial);
     pose_meshes(body, trial);
     uint32_t count = 0;
     for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {

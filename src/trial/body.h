@@ -10,7 +10,7 @@
 
 typedef struct bwi_body {
     uint32_t *first_vertex; // For each mesh of the model, or BW_NONE if it is no part of the body.
-    bool *swings;           // For each joint: it is in a chain, or below one.
+    uint32_t *chains;       // For each joint, the bone cloth that it is in or below, or BW_NONE.
     bw_vec3 *positions;
     bwi_triangle_tree tree;
 } bwi_body;

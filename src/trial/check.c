@@ -2,12 +2,11 @@
 // what the animation alone scores there: a collar modelled inside the neck, or a skirt that its
 // own skinning stretches, is not the simulation's fault. Springs are flesh, which is meant to
 // stretch and is itself the body, so only their jitter counts.
-#include "trial/body.h"
+#include "trial/depths.h"
 
 #include "base/error.h"
 #include "base/sort.h"
 #include "mesh/topology.h"
-#include "mesh/triangle.h"
 
 #include <billow/cloth.h>
 
@@ -34,7 +33,9 @@ typedef struct inspector {
     float *scores;
     bwi_keyed *strains; // Room to sort three for each triangle, and one for each particle.
     uint32_t strain_count;
-    bwi_body body;
+    bwi_depths depths;
+    bw_status status; // Of the last measuring.
+    bw_error *error;
     bw_offender *offenders[BWI_QUALITIES];
 } inspector;
 
@@ -119,22 +120,15 @@ static void note_edges(inspector *inspect, const bw_cloth_info *info, uint32_t f
     }
 }
 
-// Calls `visit` for each cloth that is not a spring.
-static void visit_cloths(inspector *inspect,
-                         void (*visit)(inspector *, const bw_cloth_info *, uint32_t first)) {
-    uint32_t first = 0;
-    for (uint32_t cloth = 0; cloth < inspect->trial->cloth_count; cloth++) {
+static float measure_stretch(inspector *inspect) {
+    inspect->strain_count = 0;
+    for (uint32_t cloth = 0, first = 0; cloth < inspect->trial->cloth_count; cloth++) {
         const bw_cloth_info *info = &inspect->trial->patterns[cloth].info;
         if (info->kind == BW_KIND_MESH_CLOTH || info->kind == BW_KIND_BONE_CLOTH) {
-            visit(inspect, info, first);
+            note_edges(inspect, info, first);
         }
         first += info->particle_count;
     }
-}
-
-static float measure_stretch(inspector *inspect) {
-    inspect->strain_count = 0;
-    visit_cloths(inspect, note_edges);
     uint32_t count = inspect->strain_count;
     float ranked = 0;
     if (count > 0) {
@@ -145,40 +139,10 @@ static float measure_stretch(inspector *inspect) {
     return ranked;
 }
 
-// A point sinks no further than it moves, even where a small move changes what counts as inside.
-static float added_depth(const inspector *inspect, bw_vec3 simulated, bw_vec3 animated) {
-    float depth = bwi_body_depth(&inspect->body, simulated);
-    depth -= depth > 0 ? bwi_body_depth(&inspect->body, animated) : 0;
-    return min_float(depth, vec3_distance(simulated, animated)) * inspect->trial->unit;
-}
-
-// A knee can come through the middle of a triangle or a link whose ends are all outside.
-static void note_depths(inspector *inspect, const bw_cloth_info *info, uint32_t first) {
-    static const float middle[3] = {1.0f / 3, 1.0f / 3, 1.0f / 3};
-    const bw_vec3 *simulated = inspect->simulated[0] + first;
-    const bw_vec3 *animated = inspect->animated[0] + first;
-    for (uint32_t i = 0; i < info->particle_count; i++) {
-        raise_score(inspect, first + i, added_depth(inspect, simulated[i], animated[i]));
-        uint32_t parent = info->parents ? info->parents[i] : BW_NONE;
-        if (parent != BW_NONE) {
-            raise_score(inspect, first + i,
-                        added_depth(inspect, vec3_lerp(simulated[parent], simulated[i], 0.5f),
-                                    vec3_lerp(animated[parent], animated[i], 0.5f)));
-        }
-    }
-    for (uint32_t triangle = 0; triangle < info->triangle_count; triangle++) {
-        const uint32_t *corners = &info->triangles[3 * triangle];
-        float depth = added_depth(inspect, triangle_point(simulated, corners, middle),
-                                  triangle_point(animated, corners, middle));
-        for (uint32_t i = 0; i < 3; i++) {
-            raise_score(inspect, first + corners[i], depth);
-        }
-    }
-}
-
 static float measure_penetration(inspector *inspect) {
-    bwi_body_pose(&inspect->body, inspect->trial);
-    visit_cloths(inspect, note_depths);
+    const bw_vec3 *const particles[BWI_VERSIONS] = {inspect->simulated[0], inspect->animated[0]};
+    inspect->status =
+        bwi_depths_measure(&inspect->depths, particles, inspect->scores, inspect->error);
     return highest_score(inspect);
 }
 
@@ -276,12 +240,12 @@ static bw_status start_inspector(inspector *inspect, bw_error *error) {
     inspect->shaking = bwi_new(arena, float, (size_t)LASTING * inspect->count);
     inspect->scores = bwi_new(arena, float, inspect->count);
     inspect->strains = bwi_new(arena, bwi_keyed, 2 * (3 * triangle_count + inspect->count));
-    bool built = bwi_body_build(&inspect->body, trial, arena);
-    return built && !arena->failed ? BW_OK : bwi_fail_memory(error);
+    return arena->failed ? bwi_fail_memory(error)
+                         : bwi_depths_build(&inspect->depths, trial, arena, error);
 }
 
 bw_status bw_trial_check(bw_trial *trial, uint32_t clip, bw_error *error) {
-    inspector inspect = {.trial = trial};
+    inspector inspect = {.trial = trial, .error = error};
     bw_status status = bw_trial_start(trial, clip, error);
     if (status == BW_OK) {
         status = start_inspector(&inspect, error);
@@ -298,6 +262,7 @@ bw_status bw_trial_check(bw_trial *trial, uint32_t clip, bw_error *error) {
         }
         if (status == BW_OK) {
             measure(&inspect);
+            status = inspect.status;
         }
     }
     trial->checked = status == BW_OK;
