@@ -60,6 +60,10 @@ bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *ar
     const bool *touches = cloth->fabric->pattern->touches;
     bwi_obstacle *obstacles = around->scratch->obstacles;
     bwi_contact contact = {.obstacles = obstacles, .thickness = parameters[BW_CLOTH_THICKNESS]};
+    if (cloth->fabric->guards->fence_count > 0) {
+        contact.moment = (bwi_moment){around->joints_from, around->joints_to, fraction,
+                                      cloth->joints, cloth->unit};
+    }
     for (uint32_t i = 0; i < around->sweep_count; i++) {
         uint32_t collider = around->sweeps[i].collider;
         if (around->sweeps[i].groups & (uint32_t)parameters[BW_CLOTH_COLLIDER_MASK] &&

@@ -159,10 +159,6 @@ void bwi_cloth_mark_start(bwi_cloth *cloth);
 void bwi_cloth_post_guards(const bwi_cloth *cloth, const bwi_surroundings *around);
 void bwi_cloth_guard(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_motion *motion);
 
-// The collider planes alone, a fraction of the way from joints_from to these joints.
-void bwi_cloth_keep_to_planes(const bwi_cloth *cloth, const bwi_surroundings *around,
-                              const bwi_affine *joints, float fraction, bwi_point *points);
-
 // The moment that a frame shows.
 typedef struct bwi_showing {
     // Null shows the last step's end, as it stands. Otherwise the cloth is `lag` of a step before

@@ -48,23 +48,19 @@ void bwi_cloth_post_guards(const bwi_cloth *cloth, const bwi_surroundings *aroun
     }
 }
 
-void bwi_cloth_keep_to_planes(const bwi_cloth *cloth, const bwi_surroundings *around,
-                              const bwi_affine *joints, float fraction, bwi_point *points) {
-    if (cloth->fabric->guards->fence_count > 0) {
-        bwi_moment moment = {around->joints_from, joints, fraction, cloth->joints, cloth->unit};
-        around->kernels->keep_to_planes(cloth->fabric, &moment,
-                                        cloth->state.parameters[BW_CLOTH_THICKNESS], points);
-    }
-}
-
 void bwi_cloth_guard(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_motion *motion) {
     const bwi_fabric *fabric = cloth->fabric;
     const bwi_cloth_scratch *scratch = around->scratch;
     float fraction = motion->target.fraction;
     if (cloth_has_backstop(cloth)) {
-        around->kernels->stop_backs(fabric, &motion->target,
-                                    cloth->state.parameters[BW_CLOTH_BACKSTOP], scratch->watches,
-                                    cloth->points);
+        const float *parameters = cloth->state.parameters;
+        bwi_backstop backstop = {&motion->target,
+                                 scratch->watches,
+                                 cloth->previous,
+                                 parameters[BW_CLOTH_BACKSTOP],
+                                 parameters[BW_CLOTH_FRICTION],
+                                 motion->share};
+        around->kernels->stop_backs(fabric, &backstop, cloth->points);
     }
     for (uint32_t i = 0; i < fabric->guards->underlay_count; i++) {
         const bwi_cloth *lower = cloth_below(cloth, &fabric->guards->underlays[i]);
@@ -75,5 +71,4 @@ void bwi_cloth_guard(bwi_cloth *cloth, const bwi_surroundings *around, const bwi
                                       scratch->lower);
         around->kernels->ride_layer(fabric, &layering, scratch->watches, cloth->points);
     }
-    bwi_cloth_keep_to_planes(cloth, around, around->joints_to, fraction, cloth->points);
 }

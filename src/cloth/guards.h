@@ -40,7 +40,8 @@ typedef struct bwi_underlay {
 typedef struct bwi_guards {
     const bwi_vectors *outwards; // For each moving block, as in the pattern.
     uint32_t fence_count;
-    const bwi_fences *fences; // Those of one joint are together.
+    const bwi_fences *fences;
+    const bwi_span *fence_spans; // Null, or those of each moving block.
     uint32_t underlay_count;
     const bwi_underlay *underlays;
     const bwi_tile *tiles; // Null unless another cloth lies on this one.

@@ -72,7 +72,17 @@ typedef struct bwi_contact {
     float friction;
     float drift_share;           // The share of a step that a substep is.
     const bwi_vectors *previous; // Read only when there is friction.
+    bwi_moment moment;           // For collider planes. With no `to`, there are none.
 } bwi_contact;
+
+typedef struct bwi_backstop {
+    const bwi_target *target;
+    const bwi_watch *watches;
+    const bwi_vectors *previous;
+    float depth;
+    float friction;
+    float share; // of the step that a substep is
+} bwi_backstop;
 
 // A place where an obstacle's spine pierces the cloth.
 typedef struct bwi_snag {
@@ -184,10 +194,7 @@ typedef struct bwi_cloth_kernels {
     void (*turn_outwards)(const bwi_fabric *fabric, const bwi_affine *frames,
                           const uint32_t *joint_of, bwi_watch *watches);
     void (*center_spheres)(const bwi_layering *layering, uint32_t end, bwi_watch *watches);
-    void (*stop_backs)(const bwi_fabric *fabric, const bwi_target *target, float allowed,
-                       const bwi_watch *watches, bwi_point *points);
-    void (*keep_to_planes)(const bwi_fabric *fabric, const bwi_moment *moment, float thickness,
-                           bwi_point *points);
+    void (*stop_backs)(const bwi_fabric *fabric, const bwi_backstop *backstop, bwi_point *points);
     void (*ride_layer)(const bwi_fabric *fabric, const bwi_layering *layering, bwi_watch *watches,
                        bwi_point *points);
     void (*blend_points)(const bwi_fabric *fabric, const bwi_point *from, const bwi_point *to,

@@ -31,8 +31,8 @@ static const bwi_point *prepare(const bwi_cloth *cloth, const bwi_surroundings *
     bwi_cloth_skin(cloth, around, joints, showing->joints || weighted, &scratch->now);
     if (showing->joints) {
         interpolate(cloth, around, showing);
-        bwi_cloth_keep_to_planes(cloth, around, joints, 1, scratch->points);
         bwi_contact contact = bwi_cloth_contact(cloth, around, 1);
+        contact.moment.to = contact.moment.to ? joints : NULL;
         bwi_cloth_resolve(cloth, around, &scratch->now, &contact, cloth->points, scratch->points);
     } else {
         memcpy(scratch->points, cloth->points, sizeof(bwi_point) * fabric->block_count * BWI_LANES);

@@ -32,7 +32,7 @@ static uint32_t end_of_repeats(const bwi_fabric *fabric, uint32_t slot) {
     return end;
 }
 
-// Sorts by group and then by block, and returns how many different keys there are.
+// Sorts, and returns how many different keys there are.
 static uint32_t sort_into_batches(bwi_keyed *keys, uint32_t count) {
     bwi_sort(keys, keys + count, count);
     uint32_t batches = 0;
@@ -42,9 +42,12 @@ static uint32_t sort_into_batches(bwi_keyed *keys, uint32_t count) {
     return batches;
 }
 
-static bwi_keyed key_of(const bwi_fabric *fabric, uint32_t group, uint32_t particle,
-                        uint32_t item) {
-    return (bwi_keyed){(uint64_t)group << 32 | fabric->slot_of[particle] / BWI_LANES, item};
+static bwi_keyed key_of(uint32_t first, uint32_t second, uint32_t item) {
+    return (bwi_keyed){(uint64_t)first << 32 | second, item};
+}
+
+static uint32_t block_of(const bwi_fabric *fabric, uint32_t particle) {
+    return fabric->slot_of[particle] / BWI_LANES;
 }
 
 static bool weave_fences(guard_loom *loom, uint32_t cloth) {
@@ -52,7 +55,8 @@ static bool weave_fences(guard_loom *loom, uint32_t cloth) {
     const bwi_pattern *pattern = fabric->pattern;
     bwi_keyed *keys = bwi_new(&loom->scratch, bwi_keyed, 2 * (size_t)pattern->plane_count);
     for (uint32_t i = 0; keys && i < pattern->plane_count; i++) {
-        keys[i] = key_of(fabric, pattern->planes[i].collider, pattern->planes[i].particle, i);
+        keys[i] =
+            key_of(block_of(fabric, pattern->planes[i].particle), pattern->planes[i].collider, i);
     }
     uint32_t count = keys ? sort_into_batches(keys, pattern->plane_count) : 0;
     bwi_fences *fences = keys ? bwi_new(&loom->outfit->arena, bwi_fences, count) : NULL;
@@ -68,9 +72,14 @@ static bool weave_fences(guard_loom *loom, uint32_t cloth) {
             fences[batch].paired.lanes[slot % BWI_LANES] = 1;
         }
     }
+    bwi_span *spans = bwi_new(&loom->outfit->arena, bwi_span, fabric->moving_blocks);
+    for (uint32_t i = count; fences && spans && i-- > 0;) {
+        spans[fences[i].block] = (bwi_span){i, spans[fences[i].block].count + 1};
+    }
     loom->guards[cloth].fence_count = count;
     loom->guards[cloth].fences = fences;
-    return fences != NULL;
+    loom->guards[cloth].fence_spans = spans;
+    return fences && spans;
 }
 
 static bool weave_tiles(guard_loom *loom, uint32_t cloth) {
@@ -123,7 +132,7 @@ static bool weave_seats(guard_loom *loom, uint32_t cloth) {
     uint32_t count = 0;
     for (uint32_t i = 0; keys && i < pattern->info.particle_count; i++) {
         if (pattern->seats[i].cloth != BW_NONE) {
-            keys[count++] = key_of(fabric, pattern->seats[i].cloth, i, i);
+            keys[count++] = key_of(pattern->seats[i].cloth, block_of(fabric, i), i);
         }
     }
     bwi_arena *arena = &loom->outfit->arena;

@@ -3,7 +3,7 @@
 #ifndef BILLOW_CLOTH_KERNELS_COLLIDE_H
 #define BILLOW_CLOTH_KERNELS_COLLIDE_H
 
-#include "cloth/kernels/maps.h"
+#include "cloth/kernels/planes.h"
 #include "space/distance_lanes.h"
 
 typedef struct block_spheres {
@@ -79,6 +79,9 @@ LANES_INLINE void collide_blocks(const bwi_fabric *fabric, const bwi_contact *co
 }
 
 static void collide(const bwi_fabric *fabric, const bwi_contact *contact, bwi_point *points) {
+    if (contact->moment.to) {
+        keep_to_planes(fabric, contact, points);
+    }
     f8 thickness =
         f8_splat(contact->thickness * fabric->maps[BW_CLOTH_THICKNESS].highest + contact->margin);
     for (uint32_t first = 0; contact->obstacle_count > 0 && first < fabric->loose_blocks;

@@ -1,4 +1,4 @@
-// Backstops, collider planes and layers. See cloth/guards.h.
+// Backstops and layers. See cloth/guards.h.
 #ifndef BILLOW_CLOTH_KERNELS_GUARDS_H
 #define BILLOW_CLOTH_KERNELS_GUARDS_H
 
@@ -23,39 +23,24 @@ static void turn_outwards(const bwi_fabric *fabric, const bwi_affine *frames,
     }
 }
 
-LANES_INLINE void push_block(bwi_point *block, v8 position, v8 direction, f8 depth) {
-    if (m8_bits(f8_less(f8_zero(), depth)) != 0) {
-        v8_store_points(block, v8_add_scaled(position, direction, f8_max(depth, f8_zero())));
-    }
-}
-
-static void stop_backs(const bwi_fabric *fabric, const bwi_target *target, float allowed,
-                       const bwi_watch *watches, bwi_point *points) {
+// The backstop stands for the body, and rubs as the body would.
+static void stop_backs(const bwi_fabric *fabric, const bwi_backstop *backstop, bwi_point *points) {
+    const bwi_target *target = backstop->target;
     for (uint32_t block = 0; block < fabric->moving_blocks; block++) {
         v8 position = v8_load_points(points + block * BWI_LANES);
-        v8 outward = v8_read(&watches[block].outwards);
+        v8 outward = v8_read(&backstop->watches[block].outwards);
         f8 sunk = v8_dot(v8_sub(skinned_at(target, block, target->fraction), position), outward);
-        push_block(points + block * BWI_LANES, position, outward,
-                   f8_sub(sunk, mapped(fabric, BW_CLOTH_BACKSTOP, block, allowed)));
-    }
-}
-
-static void keep_to_planes(const bwi_fabric *fabric, const bwi_moment *moment, float thickness,
-                           bwi_point *points) {
-    const bwi_guards *guards = fabric->guards;
-    bwi_affine map = affine_identity();
-    for (uint32_t i = 0; i < guards->fence_count; i++) {
-        const bwi_fences *fences = &guards->fences[i];
-        if (i == 0 || fences->joint != fences[-1].joint) {
-            map = moment_joint(moment, fences->joint);
+        f8 depth = f8_sub(sunk, mapped(fabric, BW_CLOTH_BACKSTOP, block, backstop->depth));
+        if (m8_bits(f8_less(f8_zero(), depth)) == 0) {
+            continue;
         }
-        v8 position = v8_load_points(points + fences->block * BWI_LANES);
-        v8 normal = v8_unit(v8_map_vector(&map, v8_read(&fences->normals)));
-        f8 depth =
-            v8_dot_plus(v8_sub(v8_map_point(&map, v8_read(&fences->points)), position), normal,
-                        mapped(fabric, BW_CLOTH_THICKNESS, fences->block, thickness));
-        push_block(points + fences->block * BWI_LANES, position, normal,
-                   f8_mul(depth, f8_read(&fences->paired)));
+        depth = f8_max(depth, f8_zero());
+        v8 slip = v8_sub_scaled(v8_sub(position, v8_read(&backstop->previous[block])),
+                                v8_sub(v8_read(&target->to[block]), v8_read(&target->from[block])),
+                                f8_splat(backstop->share));
+        f8 friction = mapped(fabric, BW_CLOTH_FRICTION, block, backstop->friction);
+        position = rub(position, slip, outward, f8_mul(friction, depth));
+        v8_store_points(points + block * BWI_LANES, v8_add_scaled(position, outward, depth));
     }
 }
 

@@ -90,6 +90,17 @@ typedef struct limb_block {
     f8 length;
 } limb_block;
 
+// The part of a limb's sphere that is in front of a plane is a cone too.
+static void keep_before_planes(const bwi_fabric *fabric, const bwi_contact *contact, uint32_t block,
+                               const limb_block *limbs, v8 *direction) {
+    bwi_span span = fabric->guards->fence_spans[block];
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
+        plane_lanes planes = planes_at(fabric, contact, &fabric->guards->fences[i], limbs->parent);
+        f8 cosine = f8_clamp(f8_div(planes.depth, limbs->length), f8_splat(-1), f8_splat(1));
+        *direction = keep_in_cone(*direction, planes.normal, cosine);
+    }
+}
+
 // Colliders come last, and so outrank the limits.
 LANES_INLINE v8 aim(const bwi_fabric *fabric, const bwi_swing *swing, uint32_t block,
                     const limb_block *limbs, v8 rest_direction, v8 end) {
@@ -105,6 +116,12 @@ LANES_INLINE v8 aim(const bwi_fabric *fabric, const bwi_swing *swing, uint32_t b
         f8 cosine = f8_cos(f8_min(limit, f8_splat(BWI_PI)));
         cosine = swing->yielded ? f8_min(f8_read(&swing->yielded[block]), cosine) : cosine;
         direction = keep_in_cone(direction, rest_direction, cosine);
+    }
+    if (swing->contact.moment.to) {
+        limb_block copy = *limbs;
+        v8 turned = direction;
+        keep_before_planes(fabric, &swing->contact, block, &copy, &turned);
+        direction = turned;
     }
     end = v8_add_scaled(limbs->parent, direction, limbs->length);
     for (uint32_t i = 0; i < swing->contact.obstacle_count; i++) {

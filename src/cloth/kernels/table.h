@@ -23,10 +23,10 @@
         .to_vectors = to_vectors, .interpolate = interpolate, .weigh = weigh, .publish = publish,  \
         .turn_joints = turn_joints, .find_axes = find_axes, .find_frames = find_frames,            \
         .deform = deform, .turn_outwards = turn_outwards, .center_spheres = center_spheres,        \
-        .stop_backs = stop_backs, .keep_to_planes = keep_to_planes, .ride_layer = ride_layer,      \
-        .blend_points = blend_points, .roll_joints = roll_joints, .yield_turns = yield_turns,      \
-        .measure_extent = measure_extent, .meet = meet, .find_crossings = find_crossings,          \
-        .draw_off = draw_off, .restrain = restrain,                                                \
+        .stop_backs = stop_backs, .ride_layer = ride_layer, .blend_points = blend_points,          \
+        .roll_joints = roll_joints, .yield_turns = yield_turns, .measure_extent = measure_extent,  \
+        .meet = meet, .find_crossings = find_crossings, .draw_off = draw_off,                      \
+        .restrain = restrain,                                                                      \
     }
 
 #endif
