@@ -2,15 +2,12 @@
 #include "author/stages.h"
 
 #include "author/capsules.h"
+#include "author/clearance.h"
 #include "author/colliders.h"
-#include "author/flesh.h"
 #include "author/hulls.h"
 #include "author/values.h"
 
 enum { FITTED_POINTS = 256, SMALL_PROP = 30 };
-
-// In metres, between a collider and the cloth at rest. It is more than writing one rounds.
-static const float clearance = 0.002f;
 
 // A part is round if one capsule misses none of it by more than this share of its radius.
 static const float roundness = 0.08f;
@@ -19,15 +16,10 @@ typedef struct fitter {
     bwi_cook *cook;
     bw_value list;
     const bool *carries; // For each joint.
-    bw_vec3 *cloth;      // The moving particles that meet fitted colliders.
-    uint32_t cloth_count;
+    const bwi_flesh *flesh;
+    bwi_clearance room; // For the part in hand.
     float price; // Of a capsule.
 } fitter;
-
-static bool meets_fitted(const bwi_cook *cook, const bwi_garment *garment) {
-    bw_value names = value_of(cook, garment->value, "colliders");
-    return !names.id || item_count(cook, names) > 0;
-}
 
 static void mark_upward(const bw_skeleton *skeleton, uint32_t joint, bool *marks) {
     for (; joint != BW_NONE && !marks[joint]; joint = skeleton->parents[joint]) {
@@ -77,24 +69,6 @@ static bool can_reach(const bwi_garment *garment, const bwi_flesh *part, bw_vec3
     return false;
 }
 
-static bool gather_cloth(fitter *work) {
-    bwi_cook *cook = work->cook;
-    size_t total = 0;
-    for (uint32_t g = 0; g < cook->garment_count; g++) {
-        total += cook->garments[g].pattern->info.particle_count;
-    }
-    work->cloth = bwi_new(&cook->scratch, bw_vec3, total);
-    for (uint32_t g = 0; work->cloth && g < cook->garment_count; g++) {
-        const bw_cloth_info *info = &cook->garments[g].pattern->info;
-        uint32_t count = meets_fitted(cook, &cook->garments[g]) ? info->particle_count : 0;
-        for (uint32_t i = 0; i < count; i++) {
-            work->cloth[work->cloth_count] = info->rest_positions[i];
-            work->cloth_count += !info->fixed[i];
-        }
-    }
-    return work->cloth != NULL;
-}
-
 // Adds a collider that is named after its joint, and gives the map from the rest space to its own.
 static bw_value start_collider(const fitter *work, uint32_t joint, const char *shape,
                                bwi_affine *to_joint) {
@@ -111,13 +85,13 @@ static bw_value start_collider(const fitter *work, uint32_t joint, const char *s
 // Returns whether enough of the capsule is left to be worth its cost.
 static bool clear_of_cloth(const fitter *work, bwi_shape *capsule) {
     float girth = capsule->radius + capsule->end_radius;
-    for (uint32_t i = 0; i < work->cloth_count; i++) {
-        bwi_capsule_yield(capsule, work->cloth[i], clearance);
-        if (bwi_capsule_distance(capsule, work->cloth[i]) < clearance / 2) {
+    for (uint32_t i = 0; i < work->room.count; i++) {
+        bwi_capsule_yield(capsule, work->room.points[i], work->room.gaps[i]);
+        if (bwi_capsule_distance(capsule, work->room.points[i]) < BWI_LEAST_CLEARANCE / 2) {
             return false;
         }
     }
-    return capsule->radius + capsule->end_radius > max_float(girth / 3, clearance);
+    return capsule->radius + capsule->end_radius > max_float(girth / 3, BWI_LEAST_CLEARANCE);
 }
 
 // Its first end is the one at the joint, since cloth that it pierces slides off the other.
@@ -140,8 +114,8 @@ static void write_capsule(const fitter *work, uint32_t joint, bwi_shape capsule)
 static void write_hull(const fitter *work, uint32_t joint, bwi_polytope *hull) {
     float volume = bwi_polytope_volume(hull);
     float size = bounds_diagonal(bounds_of(hull->vertices, hull->vertex_count));
-    if (!bwi_polytope_yield(hull, work->cloth, work->cloth_count, clearance) ||
-        bwi_polytope_volume(hull) < max_float(volume / 8, size * size * clearance / 4)) {
+    if (!bwi_polytope_yield(hull, &work->room) ||
+        bwi_polytope_volume(hull) < max_float(volume / 8, size * size * BWI_LEAST_CLEARANCE / 4)) {
         return;
     }
     bwi_affine to_joint;
@@ -183,19 +157,21 @@ static bool is_round(const bwi_capsules *fit, const bwi_flesh *part) {
 
 // A surface shows every corner of the body that comes through it, and so needs hulls. Strands hide
 // nothing, and slide better over capsules, which also cost less.
-static void fit_part(const fitter *work, uint32_t joint, const bwi_flesh *part) {
-    const bwi_cook *cook = work->cook;
+static void fit_part(fitter *work, uint32_t joint, const bwi_flesh *part) {
+    bwi_cook *cook = work->cook;
     bool is_reached = false;
     bool is_covered = false;
     for (uint32_t i = 0; part->count > 0 && !is_covered && i < cook->garment_count; i++) {
         const bwi_garment *garment = &cook->garments[i];
-        if (meets_fitted(cook, garment) &&
+        if (bwi_meets_fitted(cook, garment) &&
             can_reach(garment, part, pivot_of(cook, work->carries, joint))) {
             is_reached = true;
             is_covered = garment->pattern->info.triangle_count > 0;
         }
     }
-    if (!is_reached) {
+    bwi_bounds bounds = bounds_of(part->points, part->count);
+    bounds = bounds_grown(bounds, bounds_diagonal(bounds) / 4);
+    if (!is_reached || !bwi_find_clearance(cook, work->flesh, joint, bounds, &work->room)) {
         return;
     }
     bw_vec3 points[FITTED_POINTS];
@@ -227,10 +203,10 @@ bool bwi_choose_colliders(bwi_cook *cook, const bwi_flesh *flesh) {
         return true;
     }
     uint32_t joint_count = cook->outfit->skeleton.view.joint_count;
-    fitter work = {cook, .carries = find_carriers(cook),
+    fitter work = {cook, .flesh = flesh, .carries = find_carriers(cook),
                    .price = size_of(flesh, joint_count) / 1000};
     const bwi_flesh *props = bwi_find_props(cook, flesh);
-    if (!work.carries || !props || !gather_cloth(&work)) {
+    if (!work.carries || !props) {
         return false;
     }
     work.list = bw_setup_set_list(cook->setup, bw_setup_root(cook->setup), "colliders");

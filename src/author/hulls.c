@@ -5,10 +5,12 @@
 
 #include <string.h>
 
-enum { FITTED_VERTICES = 32, YIELDING_ROUNDS = 64 };
+enum { FITTED_VERTICES = 32, CLIPPED_VERTICES = 40, YIELDING_ROUNDS = 64 };
 
 // As a share of a part's size. A corner that stands out less than this is not worth two planes.
 static const float tolerance = 0.008f;
+
+static const float near_enough = 5e-4f; // metres
 
 // Two hulls cost twice as much as one, so together they must be this much smaller.
 static const float worthwhile_split = 0.6f;
@@ -23,7 +25,7 @@ static bool wrap(bwi_polytope *shape, const bw_vec3 *points, const fitting *work
     spare[count] = work->core;
     memcpy(spare, points, count * sizeof *points);
     float size = bounds_diagonal(bounds_of(points, count));
-    return bwi_polytope_wrap(shape, spare, count + 1, FITTED_VERTICES, tolerance * size, NULL) ==
+    return bwi_polytope_wrap(shape, spare, count + 1, (bwi_wrapping){FITTED_VERTICES, tolerance * size, true}, NULL) ==
            BW_OK;
 }
 
@@ -97,42 +99,90 @@ void bwi_fit_hulls(bwi_hulls *hulls, bw_vec3 *points, bw_vec3 *spare, uint32_t c
     fit(hulls, points, &work, count, BWI_MOST_HULLS);
 }
 
-// The plane through the deepest point that is parallel to its nearest face. Returns its height over
-// that face, which is infinite when there are no points.
-static float deepest_plane(const bwi_polytope *shape, const bw_vec3 *points, uint32_t count,
-                           bwi_plane *found) {
-    bwi_plane planes[BWI_HULL_TRIANGLES];
-    for (uint32_t face = 0; face < shape->triangle_count; face++) {
-        bw_vec3 normal = vec3_unit(triangle_cross(shape->vertices, shape->triangles[face]));
-        float offset = vec3_dot(normal, shape->vertices[shape->triangles[face][0]]);
-        planes[face] = (bwi_plane){normal, vec3_length(normal) > 0 ? offset : INFINITY};
-    }
-    const bwi_hull hull = {.plane_count = shape->triangle_count, .planes = planes};
-    float lowest = INFINITY;
-    for (uint32_t i = 0; i < count; i++) {
+// Returns the point that lacks most of its gap, or BW_NONE if none lacks much.
+static uint32_t find_deepest(const bwi_hull *hull, const bwi_clearance *room) {
+    uint32_t deepest = BW_NONE;
+    float lowest = -near_enough;
+    for (uint32_t i = 0; i < room->count; i++) {
         bw_vec3 normal;
-        float height = bwi_hull_distance(&hull, points[i], &normal);
-        *found = height < lowest ? (bwi_plane){normal, vec3_dot(normal, points[i])} : *found;
+        float height = bwi_hull_distance(hull, room->points[i], &normal) - room->gaps[i];
+        deepest = height < lowest ? i : deepest;
         lowest = min_float(height, lowest);
     }
-    return lowest;
+    return deepest;
 }
 
-bool bwi_polytope_yield(bwi_polytope *shape, const bw_vec3 *points, uint32_t count, float gap) {
+// About how much of the hull is in front of a plane: the part of each face, times its mean height.
+static float loss_to(const bwi_polytope *shape, bwi_plane cut) {
+    float loss = 0;
+    for (uint32_t face = 0; face < shape->triangle_count; face++) {
+        float over = 0;
+        float under = 1e-12f;
+        for (int corner = 0; corner < 3; corner++) {
+            float height = vec3_dot(shape->vertices[shape->triangles[face][corner]], cut.normal) - cut.offset;
+            over += max_float(height, 0);
+            under += max_float(-height, 0);
+        }
+        loss += triangle_area(shape->vertices, shape->triangles[face]) * over * over / (over + under);
+    }
+    return loss;
+}
+
+// Of the planes that clear a point, the one that cuts least: along a face, or between two.
+static bwi_plane gentlest_cut(const bwi_polytope *shape, const bwi_hull *hull, bw_vec3 point, float gap) {
+    bw_vec3 nearest;
+    bwi_hull_distance(hull, point, &nearest);
+    bwi_plane best = {0};
+    float least = INFINITY;
+    for (uint32_t i = 0; i < 2 * hull->plane_count; i++) {
+        bw_vec3 normal = vec3_add_scaled(hull->planes[i / 2].normal, nearest, (float)(i % 2));
+        normal = vec3_unit_or(normal, nearest);
+        bwi_plane cut = {normal, vec3_dot(normal, point) - gap};
+        float loss = loss_to(shape, cut);
+        best = loss < 0.99f * least ? cut : best;
+        least = loss < 0.99f * least ? loss : least;
+    }
+    return best;
+}
+
+static bool clip(bwi_polytope *shape, bwi_plane cut) {
+    bw_vec3 points[BWI_HULL_VERTICES + 3 * BWI_HULL_TRIANGLES];
+    float heights[BWI_HULL_VERTICES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        heights[i] = vec3_dot(shape->vertices[i], cut.normal) - cut.offset;
+        points[count] = shape->vertices[i];
+        count += heights[i] <= 0;
+    }
+    for (uint32_t i = 0; i < 3 * shape->triangle_count; i++) {
+        uint32_t a = shape->triangles[i / 3][i % 3];
+        uint32_t b = shape->triangles[i / 3][(i + 1) % 3];
+        if (heights[a] < 0 && heights[b] > 0) {
+            points[count++] = vec3_lerp(shape->vertices[a], shape->vertices[b],
+                                        heights[a] / (heights[a] - heights[b]));
+        }
+    }
+    bwi_wrapping inside = {.most_vertices = CLIPPED_VERTICES, .tolerance = near_enough};
+    return bwi_polytope_wrap(shape, points, count, inside, NULL) == BW_OK;
+}
+
+bool bwi_polytope_yield(bwi_polytope *shape, const bwi_clearance *room) {
     for (int round = 0; round < YIELDING_ROUNDS; round++) {
-        bwi_plane limit = {0};
-        if (deepest_plane(shape, points, count, &limit) > 0.75f * gap) {
+        bwi_plane planes[BWI_HULL_TRIANGLES];
+        bwi_hull hull = {.planes = planes};
+        for (uint32_t face = 0; face < shape->triangle_count; face++) {
+            bw_vec3 normal = vec3_unit(triangle_cross(shape->vertices, shape->triangles[face]));
+            planes[hull.plane_count] =
+                (bwi_plane){normal, vec3_dot(normal, shape->vertices[shape->triangles[face][0]])};
+            hull.plane_count += vec3_length(normal) > 0;
+        }
+        uint32_t deepest = hull.plane_count > 0 ? find_deepest(&hull, room) : BW_NONE;
+        if (deepest == BW_NONE) {
             return true;
         }
-        bw_vec3 vertices[BWI_HULL_VERTICES];
-        for (uint32_t i = 0; i < shape->vertex_count; i++) {
-            float excess = vec3_dot(shape->vertices[i], limit.normal) - limit.offset + gap;
-            vertices[i] = vec3_add_scaled(shape->vertices[i], limit.normal, -max_float(excess, 0));
-        }
-        if (bwi_polytope_wrap(shape, vertices, shape->vertex_count, BWI_HULL_VERTICES, 0, NULL) !=
-            BW_OK) {
+        if (!clip(shape, gentlest_cut(shape, &hull, room->points[deepest], room->gaps[deepest]))) {
             return false;
         }
     }
-    return false;
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef BILLOW_AUTHOR_HULLS_H
 #define BILLOW_AUTHOR_HULLS_H
 
-#include "space/hull.h"
+#include "author/clearance.h"
 
 enum { BWI_MOST_HULLS = 4 };
 
@@ -17,8 +17,7 @@ void bwi_fit_hulls(bwi_hulls *hulls, bw_vec3 *points, bw_vec3 *spare, uint32_t c
 
 float bwi_polytope_volume(const bwi_polytope *shape);
 
-// Flattens the hull's nearest side until every point is `gap` outside it. Returns false if that
-// leaves nothing.
-bool bwi_polytope_yield(bwi_polytope *shape, const bw_vec3 *points, uint32_t count, float gap);
+// Cuts the hull back until the cloth has its room. Returns false if that leaves nothing.
+bool bwi_polytope_yield(bwi_polytope *shape, const bwi_clearance *room);
 
 #endif

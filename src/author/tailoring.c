@@ -9,33 +9,61 @@
 // fraction of e makes up for that until the edge is about as long as the limb is wide.
 static const float thickness_for_edge = 0.3f;
 
+// Writes a limit that is open, unless it is 0, and then its map if that is open too.
+static void choose_limit(bwi_cook *cook, bw_value parameters, bw_value maps, bw_cloth_parameter index,
+                         float limit, const float (*curve)[2], size_t count) {
+    const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, index)->name;
+    if (limit > 0 && cook_is_open(cook, parameters, name)) {
+        bwi_write_real(cook, parameters, name, min_float(limit, 100));
+        if (cook_is_open(cook, maps, name)) {
+            bwi_write_curve(cook, maps, name, curve, count);
+        }
+    }
+}
+
 // Freedom starts slowly, so that cloth leaves its fixed edge in the modelled direction. The hem
 // may swing by the garment's length, unless that would show where the body has been deleted.
 static void choose_freedom(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                            bw_value maps) {
     static const float curve[][2] = {{0, 0}, {0.15f, 0.02f}, {0.5f, 0.35f}, {1, 1}};
-    const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_MAX_DISTANCE)->name;
-    if (!cook_is_open(cook, parameters, name) || garment->length == 0) {
-        return;
-    }
     float freedom = clamp_float(1.5f * garment->cover, garment->length / 4, garment->length);
-    bwi_write_real(cook, parameters, name, min_float(freedom, 100));
-    if (cook_is_open(cook, maps, name)) {
-        bwi_write_curve(cook, maps, name, curve, sizeof curve / sizeof *curve);
+    choose_limit(cook, parameters, maps, BW_CLOTH_MAX_DISTANCE, freedom, curve, sizeof curve / sizeof *curve);
+}
+
+// Whether the body is behind the cloth near its pins, as it is not behind a flag on its pole.
+static bool is_backed(const bwi_cook *cook, const bwi_garment *garment) {
+    enum { SAMPLES = 64 };
+    const bw_cloth_info *info = &garment->pattern->info;
+    float facing = 0;
+    for (uint32_t i = 0; i < info->particle_count; i += (info->particle_count / SAMPLES) | 1) {
+        float nearest = garment->length / 2;
+        float cosine = 0;
+        for (uint32_t c = 0; place_of(garment, i) < 0.5f && c < cook->outfit->collider_count; c++) {
+            bwi_obstacle obstacle;
+            bw_vec3 normal;
+            bwi_collider_at_rest(cook, &cook->outfit->colliders[c], &obstacle);
+            float distance = bwi_obstacle_distance(&obstacle, info->rest_positions[i], &normal);
+            cosine = distance < nearest ? vec3_dot(normal, garment->outwards[i]) : cosine;
+            nearest = min_float(distance, nearest);
+        }
+        facing += place_of(garment, i) < 0.5f ? cosine - 0.3f : 0;
     }
+    return facing > 0;
+}
+
+// Fitted colliders keep away from the pins, where the body's own joints drive the cloth and a
+// backstop does better. Toward the hem it opens, so that the cloth can fall against the limbs.
+static void choose_backstop(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
+                            bw_value maps) {
+    static const float curve[][2] = {{0, 0}, {0.25f, 0.01f}, {0.5f, 0.2f}, {1, 1}};
+    choose_limit(cook, parameters, maps, BW_CLOTH_BACKSTOP, is_backed(cook, garment) ? garment->length : 0, curve, sizeof curve / sizeof *curve);
 }
 
 // A layer may swing as freely as any cloth, about where the one below it is animated.
 static void choose_spheres(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                            bw_value maps) {
     static const float curve[][2] = {{0, 0.05f}, {0.5f, 0.4f}, {1, 1}};
-    const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_LAYER_RADIUS)->name;
-    if (garment->pattern->seats && garment->length > 0 && cook_is_open(cook, parameters, name)) {
-        bwi_write_real(cook, parameters, name, min_float(garment->length, 100));
-        if (cook_is_open(cook, maps, name)) {
-            bwi_write_curve(cook, maps, name, curve, sizeof curve / sizeof *curve);
-        }
-    }
+    choose_limit(cook, parameters, maps, BW_CLOTH_LAYER_RADIUS, garment->pattern->seats ? garment->length : 0, curve, sizeof curve / sizeof *curve);
 }
 
 static float mean_edge_length(const bwi_garment *garment) {
@@ -163,6 +191,7 @@ bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
     }
     if (!pattern_has_joints(garment->pattern)) {
         choose_freedom(cook, garment, parameters, maps);
+        choose_backstop(cook, garment, parameters, maps);
         choose_spheres(cook, garment, parameters, maps);
     }
     if (garment->proxy) {

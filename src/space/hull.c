@@ -187,7 +187,7 @@ static void grow_to_hold(wrapping *work, const bw_vec3 *points, uint32_t count) 
 }
 
 bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t count,
-                            uint32_t most_vertices, float tolerance, bw_error *error) {
+                            bwi_wrapping how, bw_error *error) {
     *polytope = (bwi_polytope){0};
     wrapping work = {polytope, .size = bounds_diagonal(bounds_of(points, count))};
     if (count < 4 || !start_tetrahedron(&work, points, count)) {
@@ -196,12 +196,12 @@ bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t co
     }
     bw_vec3 furthest = points[0];
     while (keep_outside(&work, points, &count, &furthest) >
-               max_float(tolerance, flat * work.size / 10) &&
-           polytope->vertex_count < most_vertices) {
+               max_float(how.tolerance, flat * work.size / 10) &&
+           polytope->vertex_count < how.most_vertices) {
         take_in(&work, furthest);
         drop_buried_vertices(polytope);
     }
-    grow_to_hold(&work, points, count);
+    grow_to_hold(&work, points, how.grows ? count : 0);
     return BW_OK;
 }
 

@@ -32,10 +32,14 @@ typedef struct bwi_hull {
     const bwi_plane *planes; // One for each face, and one that blunts each sharp edge.
 } bwi_hull;
 
-// Takes in the furthest point until there are `most_vertices`, or none is over `tolerance` outside,
-// and then grows to hold the rest. The points are finite, and are left in no order.
-bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t count,
-                            uint32_t most_vertices, float tolerance, bw_error *error);
+typedef struct bwi_wrapping {
+    uint32_t most_vertices;
+    float tolerance; // A point that is no further outside than this is not taken in.
+    bool grows;      // To hold the points that were not.
+} bwi_wrapping;
+
+// The points are finite, and are overwritten.
+bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t count, bwi_wrapping how, bw_error *error);
 
 // Checks the polytope, which may come from a file.
 bw_status bwi_hull_init(bwi_hull *hull, const bwi_polytope *polytope, bwi_arena *arena,

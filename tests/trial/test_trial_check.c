@@ -149,16 +149,22 @@ TEST(shaking_that_the_animation_has_too_is_not_counted) {
 static const figurine_options tailed = {.tail = true};
 
 // The tail hangs 0.1 behind the body, and this gravity leans its 0.6 m forward by 0.16.
-TEST(a_chain_keeps_its_length_and_its_penetration_is_that_of_its_tip) {
+TEST(a_chain_keeps_its_length_and_its_penetration_is_that_of_the_mesh_on_it) {
     figurine dressed =
         figurine_dress(tailed, "\"garments\": [{\"roots\": \"Tail1\", \"tip\": 0.2}]");
     float lean = 0.16f / 0.6f;
     bw_vec3 gravity = vec3(0, -9.81f * sqrtf(1 - lean * lean), 9.81f * lean);
     assert_ok(bw_world_set_gravity(bw_trial_world(dressed.trial), gravity));
     const bw_figure *figure = check(&dressed, FIGURINE_STILL, BW_QUALITY_PENETRATION);
-    assert_near(figure->value, 0.06, 0.004);
-    assert_int_equal(figure->offender_count, 1);
-    assert_int_equal(figure->offenders[0].particle, 3);
+    bw_vec3 tassel[FIGURINE_SHEET];
+    figurine_read(&dressed, FIGURINE_TASSEL, tassel, NULL);
+    float deepest = 0;
+    for (int i = 0; i < FIGURINE_SHEET; i++) {
+        deepest = max_float(deepest, min_float(0.1f - fabsf(tassel[i].z), tassel[i].y));
+    }
+    assert_between(figure->value, deepest - 0.001, 0.1);
+    assert_above(deepest, 0.05);
+    assert_int_equal(figure->offenders[figure->offender_count - 1].particle, 3);
     assert_below(bw_trial_figure(dressed.trial, BW_QUALITY_STRETCH)->value, 0.01);
     assert_below(bw_trial_figure(dressed.trial, BW_QUALITY_JITTER)->value, 1e-4);
     figurine_destroy(&dressed);
@@ -197,7 +203,7 @@ int main(void) {
         cmocka_unit_test(stepping_to_a_figures_time_shows_its_worst_moment),
         cmocka_unit_test(jitter_is_the_amplitude_of_cloth_shaken_between_two_plates),
         cmocka_unit_test(shaking_that_the_animation_has_too_is_not_counted),
-        cmocka_unit_test(a_chain_keeps_its_length_and_its_penetration_is_that_of_its_tip),
+        cmocka_unit_test(a_chain_keeps_its_length_and_its_penetration_is_that_of_the_mesh_on_it),
         cmocka_unit_test(a_chain_shaken_between_two_plates_jitters),
         cmocka_unit_test(a_spring_may_stretch_and_sink_in),
     };

@@ -1,0 +1,114 @@
+// Cloth near its pins cannot get out of the way. A collider that swung into it there would only
+// stretch it, so each keeps as far off as its joint commonly moves, less what the cloth can give.
+#include "author/clearance.h"
+
+#include "author/values.h"
+#include <stdlib.h>
+#define E(n, d) (getenv(n) ? (float)atof(getenv(n)) : d)
+
+// In radians, and as a share of the distance from the pins.
+#define common_turn E("TURN", 0.3f)
+#define give E("GIVE", 0.3f)
+
+typedef struct survey {
+    bwi_cook *cook;
+    const bwi_flesh *flesh;
+    uint32_t joint;
+    bool *is_above; // For each joint: it is the collider's, or an ancestor of that.
+    bwi_bounds bounds;
+    bwi_clearance *clearance;
+} survey;
+
+bool bwi_meets_fitted(const bwi_cook *cook, const bwi_garment *garment) {
+    bw_value names = value_of(cook, garment->value, "colliders");
+    return !names.id || item_count(cook, names) > 0;
+}
+
+// From a point to the nearest joint of the body that bends between its carrier and the collider.
+static float lever_of(const survey *work, uint32_t carrier, bw_vec3 point) {
+    const uint32_t *parents = work->cook->outfit->skeleton.view.parents;
+    uint32_t fork = carrier;
+    while (fork != BW_NONE && !work->is_above[fork]) {
+        fork = parents[fork];
+    }
+    float lever = INFINITY;
+    for (int side = 0; side < 2; side++) {
+        for (uint32_t joint = side ? work->joint : carrier; joint != fork; joint = parents[joint]) {
+            if (work->flesh[joint].count > 0) {
+                lever = min_float(lever, vec3_distance(point, work->cook->stance.joints[joint].origin));
+            }
+        }
+    }
+    return lever < INFINITY ? lever : 0;
+}
+
+static float gap_at(const survey *work, const bwi_garment *garment, uint32_t particle) {
+    const bwi_pattern *pattern = garment->pattern;
+    const bwi_influences *skin = &pattern->skin;
+    float lever = 0;
+    for (uint32_t i = particle * skin->count; i < (particle + 1) * skin->count; i++) {
+        lever += skin->weights[i] * lever_of(work, pattern->bones[skin->sources[i]].joint,
+                                             pattern->info.rest_positions[particle]);
+    }
+    float hang = min_float(garment->hang[particle].distance, BWI_MAX_COORDINATE);
+    return BWI_LEAST_CLEARANCE + max_float(common_turn * lever - give * hang, 0);
+}
+
+static void add_point(const survey *work, bw_vec3 point, float gap) {
+    bwi_clearance *list = work->clearance;
+    bwi_arena *arena = &work->cook->scratch;
+    if (arena->failed || bounds_distance(work->bounds, point) > gap) {
+        return;
+    }
+    list->points = bwi_arena_reserve(arena, list->points, list->count + 1, sizeof point);
+    list->gaps = bwi_arena_reserve(arena, list->gaps, list->count + 1, sizeof gap);
+    if (!arena->failed) {
+        list->points[list->count] = point;
+        list->gaps[list->count++] = gap;
+    }
+}
+
+// Edges collide too, so a mesh's are sampled, right up to the pins.
+static void survey_garment(const survey *work, const bwi_garment *garment, float *gaps) {
+    enum { PARTS = 4 };
+    const bw_cloth_info *info = &garment->pattern->info;
+    const bwi_topology *topology = &garment->particle_topology;
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        gaps[i] = gap_at(work, garment, i);
+    }
+    for (uint32_t i = 0; i < info->particle_count; i++) {
+        if (info->fixed[i]) {
+            continue;
+        }
+        add_point(work, info->rest_positions[i], gaps[i]);
+        for (uint32_t n = info->joints ? 0 : topology->first_neighbour[i];
+             !info->joints && n < topology->first_neighbour[i + 1]; n++) {
+            uint32_t other = topology->neighbours[n];
+            for (int part = 1; part <= (info->fixed[other] ? PARTS - (int)E("PIN", 0) : PARTS / 2); part++) {
+                float along = (float)part / PARTS;
+                add_point(work, vec3_lerp(info->rest_positions[i], info->rest_positions[other], along),
+                          lerp_float(gaps[i], gaps[other], along));
+            }
+        }
+    }
+}
+
+bool bwi_find_clearance(bwi_cook *cook, const bwi_flesh *flesh, uint32_t joint, bwi_bounds bounds,
+                        bwi_clearance *clearance) {
+    const bw_skeleton *skeleton = &cook->outfit->skeleton.view;
+    survey work = {cook, flesh, joint, bwi_new(&cook->scratch, bool, skeleton->joint_count), bounds, clearance};
+    clearance->count = 0;
+    for (; work.is_above && joint != BW_NONE; joint = skeleton->parents[joint]) {
+        work.is_above[joint] = true;
+    }
+    for (uint32_t i = 0; cook_has_memory(cook) && i < cook->garment_count; i++) {
+        const bwi_garment *garment = &cook->garments[i];
+        float *gaps = bwi_new(&cook->scratch, float, garment->pattern->info.particle_count);
+        if (gaps && bwi_meets_fitted(cook, garment)) {
+            survey_garment(&work, garment, gaps);
+        }
+        bwi_arena_release(&cook->scratch, gaps);
+    }
+    bwi_arena_release(&cook->scratch, work.is_above);
+    return cook_has_memory(cook);
+}
