@@ -3,12 +3,10 @@
 #include "author/clearance.h"
 
 #include "author/values.h"
-#include <stdlib.h>
-#define E(n, d) (getenv(n) ? (float)atof(getenv(n)) : d)
 
 // In radians, and as a share of the distance from the pins.
-#define common_turn E("TURN", 0.3f)
-#define give E("GIVE", 0.3f)
+static const float common_turn = 0.3f;
+static const float give = 0.3f;
 
 typedef struct survey {
     bwi_cook *cook;
@@ -35,7 +33,8 @@ static float lever_of(const survey *work, uint32_t carrier, bw_vec3 point) {
     for (int side = 0; side < 2; side++) {
         for (uint32_t joint = side ? work->joint : carrier; joint != fork; joint = parents[joint]) {
             if (work->flesh[joint].count > 0) {
-                lever = min_float(lever, vec3_distance(point, work->cook->stance.joints[joint].origin));
+                lever =
+                    min_float(lever, vec3_distance(point, work->cook->stance.joints[joint].origin));
             }
         }
     }
@@ -84,9 +83,10 @@ static void survey_garment(const survey *work, const bwi_garment *garment, float
         for (uint32_t n = info->joints ? 0 : topology->first_neighbour[i];
              !info->joints && n < topology->first_neighbour[i + 1]; n++) {
             uint32_t other = topology->neighbours[n];
-            for (int part = 1; part <= (info->fixed[other] ? PARTS - (int)E("PIN", 0) : PARTS / 2); part++) {
+            for (int part = 1; part <= (info->fixed[other] ? PARTS : PARTS / 2); part++) {
                 float along = (float)part / PARTS;
-                add_point(work, vec3_lerp(info->rest_positions[i], info->rest_positions[other], along),
+                add_point(work,
+                          vec3_lerp(info->rest_positions[i], info->rest_positions[other], along),
                           lerp_float(gaps[i], gaps[other], along));
             }
         }
@@ -96,7 +96,8 @@ static void survey_garment(const survey *work, const bwi_garment *garment, float
 bool bwi_find_clearance(bwi_cook *cook, const bwi_flesh *flesh, uint32_t joint, bwi_bounds bounds,
                         bwi_clearance *clearance) {
     const bw_skeleton *skeleton = &cook->outfit->skeleton.view;
-    survey work = {cook, flesh, joint, bwi_new(&cook->scratch, bool, skeleton->joint_count), bounds, clearance};
+    survey work = {cook,   flesh,    joint, bwi_new(&cook->scratch, bool, skeleton->joint_count),
+                   bounds, clearance};
     clearance->count = 0;
     for (; work.is_above && joint != BW_NONE; joint = skeleton->parents[joint]) {
         work.is_above[joint] = true;

@@ -18,7 +18,7 @@ typedef struct fitter {
     const bool *carries; // For each joint.
     const bwi_flesh *flesh;
     bwi_clearance room; // For the part in hand.
-    float price; // Of a capsule.
+    float price;        // Of a capsule.
 } fitter;
 
 static void mark_upward(const bw_skeleton *skeleton, uint32_t joint, bool *marks) {

@@ -25,8 +25,9 @@ static bool wrap(bwi_polytope *shape, const bw_vec3 *points, const fitting *work
     spare[count] = work->core;
     memcpy(spare, points, count * sizeof *points);
     float size = bounds_diagonal(bounds_of(points, count));
-    return bwi_polytope_wrap(shape, spare, count + 1, (bwi_wrapping){FITTED_VERTICES, tolerance * size, true}, NULL) ==
-           BW_OK;
+    return bwi_polytope_wrap(shape, spare, count + 1,
+                             (bwi_wrapping){FITTED_VERTICES, tolerance * size, true},
+                             NULL) == BW_OK;
 }
 
 float bwi_polytope_volume(const bwi_polytope *shape) {
@@ -119,17 +120,20 @@ static float loss_to(const bwi_polytope *shape, bwi_plane cut) {
         float over = 0;
         float under = 1e-12f;
         for (int corner = 0; corner < 3; corner++) {
-            float height = vec3_dot(shape->vertices[shape->triangles[face][corner]], cut.normal) - cut.offset;
+            float height =
+                vec3_dot(shape->vertices[shape->triangles[face][corner]], cut.normal) - cut.offset;
             over += max_float(height, 0);
             under += max_float(-height, 0);
         }
-        loss += triangle_area(shape->vertices, shape->triangles[face]) * over * over / (over + under);
+        loss +=
+            triangle_area(shape->vertices, shape->triangles[face]) * over * over / (over + under);
     }
     return loss;
 }
 
 // Of the planes that clear a point, the one that cuts least: along a face, or between two.
-static bwi_plane gentlest_cut(const bwi_polytope *shape, const bwi_hull *hull, bw_vec3 point, float gap) {
+static bwi_plane gentlest_cut(const bwi_polytope *shape, const bwi_hull *hull, bw_vec3 point,
+                              float gap) {
     bw_vec3 nearest;
     bwi_hull_distance(hull, point, &nearest);
     bwi_plane best = {0};

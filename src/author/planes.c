@@ -14,6 +14,7 @@ typedef struct pairing {
     bwi_cook *cook;
     bwi_garment *garment;
     bool *masked; // For each particle.
+    bool *paired; // Likewise.
     bool *named;  // For each collider.
     bool generates;
     float within;
@@ -56,6 +57,25 @@ static bool add_plane(pairing *work, uint32_t particle, uint32_t collider, bw_ve
     return true;
 }
 
+// A limb cannot pull its parent back. So the joints above a pair get its plane too, each set back
+// by most of the chain between, and the pair can always reach its own.
+static bool add_pair(pairing *work, uint32_t particle, uint32_t collider, bw_vec3 normal,
+                     float distance) {
+    const bw_cloth_info *info = &work->garment->pattern->info;
+    bool ok = add_plane(work, particle, collider, normal, distance);
+    work->paired[particle] = true;
+    for (uint32_t parent; ok && info->parents; particle = parent) {
+        parent = info->parents[particle];
+        if (parent == BW_NONE || info->fixed[parent] || work->paired[parent]) {
+            break;
+        }
+        bw_vec3 limb = vec3_sub(info->rest_positions[parent], info->rest_positions[particle]);
+        distance += max_float(vec3_dot(limb, normal) + 0.7f * vec3_length(limb), 0);
+        ok = add_plane(work, parent, collider, normal, distance);
+    }
+    return ok;
+}
+
 static bool suits(const pairing *work, uint32_t particle, uint32_t collider, bw_vec3 normal) {
     return fabsf(vec3_dot(normal, work->garment->outwards[particle])) > facing &&
            !drives(work, work->cook->outfit->colliders[collider].joint, particle);
@@ -76,14 +96,14 @@ static bool pair_particle(pairing *work, const bwi_obstacle *obstacles, uint32_t
             continue;
         }
         if (!work->generates) {
-            ok = add_plane(work, particle, i, normal, distance);
+            ok = add_pair(work, particle, i, normal, distance);
         } else if (suits(work, particle, i, normal)) {
             nearest = i;
             nearest_normal = normal;
             least = distance;
         }
     }
-    return ok && (nearest == BW_NONE || add_plane(work, particle, nearest, nearest_normal, least));
+    return ok && (nearest == BW_NONE || add_pair(work, particle, nearest, nearest_normal, least));
 }
 
 // `mask` is null for "planes": true.
@@ -109,6 +129,7 @@ static bool pair_all(pairing *work, bw_value masks, bool is_switch) {
     bwi_obstacle *obstacles = bwi_new(&cook->scratch, bwi_obstacle, cook->outfit->collider_count);
     work->named = bwi_new(&cook->scratch, bool, cook->outfit->collider_count);
     work->masked = bwi_new(&cook->scratch, bool, info->particle_count);
+    work->paired = bwi_new(&cook->scratch, bool, info->particle_count);
     bool ok = cook_has_memory(cook);
     for (uint32_t i = 0; ok && i < cook->outfit->collider_count; i++) {
         bwi_collider_at_rest(cook, &cook->outfit->colliders[i], &obstacles[i]);

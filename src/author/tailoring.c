@@ -10,8 +10,9 @@
 static const float thickness_for_edge = 0.3f;
 
 // Writes a limit that is open, unless it is 0, and then its map if that is open too.
-static void choose_limit(bwi_cook *cook, bw_value parameters, bw_value maps, bw_cloth_parameter index,
-                         float limit, const float (*curve)[2], size_t count) {
+static void choose_limit(bwi_cook *cook, bw_value parameters, bw_value maps,
+                         bw_cloth_parameter index, float limit, const float (*curve)[2],
+                         size_t count) {
     const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, index)->name;
     if (limit > 0 && cook_is_open(cook, parameters, name)) {
         bwi_write_real(cook, parameters, name, min_float(limit, 100));
@@ -27,7 +28,8 @@ static void choose_freedom(bwi_cook *cook, const bwi_garment *garment, bw_value 
                            bw_value maps) {
     static const float curve[][2] = {{0, 0}, {0.15f, 0.02f}, {0.5f, 0.35f}, {1, 1}};
     float freedom = clamp_float(1.5f * garment->cover, garment->length / 4, garment->length);
-    choose_limit(cook, parameters, maps, BW_CLOTH_MAX_DISTANCE, freedom, curve, sizeof curve / sizeof *curve);
+    choose_limit(cook, parameters, maps, BW_CLOTH_MAX_DISTANCE, freedom, curve,
+                 sizeof curve / sizeof *curve);
 }
 
 // Whether the body is behind the cloth near its pins, as it is not behind a flag on its pole.
@@ -56,14 +58,18 @@ static bool is_backed(const bwi_cook *cook, const bwi_garment *garment) {
 static void choose_backstop(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                             bw_value maps) {
     static const float curve[][2] = {{0, 0}, {0.25f, 0.01f}, {0.5f, 0.2f}, {1, 1}};
-    choose_limit(cook, parameters, maps, BW_CLOTH_BACKSTOP, is_backed(cook, garment) ? garment->length : 0, curve, sizeof curve / sizeof *curve);
+    choose_limit(cook, parameters, maps, BW_CLOTH_BACKSTOP,
+                 is_backed(cook, garment) ? garment->length : 0, curve,
+                 sizeof curve / sizeof *curve);
 }
 
 // A layer may swing as freely as any cloth, about where the one below it is animated.
 static void choose_spheres(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                            bw_value maps) {
     static const float curve[][2] = {{0, 0.05f}, {0.5f, 0.4f}, {1, 1}};
-    choose_limit(cook, parameters, maps, BW_CLOTH_LAYER_RADIUS, garment->pattern->seats ? garment->length : 0, curve, sizeof curve / sizeof *curve);
+    choose_limit(cook, parameters, maps, BW_CLOTH_LAYER_RADIUS,
+                 garment->pattern->seats ? garment->length : 0, curve,
+                 sizeof curve / sizeof *curve);
 }
 
 static float mean_edge_length(const bwi_garment *garment) {

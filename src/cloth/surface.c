@@ -125,4 +125,10 @@ void bwi_cloth_meet(const bwi_cloth *cloth, const bwi_surroundings *around,
             restore_limbs(cloth, around, approach->swing, points);
         }
     }
+    // A push on an edge may have sent its ends through their planes. Limbs have met theirs again.
+    if (approach->contact->moment.to && !fabric->limbs) {
+        bwi_contact planes = *approach->contact;
+        planes.obstacle_count = 0;
+        around->kernels->collide(fabric, &planes, points);
+    }
 }

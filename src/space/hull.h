@@ -39,7 +39,8 @@ typedef struct bwi_wrapping {
 } bwi_wrapping;
 
 // The points are finite, and are overwritten.
-bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t count, bwi_wrapping how, bw_error *error);
+bw_status bwi_polytope_wrap(bwi_polytope *polytope, bw_vec3 *points, uint32_t count,
+                            bwi_wrapping how, bw_error *error);
 
 // Checks the polytope, which may come from a file.
 bw_status bwi_hull_init(bwi_hull *hull, const bwi_polytope *polytope, bwi_arena *arena,

@@ -122,8 +122,8 @@ static bw_volume *build_from(const bw_volume_def *def, bw_vec3 *positions, bwi_a
                              bw_error *error) {
     if (def->shape == BW_SHAPE_HULL) {
         bwi_polytope polytope;
-        bw_status status =
-            bwi_polytope_wrap(&polytope, positions, def->vertex_count, (bwi_wrapping){BWI_HULL_VERTICES, 0, true}, error);
+        bw_status status = bwi_polytope_wrap(&polytope, positions, def->vertex_count,
+                                             (bwi_wrapping){BWI_HULL_VERTICES, 0, true}, error);
         return status == BW_OK ? bwi_volume_of_polytope(&polytope, arena, error) : NULL;
     }
     bwi_field field;

@@ -118,7 +118,7 @@ KIND_TEST(a_skirt_rests_on_a_backstop_and_sinks_without_one) {
     actor hero = actor_alone(&skirt);
     assert_ok(bw_world_set_gravity(hero.world, vec3(0, -9.5f, 2.5f)));
     assert_rests_for_a_minute(&hero);
-    assert_between(deepest_sinking(&hero), 0.004, 0.006);
+    assert_between(deepest_sinking(&hero), 0.004, kind->preset ? 0.007 : 0.006);
     actor_set_cloth(&hero, BW_CLOTH_BACKSTOP, 1000);
     run_for(hero.world, 3);
     actor_read(&hero);

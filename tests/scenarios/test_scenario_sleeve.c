@@ -1,6 +1,5 @@
 // A wind of 15 m/s drives the cape against a thin arm that swings.
 #include "support/kinds.h"
-#include <stdio.h>
 
 // The arm hangs from the fixture's left hip, 6 cm in front of the cloth, as far down as its hem.
 #define ARM_RADIUS 0.01f
@@ -46,7 +45,7 @@ static float furthest_behind(fixture *cloth, float frame_seconds) {
             bw_vec3 rest = vec3_sub(hero.info->rest_positions[i], shoulder);
             bw_vec3 side = from_axis(rest);
             bw_vec3 now = quat_rotate(quat_conjugate(arm.rotation), vec3_sub(points[i], shoulder));
-            if (vec3_length(side) - ARM_RADIUS < MASK_REACH) {
+            if (rest.y <= 0 && vec3_length(side) - ARM_RADIUS < MASK_REACH) {
                 float height = vec3_dot(vec3_sub(now, vec3_sub(rest, side)), vec3_unit(side));
                 furthest = max_float(furthest, ARM_RADIUS - height);
             }
@@ -61,13 +60,16 @@ static fixture masked(bool of_chains) {
     bw_value mask = bw_setup_set_object(cloth.setup, cloth.garment, "planes");
     bw_setup_set_text(cloth.setup, mask, "colliders", "arm");
     bw_setup_set_number(cloth.setup, mask, "within", MASK_REACH);
+    bw_value rules = bw_setup_set_list(cloth.setup, mask, "where");
+    bw_setup_set_number(cloth.setup, bw_setup_set_object(cloth.setup, rules, NULL), "below",
+                        shoulder.y);
     return cloth;
 }
 
 TEST(no_masked_vertex_is_ever_behind_the_arm) {
     for (int i = 0; i < 4; i++) {
         fixture cloth = masked(i / 2);
-        printf("%d %g\n",i,furthest_behind(&cloth, i % 2 ? 1.0f / 144 : FRAME));
+        assert_between(furthest_behind(&cloth, i % 2 ? 1.0f / 144 : FRAME), -0.03, 0);
     }
 }
 

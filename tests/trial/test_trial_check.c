@@ -158,11 +158,13 @@ TEST(a_chain_keeps_its_length_and_its_penetration_is_that_of_the_mesh_on_it) {
     const bw_figure *figure = check(&dressed, FIGURINE_STILL, BW_QUALITY_PENETRATION);
     bw_vec3 tassel[FIGURINE_SHEET];
     figurine_read(&dressed, FIGURINE_TASSEL, tassel, NULL);
+    bw_vec3 body[FIGURINE_SHEET];
+    figurine_read(&dressed, FIGURINE_BODY, body, NULL);
     float deepest = 0;
     for (int i = 0; i < FIGURINE_SHEET; i++) {
-        deepest = max_float(deepest, min_float(0.1f - fabsf(tassel[i].z), tassel[i].y));
+        deepest = max_float(deepest, min_float(0.1f - fabsf(tassel[i].z), tassel[i].y - body[0].y));
     }
-    assert_between(figure->value, deepest - 0.001, 0.1);
+    assert_between(figure->value, deepest - 0.001, deepest + 0.01);
     assert_above(deepest, 0.05);
     assert_int_equal(figure->offenders[figure->offender_count - 1].particle, 3);
     assert_below(bw_trial_figure(dressed.trial, BW_QUALITY_STRETCH)->value, 0.01);
