@@ -87,7 +87,7 @@ static void allocate(bwi_flock *flock, const bw_flock_def *def, bwi_arena *arena
     bwi_point **arrays[] = {&flock->shown.places, &flock->shown.motions, &flock->next.places,
                             &flock->next.motions, &flock->spare};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
-        *arrays[i] = bwi_new(arena, bwi_point, (size_t)block_count * BWI_LANES);
+        *arrays[i] = bwi_new(arena, bwi_point, ((size_t)block_count + 1) * BWI_LANES);
     }
     flock->grid = bwi_grid_create(def->capacity, CELLS_PER_BOID, arena);
     flock->strays = bwi_new(arena, uint8_t, block_count + sizeof(uint64_t));

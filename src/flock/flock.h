@@ -21,7 +21,8 @@
 
 enum { BWI_ROW_BITS = 24 };
 
-// Both arrays have room for whole blocks, and a step fills the last with copies of its last boid.
+// Both arrays have room for whole blocks and one more. A step fills out its last boid's block with
+// copies of it.
 typedef struct bwi_boids {
     bwi_point *places; // The spare holds a tag's bits: the species, above the row.
     bwi_point

@@ -15,7 +15,7 @@ static bool meets_wall(bw_vec3 from, bw_vec3 to) {
 }
 
 // Returns the share of the boids that got through the gap.
-static double rush_at_wall(float speed, float look_ahead, uint32_t steps) {
+static double rush_at_wall(float speed, float look_ahead, float agility, uint32_t steps) {
     enum { COUNT = 5000 };
     uint64_t seed = 1;
     aviary birds = aviary_for(COUNT);
@@ -23,11 +23,12 @@ static double rush_at_wall(float speed, float look_ahead, uint32_t steps) {
     aviary_set(&birds, 0, BW_SPECIES_CRUISE_SPEED, speed);
     aviary_set(&birds, 0, BW_SPECIES_MAX_SPEED, speed);
     aviary_set(&birds, 0, BW_SPECIES_LOOK_AHEAD, look_ahead);
+    aviary_set(&birds, 0, BW_SPECIES_MAX_ACCELERATION, 25 * agility);
     for (int side = -1; side <= 1; side += 2) {
         aviary_add_box(&birds, vec3(0, 0, (float)side * (500 + GAP_HALF_WIDTH)),
                        vec3(WALL_HALF_THICKNESS, 500, 500));
     }
-    aviary_set_goal(&birds, vec3(60, 0, 0), 10, 5);
+    aviary_set_goal(&birds, vec3(60, 0, 0), 10 * agility, 5);
     for (uint32_t i = 0; i < COUNT; i++) {
         bw_vec3 at = random_in_cube(&seed, 1);
         aviary_add(&birds, 0, vec3(-5 + 4.5f * at.x, 40 * at.y, 15 * at.z), vec3(speed, 0, 0));
@@ -51,14 +52,16 @@ static double rush_at_wall(float speed, float look_ahead, uint32_t steps) {
     return (double)through / COUNT;
 }
 
-// A fifth of the boids start in line with the gap.
+// A fifth of the boids start in line with the gap. At 20 m/s the default acceleration turns them
+// in a circle five times as wide as the gap, so only a nimbler flock can turn into it.
 TEST(wall_no_boid_is_ever_inside_it_and_the_flock_finds_the_gap) {
-    assert_above(rush_at_wall(2, 1, 480), 0.4);
-    assert_above(rush_at_wall(20, 1, 600), 0.4);
+    assert_above(rush_at_wall(2, 1, 1, 480), 0.4);
+    assert_above(rush_at_wall(20, 1, 1, 120), 0.15);
+    assert_above(rush_at_wall(20, 0.2f, 10, 180), 0.4);
 }
 
 TEST(wall_holds_against_boids_that_do_not_look) {
-    assert_above(rush_at_wall(20, 0, 60), 0.15);
+    assert_above(rush_at_wall(20, 0, 1, 60), 0.15);
 }
 
 TEST(heap_of_boids_on_one_point_disperses_and_a_cap_bounds_the_work) {

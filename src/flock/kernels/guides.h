@@ -9,6 +9,10 @@
 LANES_INLINE v8 seek(v8 direction, v8 velocity, f8 cruise_speed) {
     f8 speed = f8_max(v8_length(velocity), cruise_speed);
     v8 change = v8_sub(v8_toward(direction, speed), velocity);
+    // With the way behind it, a boid turns as well as brakes.
+    v8 heading = v8_toward(velocity, f8_one());
+    f8 behind = f8_max(f8_sub(f8_sub(f8_zero(), v8_dot(change, heading)), speed), f8_zero());
+    change = v8_add(change, v8_toward(v8_across(change, heading), f8_add(behind, behind)));
     f8 slight = f8_mul(speed, f8_splat(0.25f));
     return v8_scale(change, f8_rough_rsqrt(f8_max(v8_square(change), f8_mul(slight, slight))));
 }

@@ -1,28 +1,17 @@
-// What boids make of their neighbours. Eight boids are in the lanes, and candidates are broadcast
-// from the grid's runs. A first loop only measures distances, and keeps the third or so of the
-// candidates that any lane can see. The sums are taken over those.
+// What boids make of their neighbours. Eight boids are in the lanes, and each candidate that passes
+// the sieve is broadcast to them, tested exactly, and summed.
 #ifndef BILLOW_FLOCK_KERNELS_SENSE_H
 #define BILLOW_FLOCK_KERNELS_SENSE_H
 
-#include "flock/kernels/block.h"
+#include "flock/kernels/sift.h"
 
 enum {
-    ROUND = 256,      // The most candidates that are measured before they are summed.
     MOST_RUNS = 272,  // A box with more is searched as the whole flock.
     TURN_BLOCKS = 16, // Distant blocks take turns in groups of this many.
 };
 
 // Boids nearer than the root of this are on one point.
 #define SAME_POINT 1e-12f
-
-// Candidates that some lane can see, and the squares of their distances.
-typedef struct sightings {
-    bwi_floats squares[ROUND + 1];
-    uint32_t indices[ROUND + 1];
-    uint32_t count;
-    uint16_t close[ROUND + 1]; // Those within some lane's separation radius.
-    uint32_t close_count;
-} sightings;
 
 // What the lanes' species do about others. Each is 1 or 0.
 typedef struct temper {
@@ -36,7 +25,7 @@ typedef struct temper {
 } temper;
 
 typedef struct sums {
-    v8 positions;
+    v8 offsets;
     v8 velocities;
     f8 count;
     v8 push;
@@ -59,7 +48,10 @@ typedef struct senses {
     f8 sight, room, alarm; // Squares of the three radii. They are 0 in a lane that is not looking.
     sums sum;
     uint64_t work;
-    sightings seen;
+    sieve mesh;
+    groups batch;
+    candidates seen;
+    candidates close; // Those within some lane's separation radius.
 } senses;
 
 LANES_APART void find_temper(senses *s) {
@@ -99,53 +91,30 @@ LANES_APART void find_temper(senses *s) {
     mood->simple = !shunned && !mood->capped && !any_lane(narrow);
 }
 
-// Measures every `stride`th candidate of the runs taken as one, from the one at `skip`.
-LANES_INLINE void sight_candidates(senses *s, const bwi_run *runs, uint32_t run_count, size_t skip,
-                                   size_t stride) {
-    const bwi_point *places = s->places;
-    sightings *seen = &s->seen;
-    v8 position = s->position;
-    f8 limit = s->mood.met ? f8_max(s->sight, s->alarm) : s->sight;
-    size_t count = 0;
-    for (uint32_t r = 0; r < run_count; r++) {
-        size_t end = runs[r].end;
-        size_t i = runs[r].first + skip;
-        for (; i < end; i += stride) {
-            v8 offset = v8_sub(position, v8_splat(places[i].at));
-            f8 square = v8_dot(offset, offset);
-            f8_store(seen->squares[count].lanes, square);
-            seen->indices[count] = (uint32_t)i;
-            count += any_lane(f8_less(square, limit));
-        }
-        skip = i - end;
-    }
-    seen->count = (uint32_t)count;
-}
-
 // Each boid counts itself here, and is taken out at the end.
 LANES_INLINE void sum_simply(senses *s) {
     const bwi_point *places = s->places;
     const bwi_point *motions = s->motions;
-    sightings *seen = &s->seen;
-    v8 positions = s->sum.positions;
+    v8 position = s->position;
+    v8 offsets = s->sum.offsets;
     v8 velocities = s->sum.velocities;
     f8 count = s->sum.count;
-    f8 sight = s->sight;
-    f8 room = s->room;
     size_t close_count = 0;
-    for (size_t k = 0, end = seen->count; k < end; k++) {
-        f8 square = f8_read(&seen->squares[k]);
-        f8 weight = f8_keep(f8_less(square, sight), f8_one());
-        positions = v8_add_scaled(positions, v8_splat(places[seen->indices[k]].at), weight);
-        velocities = v8_add_scaled(velocities, v8_splat(motions[seen->indices[k]].at), weight);
+    for (size_t k = 0, end = s->seen.count; k < end; k++) {
+        uint32_t index = s->seen.indices[k];
+        v8 offset = v8_sub(v8_splat(places[index].at), position);
+        f8 square = v8_dot(offset, offset);
+        f8 weight = f8_keep(f8_less(square, s->sight), f8_one());
+        offsets = v8_add_scaled(offsets, offset, weight);
+        velocities = v8_add_scaled(velocities, v8_splat(motions[index].at), weight);
         count = f8_add(count, weight);
-        seen->close[close_count] = (uint16_t)k;
-        close_count += any_lane(f8_less(square, room));
+        s->close.indices[close_count] = index;
+        close_count += any_lane(f8_less(square, s->room));
     }
-    s->sum.positions = positions;
+    s->sum.offsets = offsets;
     s->sum.velocities = velocities;
     s->sum.count = count;
-    seen->close_count = (uint32_t)close_count;
+    s->close.count = (uint32_t)close_count;
 }
 
 // 1 in every lane but the candidate's own.
@@ -183,49 +152,52 @@ static inline uint32_t spreading_step(uint32_t count) {
 
 // A cap keeps the flockmates that come first. In the grid's order those would all lie on one side,
 // and the flock would drift that way.
-LANES_INLINE void sum_choosily(senses *s) {
-    sightings *seen = &s->seen;
-    uint32_t end = seen->count;
-    bool shuffles = s->mood.capped && end > 2;
+LANES_INLINE void sum_choosily(senses *s, bool capped) {
+    const bwi_point *places = s->places;
+    const bwi_point *motions = s->motions;
+    uint32_t end = s->seen.count;
+    bool shuffles = capped && end > 2;
     uint32_t step = shuffles ? spreading_step(end) : 1;
     uint32_t k = shuffles ? scramble(s->first, s->plan->number) % end : 0;
     f8 cone = scaled_cone_of(s);
-    v8 positions = s->sum.positions;
+    v8 offsets = s->sum.offsets;
     v8 velocities = s->sum.velocities;
     f8 count = s->sum.count;
     size_t close_count = 0;
     for (uint32_t visit = 0; visit < end; visit++) {
-        uint32_t index = seen->indices[k];
-        f8 square = f8_read(&seen->squares[k]);
-        v8 at = v8_splat(s->places[index].at);
-        f8 weight = f8_mul(s->mood.flocks[place_species(&s->places[index])], others_of(s, index));
+        uint32_t index = s->seen.indices[capped ? k : visit];
+        v8 offset = v8_sub(v8_splat(places[index].at), s->position);
+        f8 square = v8_dot(offset, offset);
+        f8 weight = f8_mul(s->mood.flocks[place_species(&places[index])], others_of(s, index));
         weight = f8_keep(f8_less(square, s->sight), weight);
-        weight = f8_keep(in_view(s->velocity, cone, v8_sub(at, s->position), square), weight);
+        weight = f8_keep(in_view(s->velocity, cone, offset, square), weight);
         f8 before = count;
-        count = f8_min(f8_add(count, weight), s->mood.cap);
-        weight = f8_sub(count, before);
-        positions = v8_add_scaled(positions, at, weight);
-        velocities = v8_add_scaled(velocities, v8_splat(s->motions[index].at), weight);
-        seen->close[close_count] = (uint16_t)k;
+        count = f8_add(count, weight);
+        if (capped) {
+            weight = f8_keep(f8_less(before, s->mood.cap), weight);
+            k = min_u32(k + step, k + step - end);
+        }
+        offsets = v8_add_scaled(offsets, offset, weight);
+        velocities = v8_add_scaled(velocities, v8_splat(motions[index].at), weight);
+        s->close.indices[close_count] = index;
         close_count += any_lane(f8_less(square, s->room));
-        k = min_u32(k + step, k + step - end);
     }
-    s->sum.positions = positions;
+    s->sum.offsets = offsets;
     s->sum.velocities = velocities;
-    s->sum.count = count;
-    seen->close_count = (uint32_t)close_count;
+    s->sum.count = f8_min(count, s->mood.cap);
+    s->close.count = (uint32_t)close_count;
 }
 
 // Each pushes by 1 / distance. A graded push is less distance / radius^2, and so fades to nothing.
 LANES_INLINE void sum_pushes(senses *s, bool simple) {
-    const sightings *seen = &s->seen;
     v8 push = s->sum.push;
     f8 coincident = s->sum.coincident;
     f8 fading = f8_mul(s->kind.of[BW_SPECIES_GRADED],
                        f8_rough_reciprocal(f8_max(s->room, f8_splat(SAME_POINT))));
-    for (uint32_t i = 0; i < seen->close_count; i++) {
-        uint32_t index = seen->indices[seen->close[i]];
-        f8 square = f8_read(&seen->squares[seen->close[i]]);
+    for (uint32_t i = 0; i < s->close.count; i++) {
+        uint32_t index = s->close.indices[i];
+        v8 away = v8_sub(s->position, v8_splat(s->places[index].at));
+        f8 square = v8_dot(away, away);
         f8 weight = f8_keep(f8_less(square, s->room), others_of(s, index));
         if (!simple) {
             weight = f8_mul(weight, s->mood.flocks[place_species(&s->places[index])]);
@@ -233,7 +205,7 @@ LANES_INLINE void sum_pushes(senses *s, bool simple) {
         coincident = f8_add(coincident, f8_keep(f8_less(square, f8_splat(SAME_POINT)), weight));
         weight = f8_mul(weight,
                         f8_sub(f8_rough_reciprocal(f8_max(square, f8_splat(SAME_POINT))), fading));
-        push = v8_add_scaled(push, v8_sub(s->position, v8_splat(s->places[index].at)), weight);
+        push = v8_add_scaled(push, away, weight);
     }
     s->sum.push = push;
     s->sum.coincident = coincident;
@@ -250,8 +222,9 @@ LANES_INLINE void take_fright(senses *s, uint32_t index) {
     }
 }
 
-LANES_INLINE void mark_prey(senses *s, uint32_t index, f8 square) {
+LANES_INLINE void mark_prey(senses *s, uint32_t index) {
     v8 offset = v8_sub(v8_splat(s->places[index].at), s->position);
+    f8 square = v8_dot(offset, offset);
     f8 wanted = f8_mul(s->mood.chases[place_species(&s->places[index])], others_of(s, index));
     wanted = f8_keep(in_view(s->velocity, scaled_cone_of(s), offset, square), wanted);
     m8 nearer = f8_less(square, f8_mul(wanted, f8_min(s->sum.prey_square, s->sight)));
@@ -264,7 +237,7 @@ LANES_APART void meet_strangers(senses *s) {
         uint32_t index = s->seen.indices[k];
         uint32_t species = place_species(&s->places[index]);
         if (s->mood.met >> species & 1) {
-            mark_prey(s, index, f8_read(&s->seen.squares[k]));
+            mark_prey(s, index);
             if (!(s->plan->listed_species >> species & 1)) {
                 take_fright(s, index);
             }
@@ -277,37 +250,42 @@ LANES_INLINE bool has_seen_enough(const senses *s) {
     return s->mood.capped && !s->mood.met && !any_lane(f8_less(s->sum.count, wanted));
 }
 
-// Candidates that are too many for one round are dealt into several, each an even sample of them.
+// Groups that are too many for one round are dealt into several, each an even sample of them.
 LANES_APART void search_in_rounds(senses *s, const bwi_run *runs, uint32_t run_count,
-                                  uint32_t total) {
-    uint32_t round_count = chunk_count(total, ROUND);
+                                  uint32_t group_count) {
+    uint32_t round_count = chunk_count(group_count, ROUND_GROUPS);
+    uint32_t start = s->mood.capped ? scramble(s->plan->number, s->first) >> 1 : 0;
     for (uint32_t round = 0; round < round_count && !has_seen_enough(s); round++) {
-        sight_candidates(s, runs, run_count, round, round_count);
+        list_some_groups(&s->batch, runs, run_count, (start + round) % round_count, round_count);
+        sift(&s->seen, &s->mesh, &s->batch, s->places);
         if (s->mood.simple) {
             sum_simply(s);
+        } else if (s->mood.capped) {
+            sum_choosily(s, true);
         } else {
-            sum_choosily(s);
+            sum_choosily(s, false);
         }
         sum_pushes(s, false);
         if (s->mood.met) {
             meet_strangers(s);
         }
-        s->work += chunk_count(total - round, round_count);
+        s->work += s->batch.count;
     }
 }
 
 LANES_INLINE void search_runs(senses *s, const bwi_run *runs, uint32_t run_count) {
-    uint32_t total = 0;
+    uint32_t group_count = 0;
     for (uint32_t r = 0; r < run_count; r++) {
-        total += runs[r].end - runs[r].first;
+        group_count += group_count_of(runs[r]);
     }
-    if (s->mood.simple && total <= ROUND) {
-        sight_candidates(s, runs, run_count, 0, 1);
+    if (s->mood.simple && group_count <= ROUND_GROUPS) {
+        list_all_groups(&s->batch, runs, run_count);
+        sift(&s->seen, &s->mesh, &s->batch, s->places);
         sum_simply(s);
         sum_pushes(s, true);
-        s->work += total;
+        s->work += group_count;
     } else {
-        search_in_rounds(s, runs, run_count, total);
+        search_in_rounds(s, runs, run_count, group_count);
     }
 }
 
@@ -320,6 +298,8 @@ LANES_INLINE void open_eyes(senses *s, f8 looking) {
     s->sight = f8_mul(sight, sight);
     s->room = f8_mul(room, room);
     s->alarm = f8_mul(alarm, alarm);
+    sieve_set(&s->mesh, s->places[s->first].at, s->position,
+              s->mood.met ? f8_max(s->sight, s->alarm) : s->sight);
 }
 
 typedef struct run_list {
@@ -372,7 +352,6 @@ LANES_INLINE void search(senses *s) {
         search_runs(s, runs, run_count);
     }
     if (s->mood.simple) {
-        s->sum.positions = v8_sub(s->sum.positions, s->position);
         s->sum.velocities = v8_sub(s->sum.velocities, s->velocity);
         s->sum.count = f8_max(f8_sub(s->sum.count, f8_one()), f8_zero());
     }
@@ -424,7 +403,7 @@ LANES_INLINE v8 separate(const senses *s) {
 
 // Graded, it has its whole weight when the centre is half a radius away.
 LANES_INLINE v8 cohere(const senses *s) {
-    v8 inward = v8_sub_scaled(s->sum.positions, s->position, s->sum.count);
+    v8 inward = s->sum.offsets;
     f8 half = f8_mul(f8_mul(s->sum.count, s->kind.of[BW_SPECIES_GRADED]), f8_splat(0.5f));
     f8 square = f8_max(v8_square(inward), f8_mul(f8_mul(half, half), s->sight));
     return v8_scale(inward, f8_mul(s->kind.of[BW_SPECIES_COHESION], f8_rough_rsqrt(square)));
@@ -487,7 +466,7 @@ static bwi_flock_tally sense_chunk(const bwi_flock_step_plan *plan, bwi_chunk ch
         tally.neighbours += (uint32_t)f8_sum(counts);
         tally.steered += lane_count(live);
     }
-    tally.work = s.work * BWI_LANES;
+    tally.work = s.work * BWI_LANES * BWI_LANES;
     return tally;
 }
 
