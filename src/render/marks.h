@@ -25,7 +25,7 @@ typedef struct marks {
 } marks;
 
 // The key for each bit of bw_overlay: the keyboard's top row.
-#define OVERLAY_KEYS "1234567890-=\\"
+#define OVERLAY_KEYS "1234567890-=\\bg"
 
 // The name of bit `index` of bw_overlay, or null past the last.
 const char *overlay_name(uint32_t index);
