@@ -41,6 +41,16 @@ static spine centered_spine(const bwi_cloud *summary, bw_vec3 point) {
                       vec3_add(point, cloud_squash(vec3_sub(first.center, point), first.axis, 0)));
 }
 
+bool bwi_wraps_round(const bwi_cloud *cloud) {
+    bw_vec3 mean = {0, 0, 0};
+    float area = 0;
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        area += cloud->flakes[i].area;
+        mean = vec3_lerp(mean, cloud->flakes[i].facing, cloud->flakes[i].area / area);
+    }
+    return vec3_length(mean) < 0.55f;
+}
+
 bool bwi_face_radially(bwi_cloud *cloud, bwi_arena *arena) {
     for (uint32_t i = 0; i < cloud->count; i++) {
         cloud->flakes[i].facing = vec3(0, 0, 0);

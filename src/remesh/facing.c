@@ -229,8 +229,8 @@ static bool align_groups(const outfitter *work) {
     const bulge *bulges = measure_bulges(work);
     bool ok = bulges && bond_neighbours(work, &bonds);
     for (uint32_t i = 0; ok && i < cloud->count; i++) {
-        if (work->groups[i].group == i) {
-            float wrap = max_float(bulges[i].area - vec3_length(bulges[i].facing), 1e-20f);
+        float wrap = bulges[i].area - vec3_length(bulges[i].facing);
+        if (wrap > 1e-3f * bulges[i].area) {
             ok = bwi_bonds_add(&bonds, 0, i + 1, bulges[i].volume < 0 ? -wrap : wrap, work->arena);
         }
     }

@@ -18,14 +18,17 @@ static const float longest_edge = 0.055f; // Pressing over more would crease a s
 static const float most_flakes = 40000;
 static const float distance_of_one_vertex = 0.42f; // What is wanted falls as the budget's root.
 
+static const float longest_fit = 1.6f; // times the distance that is wanted
+
 // Shortfalls, as grade.h measures them.
 static const float good_enough = 0.02f;
+static const float bearable = 1;          // The last recipe is only for a proxy that is worse.
 static const float later_handicap = 0.1f; // for each recipe that came before
 
 typedef struct recipe {
     float reach; // Layers merge within this share of an edge.
     float gap;   // As in bwi_cut.
-    bool bundle; // The garment is taken for a bundle of hair cards.
+    bool bundle; // Cards that wrap round are taken for a ponytail.
 } recipe;
 
 // They are tried in turn until a proxy is good. The first serves most garments.
@@ -86,7 +89,7 @@ static bool make_sheet(attempt *next, const workbench *bench, const recipe *how)
         how->gap};
     bwi_cloud cloud;
     bool ok = bwi_cloud_copy(&cloud, &bench->cloud, arena) &&
-              (!how->bundle || bwi_face_radially(&cloud, arena)) &&
+              (!how->bundle || !bwi_wraps_round(&cloud) || bwi_face_radially(&cloud, arena)) &&
               bwi_cloud_press(&cloud, cut.reach, arena) &&
               bwi_cloud_peel(&cloud, max_float(1.6f * cut.reach, 0.55f * cut.edge), arena) &&
               bwi_cloud_thin(&cloud, 1.35f * cloud.spacing, arena) &&
@@ -159,6 +162,21 @@ static bool offer(workbench *bench, attempt *next) {
     return publish(bench->best, next, bench->garment);
 }
 
+// A wall that is too thick for a fit to come close would only crumple the draft, and no other
+// recipe does better with it.
+static bool fit_closer(workbench *bench, attempt *next) {
+    if (next->grade.distance > longest_fit * bench->wanted_distance) {
+        bench->done = bwi_grade_shortfall(&next->grade, INFINITY) < good_enough;
+        return true;
+    }
+    if (bench->done || next->grade.distance <= bench->wanted_distance ||
+        next->grade.crossing_count > bench->budget / 64) {
+        return true;
+    }
+    return bwi_draft_fit(&next->draft, bench->garment, bench->wanted_distance) &&
+           offer(bench, next);
+}
+
 static bool make_attempt(workbench *bench, attempt *next, const recipe *how) {
     if (!make_sheet(next, bench, how)) {
         return false;
@@ -177,12 +195,7 @@ static bool make_attempt(workbench *bench, attempt *next, const recipe *how) {
     if (!offer(bench, next)) {
         return false;
     }
-    // A fit that could not come close would only crumple the draft.
-    float far = next->grade.distance / bench->wanted_distance;
-    bool fits = !bench->done && far > 1 && far < 1.6f &&
-                next->grade.crossing_count < bench->budget / 32 + 1;
-    return !fits || (bwi_draft_fit(&next->draft, bench->garment, bench->wanted_distance) &&
-                     offer(bench, next));
+    return fit_closer(bench, next);
 }
 
 static bw_status make_proxy(bw_proxy *proxy, const bwi_source *garment, uint32_t budget,
@@ -191,7 +204,8 @@ static bw_status make_proxy(bw_proxy *proxy, const bwi_source *garment, uint32_t
     workbench bench = {garment, budget, .best = proxy, .shortfall = INFINITY,
                        .fewest_vertices = UINT32_MAX};
     bool ok = prepare(&bench, scratch);
-    for (uint32_t i = 0; ok && !bench.done && i < RECIPES; i++) {
+    for (uint32_t i = 0;
+         ok && !bench.done && i < (bench.shortfall < bearable ? RECIPES - 1 : RECIPES); i++) {
         attempt next = {bwi_arena_sibling(scratch), .handicap = later_handicap * (float)i};
         ok = make_attempt(&bench, &next, &recipes[i]);
         bwi_arena_free(&next.arena);

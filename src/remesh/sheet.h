@@ -30,6 +30,9 @@ bool bwi_dice(bwi_cloud *cloud, bwi_bonds *seams, const bwi_source *garment, flo
 bool bwi_face_outwards(bwi_cloud *cloud, const bwi_bonds *seams, const bwi_source *garment,
                        float reach, bwi_arena *arena);
 
+// Whether flakes that face outwards go all the way round something, as a fringe's do not.
+bool bwi_wraps_round(const bwi_cloud *cloud);
+
 // For a bundle of hair cards, whose own normals mean little: faces each flake away from the
 // bundle's middle.
 bool bwi_face_radially(bwi_cloud *cloud, bwi_arena *arena);

@@ -63,10 +63,15 @@ static void join_strongest(const bwi_bonds *bonds, bwi_sign *signs, float *stron
     }
     for (uint32_t i = 0; i < bonds->count; i++) {
         bwi_bond bond = bonds->items[i];
+        if (fabsf(bond.weight) < min_float(strongest[bond.a], strongest[bond.b])) {
+            continue;
+        }
+        // Of bonds that tie, a group takes only the first.
+        uint32_t chooser = fabsf(bond.weight) < strongest[bond.a] ? bond.b : bond.a;
+        strongest[chooser] = INFINITY;
         bwi_sign a = resolve(signs, bond.a);
         bwi_sign b = resolve(signs, bond.b);
-        if (a.group != b.group &&
-            !(fabsf(bond.weight) < min_float(strongest[bond.a], strongest[bond.b]))) {
+        if (a.group != b.group) {
             signs[max_u32(a.group, b.group)] = (bwi_sign){
                 min_u32(a.group, b.group), (a.flipped != b.flipped) != (bond.weight < 0)};
         }

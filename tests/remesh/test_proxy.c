@@ -104,6 +104,19 @@ TEST(pieces_that_hang_apart_stay_apart) {
     tailor_free(&garment);
 }
 
+static bw_vec3 fringe_card(float u, float v, uint32_t variant) {
+    float across = variant % 2 ? u : 1 - u;
+    return vec3(0.02f * (float)variant + 0.03f * across, -0.4f * v, 0.004f * (float)(variant % 3));
+}
+
+TEST(a_flat_row_of_cards_is_one_sheet) {
+    tailored fringe = tailor_start();
+    for (uint32_t i = 0; i < 12; i++) {
+        tailor_add(&fringe, (tailor_panel){fringe_card, 1, 6, .variant = i});
+    }
+    check_garment(fringe, 64, 1);
+}
+
 static void assert_refused(bw_proxy_def def, bw_status status, const char *part) {
     bw_error error;
     assert_null(bw_proxy_create(&def, NULL, &error));
@@ -178,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_proxy_is_wound_as_most_of_its_garment_is),
         cmocka_unit_test(units_and_distance_from_the_origin_do_not_matter),
         cmocka_unit_test(pieces_that_hang_apart_stay_apart),
+        cmocka_unit_test(a_flat_row_of_cards_is_one_sheet),
         cmocka_unit_test(impossible_budgets_are_refused),
         cmocka_unit_test(bad_meshes_are_refused),
         cmocka_unit_test(a_failed_allocation_is_reported_and_leaks_nothing),
