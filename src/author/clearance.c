@@ -67,28 +67,37 @@ static void add_point(const survey *work, bw_vec3 point, float gap) {
     }
 }
 
-// Edges collide too, so a mesh's are sampled, right up to the pins.
-static void survey_garment(const survey *work, const bwi_garment *garment, float *gaps) {
+// Edges collide too. One from a pin that is buried in its own joint's flesh has to come through
+// that flesh, and is left to.
+static void survey_edges(const survey *work, const bwi_garment *garment, const float *gaps,
+                         uint32_t particle) {
     enum { PARTS = 4 };
     const bw_cloth_info *info = &garment->pattern->info;
     const bwi_topology *topology = &garment->particle_topology;
+    for (uint32_t n = topology->first_neighbour[particle];
+         n < topology->first_neighbour[particle + 1]; n++) {
+        uint32_t other = topology->neighbours[n];
+        int parts = !info->fixed[other] ? PARTS / 2 : gaps[other] > BWI_LEAST_CLEARANCE ? PARTS : 0;
+        for (int part = 1; part <= parts; part++) {
+            float along = (float)part / PARTS;
+            add_point(work,
+                      vec3_lerp(info->rest_positions[particle], info->rest_positions[other], along),
+                      lerp_float(gaps[particle], gaps[other], along));
+        }
+    }
+}
+
+static void survey_garment(const survey *work, const bwi_garment *garment, float *gaps) {
+    const bw_cloth_info *info = &garment->pattern->info;
     for (uint32_t i = 0; i < info->particle_count; i++) {
         gaps[i] = gap_at(work, garment, i);
     }
     for (uint32_t i = 0; i < info->particle_count; i++) {
-        if (info->fixed[i]) {
-            continue;
+        if (!info->fixed[i]) {
+            add_point(work, info->rest_positions[i], gaps[i]);
         }
-        add_point(work, info->rest_positions[i], gaps[i]);
-        for (uint32_t n = info->joints ? 0 : topology->first_neighbour[i];
-             !info->joints && n < topology->first_neighbour[i + 1]; n++) {
-            uint32_t other = topology->neighbours[n];
-            for (int part = 1; part <= (info->fixed[other] ? PARTS : PARTS / 2); part++) {
-                float along = (float)part / PARTS;
-                add_point(work,
-                          vec3_lerp(info->rest_positions[i], info->rest_positions[other], along),
-                          lerp_float(gaps[i], gaps[other], along));
-            }
+        if (!info->fixed[i] && !info->joints) {
+            survey_edges(work, garment, gaps, i);
         }
     }
 }

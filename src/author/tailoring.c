@@ -57,7 +57,7 @@ static bool is_backed(const bwi_cook *cook, const bwi_garment *garment) {
 // backstop does better. Toward the hem it opens, so that the cloth can fall against the limbs.
 static void choose_backstop(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                             bw_value maps) {
-    static const float curve[][2] = {{0, 0}, {0.25f, 0.01f}, {0.5f, 0.2f}, {1, 1}};
+    static const float curve[][2] = {{0, 0}, {0.25f, 0}, {0.5f, 0.2f}, {1, 1}};
     choose_limit(cook, parameters, maps, BW_CLOTH_BACKSTOP,
                  is_backed(cook, garment) ? garment->length : 0, curve,
                  sizeof curve / sizeof *curve);

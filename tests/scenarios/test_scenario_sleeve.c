@@ -45,7 +45,7 @@ static float furthest_behind(fixture *cloth, float frame_seconds) {
             bw_vec3 rest = vec3_sub(hero.info->rest_positions[i], shoulder);
             bw_vec3 side = from_axis(rest);
             bw_vec3 now = quat_rotate(quat_conjugate(arm.rotation), vec3_sub(points[i], shoulder));
-            if (rest.y <= 0 && vec3_length(side) - ARM_RADIUS < MASK_REACH) {
+            if (rest.y <= 0 && rest.y >= -0.6f && vec3_length(side) - ARM_RADIUS < MASK_REACH) {
                 float height = vec3_dot(vec3_sub(now, vec3_sub(rest, side)), vec3_unit(side));
                 furthest = max_float(furthest, ARM_RADIUS - height);
             }
@@ -61,8 +61,9 @@ static fixture masked(bool of_chains) {
     bw_setup_set_text(cloth.setup, mask, "colliders", "arm");
     bw_setup_set_number(cloth.setup, mask, "within", MASK_REACH);
     bw_value rules = bw_setup_set_list(cloth.setup, mask, "where");
-    bw_setup_set_number(cloth.setup, bw_setup_set_object(cloth.setup, rules, NULL), "below",
-                        shoulder.y);
+    bw_value beside = bw_setup_set_object(cloth.setup, rules, NULL);
+    bw_setup_set_number(cloth.setup, beside, "below", shoulder.y);
+    bw_setup_set_number(cloth.setup, beside, "above", shoulder.y - 0.6f);
     return cloth;
 }
 
