@@ -1,5 +1,5 @@
 // Runs billow beside its peers, and prints each ratio against its target. The arguments pick among
-// the parts: skirt, crowd, chains, deform and flock. It exits 1 when a "must" is missed.
+// the parts: skirt, collision, crowd, chains, deform and flock. It exits 1 when a "must" is missed.
 #include "cli/bench_chains.h"
 #include "jolt_skirt.h"
 #include "scalar_flock.h"
@@ -100,6 +100,38 @@ static void compare_single_skirts(table *targets) {
             (target){.value = outcome.report.bytes_per_particle, .must = 80, .is_ceiling = true};
         snprintf(memory->name, sizeof memory->name, "A skirt of %u: bytes a particle", sizes[i]);
     }
+}
+
+static void compare_protected_skirts(table *targets) {
+    static const char *const names[] = {NULL, "billow, swept", "billow, self"};
+    bw_error error;
+    troupe_settings settings[3];
+    skirt_course course = {.instances = 1, .frames = SKIRT_FRAMES};
+    require(skirt_grid_of_size(&course.grid, 1000, &error), &error);
+    settings[0] = settings[1] = settings[2] = troupe_settings_of_size(1000);
+    settings[1].surface_collision = true;
+    settings[2].self_collision = SKIRT_SELF_COLLISION;
+    skirt_bench benches[3];
+    skirt_solver solvers[3] = {jolt_skirt_create(&course)};
+    for (uint32_t i = 1; i < 3; i++) {
+        require(skirt_bench_create(&benches[i], &settings[i], &error), &error);
+        solvers[i] = skirt_bench_solver(&benches[i]);
+    }
+    skirt_result results[3];
+    require(skirt_race(&course, solvers, results, 3, &error), &error);
+    print_skirt_heading();
+    print_run(jolt_name(), &settings[0], JOLT_SUBSTEPS, &results[0]);
+    for (uint32_t i = 1; i < 3; i++) {
+        const troupe *group = &benches[i].group;
+        print_run(names[i], &settings[i], bw_cloth_substeps(group->world, group->cloths[0]), &results[i]);
+    }
+    for (uint32_t i = 0; i < 3; i++) {
+        solvers[i].destroy(solvers[i].self);
+    }
+    targets->rows[targets->count++] = (target){"skirt-swept: speed over Jolt's", results[0].ms / results[1].ms, 3, 8,
+                 .quality_lost = !skirt_quality_holds(course.grid, &results[1].quality)};
+    targets->rows[targets->count++] = (target){"skirt-self: speed over Jolt's", results[0].ms / results[2].ms, 2, 4,
+                 .quality_lost = !skirt_quality_holds(course.grid, &results[2].quality)};
 }
 
 static void compare_crowd(table *targets) {
@@ -243,7 +275,7 @@ int main(int word_count, char **words) {
         const char *name;
         void (*compare)(table *targets);
     } parts[] = {
-        {"skirt", compare_single_skirts}, {"crowd", compare_crowd}, {"chains", compare_chains},
+        {"skirt", compare_single_skirts}, {"collision", compare_protected_skirts}, {"crowd", compare_crowd}, {"chains", compare_chains},
         {"deform", compare_deform},       {"flock", compare_flock},
     };
     enum { PART_COUNT = sizeof parts / sizeof *parts };
@@ -255,7 +287,7 @@ int main(int word_count, char **words) {
             part++;
         }
         if (part == PART_COUNT) {
-            fputs("usage: compare [skirt] [crowd] [chains] [deform] [flock]\n", stderr);
+            fputs("usage: compare [skirt] [collision] [crowd] [chains] [deform] [flock]\n", stderr);
             return 2;
         }
         named[part] = true;

@@ -14,6 +14,7 @@ typedef enum bw_overlay {
     BW_OVERLAY_MASK = 1 << 5,         // The map of `parameter`, as a heat map up to its highest.
     BW_OVERLAY_STRETCH = 1 << 6,      // Edge stretch, as a heat map from 0 to 10%.
     BW_OVERLAY_NORMALS = 1 << 7,
+    BW_OVERLAY_CONTACTS = 1 << 8, // Normals: yellow at vertices, orange between, pink on itself.
     BW_OVERLAY_BACKSTOP = 1 << 9, // Up to 96 planes a cloth, with their normals.
     BW_OVERLAY_PLANES = 1 << 10,  // The same for collider planes.
     BW_OVERLAY_LAYERS = 1 << 11,  // The same for places on the layer below, and 10 spheres.

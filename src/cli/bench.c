@@ -46,6 +46,20 @@ static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, jso
     return BW_OK;
 }
 
+static bw_status run_swept_skirt(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                           troupe_report *report, bw_error *error) {
+    troupe_settings swept = *settings;
+    swept.surface_collision = true;
+    return run_skirt(&swept, frames, figures, report, error);
+}
+
+static bw_status run_self_skirt(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                           troupe_report *report, bw_error *error) {
+    troupe_settings self = *settings;
+    self.self_collision = SKIRT_SELF_COLLISION;
+    return run_skirt(&self, frames, figures, report, error);
+}
+
 static bw_status run_chains(const troupe_settings *settings, uint32_t frames, json_t *figures,
                             troupe_report *report, bw_error *error) {
     chains_result results[CHAINS_MOVERS];
@@ -101,6 +115,8 @@ static bw_status run_flock(const troupe_settings *settings, uint32_t frames, jso
 
 static const benchmark benchmarks[] = {
     {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt},
+    {"skirt-swept", 1000, 1, SKIRT_FRAMES, run_swept_skirt},
+    {"skirt-self", 1000, 1, SKIRT_FRAMES, run_self_skirt},
     {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains},
     {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform},
     {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock},

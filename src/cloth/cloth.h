@@ -65,6 +65,7 @@ typedef struct bwi_cloth_scratch {
     bwi_barrier *barriers;
     bwi_point *starts; // The points at the start of the substep.
     bwi_floats *cosines;
+    bwi_mingling *mingling;
 } bwi_cloth_scratch;
 
 // What is around a cloth through one step, or at the moment that is shown.
@@ -76,6 +77,8 @@ typedef struct bwi_surroundings {
     const bwi_affine *joints_to;   // and at its end.
     const bwi_sweep *sweeps;
     uint32_t sweep_count;
+    const bwi_partner *partners; // The cloths that this one collides with, in a step.
+    uint32_t partner_count;
 } bwi_surroundings;
 
 // All in the character's axes, and in metres.
@@ -153,6 +156,18 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
 bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
                               float fraction);
 
+// mingle.c. A step finds its pairs, and then each substep parts them.
+void bwi_cloth_find_pairs(const bwi_cloth *cloth, const bwi_surroundings *around, float seconds);
+void bwi_cloth_part(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_target *target);
+
+static inline bool cloth_takes_partners(const bwi_cloth *cloth) {
+    return cloth->fabric->facets && cloth->state.parameters[BW_CLOTH_CLOTH_COLLISION] > 0;
+}
+
+static inline bool cloth_mingles(const bwi_cloth *cloth, const bwi_surroundings *around) {
+    return around->partner_count > 0 || cloth->state.parameters[BW_CLOTH_SELF_COLLISION] > 0;
+}
+
 // guard.c. A cloth marks its start in every step, even asleep. A step posts its guards
 // once, which overwrites the scratch's points, and they then act in each substep.
 void bwi_cloth_mark_start(bwi_cloth *cloth);
@@ -188,6 +203,11 @@ void bwi_cloth_sketch_guards(const bwi_cloth *cloth, const bwi_drape *drape,
 // Heavy drag acts more weakly in a longer substep. Chains whose substeps are given, as VRM's are,
 // scale their forces by this in a substep of any other length, and so keep their look.
 float bwi_cloth_force_gain(const bwi_cloth *cloth, float h);
+
+// overlays_contacts.c. The first returns the scratch's points: the drape's, but moved a little out
+// where they touch a collider.
+const bwi_point *bwi_cloth_probe_vertices(const bwi_cloth *cloth, const bwi_drape *drape, const bwi_surroundings *around);
+void bwi_cloth_sketch_contacts(const bwi_cloth *cloth, const bwi_drape *drape, const bwi_surroundings *around, const bwi_sketch *sketch);
 
 // What a substep of this length does to the particles, from the scratch's skinned positions.
 bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *around,

@@ -56,6 +56,19 @@ typedef struct bwi_facets {
     bool has_fixed;
 } bwi_facets;
 
+// Eight quads that are near each other, as cloth meets them.
+typedef struct bwi_swatch {
+    bwi_indices corners[4]; // Byte offsets of points.
+    bwi_vectors rest_centers;
+    bwi_floats rest_radii;
+    uint32_t lanes; // A bit for each that is not spare.
+} bwi_swatch;
+
+// Enough for any surface that has at most two triangles at an edge. Further quads meet no cloth.
+static inline uint32_t most_swatches(uint32_t blocks) {
+    return 2 * blocks + 1;
+}
+
 static inline uint32_t slot_at(const bwi_indices *offsets, uint32_t lane) {
     return offsets->lanes[lane] / sizeof(bwi_point);
 }
@@ -187,6 +200,9 @@ typedef struct bwi_fabric {
     const bwi_hinges *hinges;
     bwi_colours strand_colours; // Of the limbs that are in no quad.
     const bwi_facets *facets;   // The quads' batches, and then those limbs'. Null for a spring.
+    float widest_quad; // At rest, from its centre to a corner.
+    uint32_t swatch_count;
+    const bwi_swatch *swatches;
 
     const struct bwi_guards *guards;
 

@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "cloth/fabric.h"
 #include "cloth/guards.h"
+#include "cloth/mingle.h"
 #include "space/solid.h"
 #include "space/spine.h"
 
@@ -216,6 +217,19 @@ typedef struct bwi_cloth_kernels {
     void (*restrain)(const bwi_fabric *fabric, float stride, const bwi_point *points,
                      bwi_vectors *previous);
 
+    // Where the points will be after some substeps, if they go on as they are moving.
+    void (*coast)(const bwi_fabric *fabric, const bwi_point *points, const bwi_vectors *previous,
+                  float substeps, bwi_point *coasted);
+    // Fills a search's swatches and patches. Returns how far apart two that meet may be.
+    float (*bound_patches)(const bwi_search *search);
+    // Goes on from there, once the grid has sorted the patches.
+    void (*pair_up)(const bwi_search *search, bwi_pair_list *list);
+    // Adds to the parties' pushes, and returns whether there were any.
+    bool (*part)(const bwi_parting *parting, const bwi_pair_list *list);
+    // Moves each point by the average of its pushes, and clears them.
+    void (*apply_pushes)(const bwi_fabric *fabric, bwi_point *pushes, bwi_point *points);
+
+    void (*to_points)(const bwi_vectors *vectors, uint32_t first, uint32_t end, bwi_point *points);
     void (*to_vectors)(const bwi_point *points, uint32_t first, uint32_t end, bwi_vectors *vectors);
     void (*interpolate)(const bwi_fabric *fabric, const bwi_blend *blend, const bwi_point *points,
                         bwi_point *shown);

@@ -28,17 +28,8 @@ static bw_vec3 particle_position(const overlay *o, uint32_t particle) {
     return o->drape->positions[o->fabric->slot_of[particle]];
 }
 
-// A particle touches a collider if a millimetre more thickness would move it.
 static void draw_particles(const overlay *o) {
-    bwi_point *pushed = o->around->scratch->points;
-    for (uint32_t slot = 0; slot < o->fabric->block_count * BWI_LANES; slot++) {
-        pushed[slot] = (bwi_point){.at = o->drape->positions[slot]};
-    }
-    bwi_contact contact = bwi_cloth_contact(o->cloth, o->around, 1);
-    contact.margin = 1e-3f;
-    bwi_fabric all_loose = *o->fabric;
-    all_loose.loose_blocks = all_loose.moving_blocks;
-    o->around->kernels->collide(&all_loose, &contact, pushed);
+    const bwi_point *pushed = bwi_cloth_probe_vertices(o->cloth, o->drape, o->around);
     for (uint32_t particle = 0; particle < o->fabric->pattern->info.particle_count; particle++) {
         uint32_t slot = o->fabric->slot_of[particle];
         bw_vec3 position = o->drape->positions[slot];
@@ -221,6 +212,9 @@ void bwi_cloth_sketch(const bwi_cloth *cloth, const bwi_drape *drape,
         if (sketch->draw->overlays & overlays[i].overlay) {
             overlays[i].draw(&o);
         }
+    }
+    if (sketch->draw->overlays & BW_OVERLAY_CONTACTS) {
+        bwi_cloth_sketch_contacts(cloth, drape, around, sketch);
     }
     bwi_cloth_sketch_guards(cloth, drape, around, sketch);
 }

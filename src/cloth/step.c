@@ -137,6 +137,9 @@ static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     if (target->limited) {
         around->kernels->limit(cloth->fabric, target, cloth->points);
     }
+    if (cloth_mingles(cloth, around)) {
+        bwi_cloth_part(cloth, around, target);
+    }
     bwi_cloth_guard(cloth, around, motion);
     bwi_cloth_set_snags_aside(around, snags, &contact);
     around->kernels->collide(cloth->fabric, &contact, cloth->points);
@@ -149,21 +152,25 @@ static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     }
     if (target->starts) {
         bwi_approach approach = {&contact,         target->starts, target->start_fraction,
-                                 target->fraction, snags,          &swing};
+                                 target->fraction, snags, &swing, cloth_thick_radius(cloth, target->fraction)};
         bwi_cloth_meet(cloth, around, &approach, cloth->points);
         bwi_cloth_restrain(cloth, around, snags);
     }
     return whole;
 }
 
-// Sweeps and yielding limits both go by where the substep starts.
+// Sweeps, pairs and yielding limits all go by where the substep starts.
 static void start_substep(const bwi_cloth *cloth, const bwi_surroundings *around,
                           bwi_target *target, float fraction) {
     target->start_fraction = target->fraction;
     target->fraction = fraction;
-    if (around->sweep_count > 0 && cloth_has_surface_collision(cloth)) {
-        target->starts = memcpy(around->scratch->starts, cloth->points,
-                                sizeof(bwi_point) * cloth->fabric->block_count * BWI_LANES);
+    bool sweeps = around->sweep_count > 0 && cloth_has_surface_collision(cloth);
+    if (sweeps || cloth_mingles(cloth, around)) {
+        memcpy(around->scratch->starts, cloth->points,
+               sizeof(bwi_point) * cloth->fabric->block_count * BWI_LANES);
+    }
+    if (sweeps) {
+        target->starts = around->scratch->starts;
         target->yield = yield_speed * cloth->state.substep_seconds;
     }
 }
@@ -187,6 +194,9 @@ static bool take_substeps(bwi_cloth *cloth, const bwi_surroundings *around, cons
     bool whole = true;
     bwi_snags snags;
     bwi_cloth_find_snags(cloth, around, ride->seconds, &snags);
+    if (cloth_mingles(cloth, around)) {
+        bwi_cloth_find_pairs(cloth, around, ride->seconds);
+    }
     stopwatch_lap(around->stopwatch, BW_STAGE_COLLIDE);
     for (uint32_t substep = 0, pass = 0; substep < schedule.substeps; substep++) {
         start_substep(cloth, around, &motion->target,
@@ -224,7 +234,7 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
     }
     bwi_cloth_post_guards(cloth, around);
     set_substep_seconds(cloth, ride->seconds / (float)schedule.substeps);
-    if (keep_before) {
+    if (keep_before || cloth_takes_partners(cloth)) {
         around->kernels->to_vectors(cloth->points, 0, fabric->moving_blocks, cloth->before);
     }
     stopwatch_lap(around->stopwatch, BW_STAGE_POSE);

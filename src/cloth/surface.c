@@ -15,10 +15,8 @@ static const float negligible_push = 0.003f;
 enum { MOST_MESH_PASSES = 4, MOST_CHAIN_PASSES = 8 };
 
 static bool is_near(const bwi_spine *spine, bwi_bounds bounds, float margin) {
-    bw_vec3 end = spine_point(spine, spine->length);
-    bw_vec3 apart = vec3_max(vec3_sub(bounds.lower, vec3_max(spine->start, end)),
-                             vec3_sub(vec3_min(spine->start, end), bounds.upper));
-    return vec3_length(vec3_max(apart, vec3(0, 0, 0))) < spine->reach + margin;
+    const bw_vec3 ends[2] = {spine->start, spine_point(spine, spine->length)};
+    return bounds_gap(bounds, bounds_of(ends, 2)) < spine->reach + margin;
 }
 
 // The most that the obstacle's material moves in its whole sweep, near the cloth.
@@ -30,6 +28,12 @@ static float travel_of(const bwi_obstacle *obstacle, bwi_bounds bounds) {
     most = vec3_add_scaled(most, vec3_abs(drift->x), half.x);
     most = vec3_add_scaled(most, vec3_abs(drift->y), half.y);
     return vec3_length(vec3_add_scaled(most, vec3_abs(drift->z), half.z));
+}
+
+static bool can_wait(const bwi_barrier *barrier, float thick_radius) {
+    const bwi_spine *spine = &barrier->spine;
+    return thick_radius > 0 && barrier->travel == 0 && spine->radius > thick_radius &&
+           spine->reach < 1.5f * spine->radius;
 }
 
 // What is outside a plane, or inside any shape, holds every edge whose ends it holds.
@@ -51,6 +55,9 @@ static void offer(bwi_meeting *meeting, const bwi_approach *approach, const bwi_
     barrier->obstacle = obstacle;
     barrier->snag = snag;
     barrier->travel = travel > barrier->spine.radius / 2 && travel < longest_sweep ? travel : 0;
+    if (!snag && can_wait(barrier, approach->thick_radius)) {
+        return;
+    }
     if (approach->starts) {
         barrier->carry = bwi_obstacle_carry(obstacle, approach->from, approach->to);
     }

@@ -26,10 +26,18 @@ typedef struct bwi_approach {
     float from, to;          // The fractions of the obstacles' sweeps, then and now.
     const bwi_snags *snags;  // or null
     const bwi_swing *swing;  // Gives limbs their lengths again.
+    float thick_radius; // If not 0, a slow, round obstacle that is thicker than this is left out.
 } bwi_approach;
 
 static inline bool cloth_has_surface_collision(const bwi_cloth *cloth) {
     return cloth->fabric->facets && cloth->state.parameters[BW_CLOTH_SURFACE_COLLISION] != 0;
+}
+
+// A round obstacle that is thick beside the quads cannot get between their corners, and only dents
+// them. Lively cloth has that mended once a step, in its last substep.
+static inline float cloth_thick_radius(const bwi_cloth *cloth, float fraction) {
+    bool waits = fraction < 1 && !cloth->fabric->limbs && bwi_cloth_liveliness(cloth) > 0;
+    return waits ? 2 * cloth->fabric->widest_quad : 0;
 }
 
 // Puts in the scratch the obstacles that the points may have met. The caller runs the kernel.

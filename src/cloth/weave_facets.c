@@ -1,5 +1,8 @@
 // Lays out the edges and faces that meet colliders: the quads, and the limbs that are in no quad.
+// The quads are also gathered into swatches, for meeting cloth.
 #include "cloth/weave.h"
+
+#include <string.h>
 
 // A carried particle goes back to its joint, wherever it is pushed.
 static bool can_be_pushed(const bwi_pattern *pattern, uint32_t particle) {
@@ -46,6 +49,56 @@ static const bwi_element *batch_strands(bwi_loom *loom) {
     return bwi_weave_batches(loom, strands, count, &loom->fabric->strand_colours);
 }
 
+static void fill_swatch_lane(const bwi_loom *loom, const bwi_element *quad, bw_vec3 center,
+                           uint32_t lane, bwi_swatch *swatch) {
+    vectors_set(&swatch->rest_centers, lane, center);
+    for (int corner = 0; corner < 4; corner++) {
+        uint32_t particle = quad->particles[corner];
+        swatch->corners[corner].lanes[lane] = point_offset(loom, particle);
+        swatch->rest_radii.lanes[lane] =
+            max_float(swatch->rest_radii.lanes[lane],
+                      vec3_distance(loom->pattern->info.rest_positions[particle], center));
+    }
+}
+
+// Lists each quad once, with its centre.
+static uint32_t list_quads(const bwi_loom *loom, bw_vec3 *centers, bwi_keyed *order) {
+    const bwi_element *quads = loom->quads;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < loom->fabric->quad_colours.batch_count * BWI_LANES; i++) {
+        for (int corner = 0; corner < 4; corner++) {
+            centers[i] = vec3_add_scaled(
+                centers[i], loom->pattern->info.rest_positions[quads[i].particles[corner]], 0.25f);
+        }
+        if (i == 0 || memcmp(&quads[i], &quads[i - 1], sizeof *quads) != 0) {
+            order[count++].item = i;
+        }
+    }
+    return count;
+}
+
+static bool weave_swatches(bwi_loom *loom) {
+    bwi_fabric *fabric = loom->fabric;
+    size_t lane_count = (size_t)fabric->quad_colours.batch_count * BWI_LANES;
+    bw_vec3 *centers = bwi_new(&loom->scratch, bw_vec3, lane_count);
+    bwi_keyed *order = bwi_new(&loom->scratch, bwi_keyed, 2 * lane_count);
+    if (!centers || !order) {
+        return false;
+    }
+    uint32_t count = list_quads(loom, centers, order);
+    bwi_sort_into_patches(order, order + count, count, centers);
+    fabric->swatch_count = min_u32(blocks_for(count), most_swatches(fabric->block_count));
+    bwi_swatch *swatches = bwi_new(loom->arena, bwi_swatch, fabric->swatch_count);
+    for (uint32_t i = 0; swatches && i < fabric->swatch_count * BWI_LANES; i++) {
+        uint32_t quad = order[min_u32(i, count - 1)].item;
+        fill_swatch_lane(loom, &loom->quads[quad], centers[quad], i % BWI_LANES, &swatches[i / BWI_LANES]);
+        swatches[i / BWI_LANES].lanes |= (uint32_t)(i < count) << i % BWI_LANES;
+        fabric->widest_quad = max_float(fabric->widest_quad, swatches[i / BWI_LANES].rest_radii.lanes[i % BWI_LANES]);
+    }
+    fabric->swatches = swatches;
+    return swatches != NULL;
+}
+
 bool bwi_weave_facets(bwi_loom *loom) {
     bwi_fabric *fabric = loom->fabric;
     const bwi_element *strands = batch_strands(loom);
@@ -60,5 +113,5 @@ bool bwi_weave_facets(bwi_loom *loom) {
                   &facets[i / BWI_LANES]);
     }
     fabric->facets = facets;
-    return true;
+    return weave_swatches(loom);
 }

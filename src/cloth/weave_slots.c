@@ -15,8 +15,8 @@ static bw_vec3 longest_axis(const bwi_keyed *particles, uint32_t count, const bw
     return size.y >= size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
 }
 
-// Halves the particles across their longest axis, at a multiple of eight, down to single blocks.
-static void sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t count,
+// Halves the items across their longest axis, at a multiple of eight, down to single blocks.
+void bwi_sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t count,
                               const bw_vec3 *positions) {
     if (count <= BWI_LANES) {
         return;
@@ -27,8 +27,8 @@ static void sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t c
     }
     bwi_sort(particles, spare, count);
     uint32_t half = blocks_for(count) / 2 * BWI_LANES;
-    sort_into_patches(particles, spare, half, positions);
-    sort_into_patches(particles + half, spare, count - half, positions);
+    bwi_sort_into_patches(particles, spare, half, positions);
+    bwi_sort_into_patches(particles + half, spare, count - half, positions);
 }
 
 // Returns whole blocks of the fixed particles, or of the moving ones, in scratch memory, or null.
@@ -45,7 +45,7 @@ static uint32_t *list_patches(bwi_loom *loom, bool fixed, uint32_t *listed) {
             sorted[count++].item = particle;
         }
     }
-    sort_into_patches(sorted, sorted + count, count, info->rest_positions);
+    bwi_sort_into_patches(sorted, sorted + count, count, info->rest_positions);
     for (uint32_t slot = 0; slot < blocks_for(count) * BWI_LANES; slot++) {
         slots[slot] = sorted[min_u32(slot, count - 1)].item;
     }

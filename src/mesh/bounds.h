@@ -16,6 +16,12 @@ static inline bwi_bounds bounds_with(bwi_bounds bounds, bw_vec3 point) {
     return (bwi_bounds){vec3_min(bounds.lower, point), vec3_max(bounds.upper, point)};
 }
 
+// The distance between two boxes, which is 0 if they overlap.
+static inline float bounds_gap(bwi_bounds a, bwi_bounds b) {
+    bw_vec3 apart = vec3_max(vec3_sub(a.lower, b.upper), vec3_sub(b.lower, a.upper));
+    return vec3_length(vec3_max(apart, vec3(0, 0, 0)));
+}
+
 static inline bwi_bounds bounds_of(const bw_vec3 *points, uint32_t count) {
     bwi_bounds bounds = bounds_empty();
     for (uint32_t i = 0; i < count; i++) {

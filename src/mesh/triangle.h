@@ -27,6 +27,22 @@ static inline void triangle_flip(uint32_t *corners) {
     corners[2] = second;
 }
 
+// Whether the segment from a to b passes through the triangle.
+static inline bool segment_crosses(bw_vec3 a, bw_vec3 b, const bw_vec3 *positions,
+                                   const uint32_t *corners) {
+    bw_vec3 normal = triangle_cross(positions, corners);
+    float start = vec3_dot(normal, vec3_sub(a, positions[corners[0]]));
+    float end = vec3_dot(normal, vec3_sub(b, positions[corners[0]]));
+    bool within = start * end < 0;
+    for (int i = 0; within && i < 3; i++) {
+        bw_vec3 crossing = vec3_lerp(a, b, start / (start - end));
+        bw_vec3 side = vec3_cross(vec3_sub(positions[corners[i]], crossing),
+                                  vec3_sub(positions[corners[(i + 1) % 3]], crossing));
+        within = vec3_dot(normal, side) >= 0;
+    }
+    return within;
+}
+
 // How far from a to b, from 0 to 1, the segment is closest to the point.
 static inline float segment_closest(bw_vec3 a, bw_vec3 b, bw_vec3 point) {
     bw_vec3 along = vec3_sub(b, a);

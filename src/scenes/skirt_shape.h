@@ -11,6 +11,7 @@
 #define SKIRT_LEG_LENGTH 0.8f
 #define SKIRT_FRICTION 0.3f
 #define SKIRT_DAMPING 0.5f
+#define SKIRT_SELF_COLLISION 0.015f // In skirt-self.
 
 // Vertex r * columns + c is in column c of ring r. Ring 0 is pinned to the hip.
 typedef struct skirt_grid {

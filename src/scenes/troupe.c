@@ -21,6 +21,12 @@ static void populate(troupe *group, const troupe_settings *settings, bw_error *f
     for (uint32_t i = 0; failure->status == BW_OK && i < group->count; i++) {
         group->characters[i] = add_wearer(group->world, group->outfit, failure);
         group->cloths[i] = bw_character_cloth(group->world, group->characters[i], 0);
+        if (settings->surface_collision) {
+            bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SURFACE_COLLISION, 1);
+        }
+        if (settings->self_collision > 0) {
+            bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SELF_COLLISION, settings->self_collision);
+        }
         if (settings->substeps > 0) {
             bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SUBSTEPS,
                          (float)settings->substeps);

@@ -15,6 +15,8 @@ typedef struct troupe_settings {
     bw_world_def world;
     uint32_t substeps; // 0 keeps the scene's own.
     bool time_stages;
+    bool surface_collision; // These two add protection to the scene's own.
+    float self_collision;
 } troupe_settings;
 
 typedef struct troupe {

@@ -17,6 +17,8 @@ static const float trembling = 100;
 enum { SETTLED_STEPS = 8 };
 static const float settled_drift = 1e-4f;
 
+enum { MOST_LISTED_PARTNERS = 32 };
+
 static bw_vec3 capped(bw_vec3 v, float factor, float cap) {
     float length = factor * vec3_length(v);
     return vec3_scale(v, length > cap ? factor * cap / length : factor);
@@ -138,6 +140,26 @@ static void notice_layers(const bwi_worn *worn, bwi_piece *piece) {
     }
 }
 
+// Lists the character's other cloths that this one collides with, in the order that they step. None
+// of them sleeps while another moves.
+static uint32_t list_partners(const bwi_character *character, bwi_piece *piece,
+                              bwi_partner partners[MOST_LISTED_PARTNERS]) {
+    uint32_t count = 0;
+    bool has_stepped = true;
+    for (const bwi_worn *worn = character->worn; worn && cloth_takes_partners(piece->cloth);
+         worn = worn->next) {
+        for (uint32_t i = 0; i < worn->outfit->cloth_count && count < MOST_LISTED_PARTNERS; i++) {
+            const bwi_piece *other = &worn->pieces[worn->outfit->order[i]];
+            has_stepped &= other != piece;
+            if (other != piece && cloth_takes_partners(other->cloth)) {
+                partners[count++] = (bwi_partner){other->cloth, has_stepped};
+                piece->calm.seconds = other->calm.seconds == 0 ? 0 : piece->calm.seconds;
+            }
+        }
+    }
+    return count;
+}
+
 void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
                    const bwi_step *step) {
     bwi_surroundings around = {0};
@@ -146,6 +168,8 @@ void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
         bwi_cloth *cloth = piece->cloth;
         bwi_cloth_mark_start(cloth);
         notice_layers(worn, piece);
+        bwi_partner partners[MOST_LISTED_PARTNERS];
+        uint32_t partner_count = list_partners(character, piece, partners);
         bwi_ride ride = ride_of(worker->world, cloth, step);
         bw_status air = limit_air(worker->world, &ride);
         notice_ride(piece, &ride);
@@ -155,6 +179,8 @@ void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
         if (!around.kernels) {
             around = bwi_surround(worker, character, worn, &step->passage);
         }
+        around.partners = partners;
+        around.partner_count = partner_count;
         // Any later frame may show the step that a cloth falls asleep in.
         bool keep_before = step->keep_before || piece->calm.seconds > 0;
         bw_status status = step_cloth(worker, cloth, &around, &ride, keep_before);
@@ -202,9 +228,12 @@ void bwi_worn_settle(bwi_worker *worker, bwi_character *character, bwi_worn *wor
     bwi_surroundings around = bwi_surround(worker, character, worn, &step.passage);
     around.joints_from = around.joints_to;
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth *cloth = &worn->cloths[worn->outfit->order[i]];
-        settle_cloth(worker, cloth, &around, &step, most_steps);
-        bwi_cloth_mark_start(cloth);
+        bwi_piece *piece = &worn->pieces[worn->outfit->order[i]];
+        bwi_partner partners[MOST_LISTED_PARTNERS];
+        around.partners = partners;
+        around.partner_count = list_partners(character, piece, partners);
+        settle_cloth(worker, piece->cloth, &around, &step, most_steps);
+        bwi_cloth_mark_start(piece->cloth);
     }
     character->state.must_show = true;
 }

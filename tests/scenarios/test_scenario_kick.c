@@ -115,20 +115,6 @@ static float depth_of(const dancer *it, const uint32_t *corners, const bw_vec3 a
 }
 
 // A leg starts inside the waist, so it ends outside the skirt if it passes through a triangle.
-static bool pierces(const dancer *it, const uint32_t *corners, const bw_vec3 axis[2]) {
-    bw_vec3 normal = triangle_cross(it->drawn, corners);
-    float start = vec3_dot(normal, vec3_sub(axis[0], it->drawn[corners[0]]));
-    float end = vec3_dot(normal, vec3_sub(axis[1], it->drawn[corners[0]]));
-    bool within = start * end < 0;
-    for (int i = 0; within && i < 3; i++) {
-        bw_vec3 crossing = vec3_lerp(axis[0], axis[1], start / (start - end));
-        within =
-            vec3_dot(normal, vec3_cross(vec3_sub(it->drawn[corners[i]], crossing),
-                                        vec3_sub(it->drawn[corners[(i + 1) % 3]], crossing))) >= 0;
-    }
-    return within;
-}
-
 static void judge(const dancer *it, verdict *found) {
     bool pierced = false;
     for (uint32_t leg = FIXTURE_LEFT_LEG; leg <= FIXTURE_RIGHT_LEG; leg++) {
@@ -136,7 +122,7 @@ static void judge(const dancer *it, verdict *found) {
                                  affine_point(&it->joints[leg], vec3(0, -LEG_LENGTH, 0))};
         for (uint32_t i = 0; i < TRIANGLES; i++) {
             found->depth = max_float(found->depth, depth_of(it, it->triangles[i], axis));
-            pierced |= pierces(it, it->triangles[i], axis);
+            pierced |= segment_crosses(axis[0], axis[1], it->drawn, it->triangles[i]);
         }
     }
     found->pierced_frames += pierced;

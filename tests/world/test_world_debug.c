@@ -131,6 +131,27 @@ TEST(constraints_tethers_and_normals_have_the_grids_geometry) {
     wearer_destroy(&hero);
 }
 
+// The ball is smaller than a cell of the pennant, and presses on the middle of one.
+TEST(a_contact_between_vertices_is_drawn_with_its_normal) {
+    wearer hero = pennant_alone();
+    assert_int_equal(draw(hero.world, BW_OVERLAY_CONTACTS, 0)->count, 0);
+    bw_collider_def ball = bw_collider_def_default();
+    ball.radius = 0.02f;
+    ball.center = vec3(0, SHEET_TOP - 0.2f, -0.01f);
+    assert_true(bw_collider_create(hero.world, &ball, NULL).id);
+    run_for(hero.world, 2);
+    const picture *drawn = draw(hero.world, BW_OVERLAY_CONTACTS, 0);
+    assert_above(drawn->count, 3);
+    for (uint32_t i = 0; i < drawn->count; i += 3) {
+        bw_vec3 outward = vec3_sub(drawn->at[i], ball.center);
+        assert_near(vec3_length(outward), ball.radius + 0.0025, 0.001);
+        assert_vec3_near(vec3_unit(vec3_sub(drawn->at[i + 2], drawn->at[i + 1])), vec3_unit(outward), 1e-3);
+    }
+    wearer_set_cloth(&hero, BW_CLOTH_SURFACE_COLLISION, 0);
+    assert_int_equal(draw(hero.world, BW_OVERLAY_CONTACTS, 0)->count, 0);
+    wearer_destroy(&hero);
+}
+
 TEST(a_maximum_distance_is_a_sphere_around_the_pose_that_is_shown) {
     wearer hero = pennant_alone();
     assert_int_equal(draw(hero.world, BW_OVERLAY_MAX_DISTANCE, 0)->count, 0);
@@ -194,6 +215,7 @@ int main(void) {
         cmocka_unit_test(particles_are_drawn_in_the_world_and_coloured_by_what_holds_them),
         cmocka_unit_test(a_colliders_wires_lie_on_its_surface_in_the_world_and_on_a_joint),
         cmocka_unit_test(constraints_tethers_and_normals_have_the_grids_geometry),
+        cmocka_unit_test(a_contact_between_vertices_is_drawn_with_its_normal),
         cmocka_unit_test(a_maximum_distance_is_a_sphere_around_the_pose_that_is_shown),
         cmocka_unit_test(heat_maps_run_from_blue_to_red_with_a_mask_and_with_stretch),
         cmocka_unit_test(a_chain_shows_its_heat_on_its_bones_and_has_no_normals),

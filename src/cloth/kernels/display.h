@@ -13,6 +13,12 @@ static void to_vectors(const bwi_point *points, uint32_t first, uint32_t end,
     }
 }
 
+static void to_points(const bwi_vectors *vectors, uint32_t first, uint32_t end, bwi_point *points) {
+    for (uint32_t block = first; block < end; block++) {
+        v8_store_points(points + block * BWI_LANES, v8_read(&vectors[block]));
+    }
+}
+
 // What is interpolated is the offset from the animation, so pins never trail the body.
 static void interpolate(const bwi_fabric *fabric, const bwi_blend *blend, const bwi_point *points,
                         bwi_point *shown) {

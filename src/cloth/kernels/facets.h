@@ -275,7 +275,15 @@ static float meet(const bwi_fabric *fabric, const bwi_meeting *meeting, bwi_poin
     return f8_highest(e.deepest);
 }
 
-// An f8 holds two whole points, so this takes no transposes.
+// An f8 holds two whole points, so the box around many takes no transposes.
+LANES_INLINE bwi_bounds bounds_of_pairs(f8 lower, f8 upper) {
+    bwi_floats pairs[2];
+    f8_store(pairs[0].lanes, lower);
+    f8_store(pairs[1].lanes, upper);
+    return (bwi_bounds){vec3_min(vec3_load(pairs[0].lanes), vec3_load(pairs[0].lanes + 4)),
+                        vec3_max(vec3_load(pairs[1].lanes), vec3_load(pairs[1].lanes + 4))};
+}
+
 static bwi_extent measure_extent(const bwi_fabric *fabric, const bwi_point *starts,
                                  const bwi_point *points) {
     f8 lower = f8_load((const float *)points);
@@ -289,14 +297,7 @@ static bwi_extent measure_extent(const bwi_fabric *fabric, const bwi_point *star
         moved = f8_max(moved, f8_max(f8_abs(f8_sub(a, f8_load((const float *)&starts[i]))),
                                      f8_abs(f8_sub(b, f8_load((const float *)&starts[i + 2])))));
     }
-    bwi_floats pairs[3];
-    f8_store(pairs[0].lanes, lower);
-    f8_store(pairs[1].lanes, upper);
-    f8_store(pairs[2].lanes, moved);
-    return (bwi_extent){
-        {vec3_min(vec3_load(pairs[0].lanes), vec3_load(pairs[0].lanes + 4)),
-         vec3_max(vec3_load(pairs[1].lanes), vec3_load(pairs[1].lanes + 4))},
-        vec3_length(vec3_max(vec3_load(pairs[2].lanes), vec3_load(pairs[2].lanes + 4)))};
+    return (bwi_extent){bounds_of_pairs(lower, upper), vec3_length(bounds_of_pairs(moved, moved).upper)};
 }
 
 #endif

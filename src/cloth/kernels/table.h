@@ -11,6 +11,8 @@
 #include "cloth/kernels/guards.h"
 #include "cloth/kernels/integrate.h"
 #include "cloth/kernels/limbs.h"
+#include "cloth/kernels/pairs.h"
+#include "cloth/kernels/part.h"
 #include "cloth/kernels/snags.h"
 #include "cloth/kernels/stretch.h"
 
@@ -26,7 +28,8 @@
         .stop_backs = stop_backs, .ride_layer = ride_layer, .blend_points = blend_points,          \
         .roll_joints = roll_joints, .yield_turns = yield_turns, .measure_extent = measure_extent,  \
         .meet = meet, .find_crossings = find_crossings, .draw_off = draw_off,                      \
-        .restrain = restrain,                                                                      \
+        .restrain = restrain, .coast = coast, .bound_patches = bound_patches, .pair_up = pair_up,  \
+        .part = part_pairs, .apply_pushes = apply_pushes, .to_points = to_points,                  \
     }
 
 #endif
