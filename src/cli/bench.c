@@ -47,14 +47,14 @@ static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, jso
 }
 
 static bw_status run_swept_skirt(const troupe_settings *settings, uint32_t frames, json_t *figures,
-                           troupe_report *report, bw_error *error) {
+                                 troupe_report *report, bw_error *error) {
     troupe_settings swept = *settings;
     swept.surface_collision = true;
     return run_skirt(&swept, frames, figures, report, error);
 }
 
 static bw_status run_self_skirt(const troupe_settings *settings, uint32_t frames, json_t *figures,
-                           troupe_report *report, bw_error *error) {
+                                troupe_report *report, bw_error *error) {
     troupe_settings self = *settings;
     self.self_collision = SKIRT_SELF_COLLISION;
     return run_skirt(&self, frames, figures, report, error);

@@ -25,7 +25,7 @@ bwi_cloth_scratch bwi_cloth_scratch_create(uint32_t blocks, uint32_t bones, uint
                                .barriers = bwi_new(arena, bwi_barrier, colliders),
                                .starts = bwi_new(arena, bwi_point, (size_t)blocks * BWI_LANES),
                                .cosines = bwi_new(arena, bwi_floats, blocks),
-.mingling = bwi_mingling_create(blocks, arena)};
+                               .mingling = bwi_mingling_create(blocks, arena)};
 }
 
 bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *joints, float unit,

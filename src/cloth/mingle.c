@@ -53,7 +53,12 @@ static bwi_pair_list find_pairs(const bwi_surroundings *around, bwi_search searc
     }
     const bw_vec3 *first = &memory->patches->center;
     bwi_grid_sort(&memory->grid,
-                  &(bwi_grid_points){{&first->x, &first->y, &first->z}, sizeof(bwi_patch) / sizeof(float), count, search.reach, 4}, NULL);
+                  &(bwi_grid_points){{&first->x, &first->y, &first->z},
+                                     sizeof(bwi_patch) / sizeof(float),
+                                     count,
+                                     search.reach,
+                                     4},
+                  NULL);
     around->kernels->pair_up(&search, &list);
     memory->used_batches += blocks_for(list.count);
     return list;
@@ -100,9 +105,11 @@ static bool pair_with(const bwi_cloth *cloth, const bwi_surroundings *around, fl
     }
     around->kernels->blend_points(other->fabric, brush->from, brush->to, 0.5f, memory->other);
     brush->own_vertices =
-        find_pairs(around, (bwi_search){cloth->fabric, other->fabric, memory->own, memory->other, cloth->points, brush->from, .distance = distance});
+        find_pairs(around, (bwi_search){cloth->fabric, other->fabric, memory->own, memory->other,
+                                        cloth->points, brush->from, .distance = distance});
     brush->own_quads =
-        find_pairs(around, (bwi_search){other->fabric, cloth->fabric, memory->other, memory->own, brush->from, cloth->points, .distance = distance});
+        find_pairs(around, (bwi_search){other->fabric, cloth->fabric, memory->other, memory->own,
+                                        brush->from, cloth->points, .distance = distance});
     return brush->own_vertices.count + brush->own_quads.count > 0;
 }
 
@@ -114,13 +121,16 @@ void bwi_cloth_find_pairs(const bwi_cloth *cloth, const bwi_surroundings *around
     around->kernels->coast(fabric, cloth->points, cloth->previous,
                            seconds / 2 / cloth->state.substep_seconds, memory->own);
     if (distance > 0) {
-        memory->self = find_pairs(around, (bwi_search){fabric, fabric, memory->own, memory->own, cloth->points, cloth->points, true, .distance = distance});
+        memory->self =
+            find_pairs(around, (bwi_search){fabric, fabric, memory->own, memory->own, cloth->points,
+                                            cloth->points, true, .distance = distance});
     }
     if (around->partner_count == 0) {
         return;
     }
     bwi_extent extent = around->kernels->measure_extent(fabric, cloth->points, memory->own);
-    for (uint32_t i = 0; i < around->partner_count && memory->brush_count < BWI_MOST_PARTNERS; i++) {
+    for (uint32_t i = 0; i < around->partner_count && memory->brush_count < BWI_MOST_PARTNERS;
+         i++) {
         bwi_brush *brush = &memory->brushes[memory->brush_count];
         brush->partner = around->partners[i];
         memory->brush_count += pair_with(cloth, around, seconds, &extent, brush);
@@ -139,8 +149,10 @@ static bool part_from(const bwi_cloth *cloth, const bwi_surroundings *around,
     bwi_party them = {memory->own, memory->other, NULL};
     float distance = distance_between(cloth, other);
     bool pushed = around->kernels->part(
-        &(bwi_parting){self->vertices, them, distance, self->friction, brush->partner.has_stepped}, &brush->own_vertices);
-    return around->kernels->part(&(bwi_parting){them, self->quads, distance, self->friction, brush->partner.has_stepped},
+        &(bwi_parting){self->vertices, them, distance, self->friction, brush->partner.has_stepped},
+        &brush->own_vertices);
+    return around->kernels->part(&(bwi_parting){them, self->quads, distance, self->friction,
+                                                brush->partner.has_stepped},
                                  &brush->own_quads) ||
            pushed;
 }
@@ -149,7 +161,8 @@ void bwi_cloth_part(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     const bwi_mingling *memory = around->scratch->mingling;
     const float *parameters = cloth->state.parameters;
     bwi_party own = {around->scratch->starts, cloth->points, memory->pushes};
-    bwi_parting self = {own, own, parameters[BW_CLOTH_SELF_COLLISION], parameters[BW_CLOTH_FRICTION], false};
+    bwi_parting self = {own, own, parameters[BW_CLOTH_SELF_COLLISION],
+                        parameters[BW_CLOTH_FRICTION], false};
     bool pushed = around->kernels->part(&self, &memory->self);
     for (uint32_t i = 0; i < memory->brush_count; i++) {
         pushed |= part_from(cloth, around, target, &memory->brushes[i], &self);

@@ -41,14 +41,14 @@ typedef struct bwi_patches {
 // A search among one cloth's quads, for the vertices of the same or another.
 typedef struct bwi_search {
     const bwi_fabric *of_vertices, *of_quads;
-    const bwi_point *vertices, *corners;           // Half way through the step,
+    const bwi_point *vertices, *corners;            // Half way through the step,
     const bwi_point *vertex_starts, *corner_starts; // and at its start.
     bool same;
     float distance;
     float margin; // For movement that cannot be foreseen.
     bwi_swatch_bounds *swatches;
-    float reach; // Patches whose centres are further apart on any axis do not meet.
-    bwi_patch *patches; // Of each swatch, then each block.
+    float reach;         // Patches whose centres are further apart on any axis do not meet.
+    bwi_patch *patches;  // Of each swatch, then each block.
     bwi_patches *sorted; // The same, in the grid's order.
     bwi_grid *grid;
 } bwi_search;

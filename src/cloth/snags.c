@@ -3,6 +3,8 @@
 // toward its own pins and the limb's tip, until the hem has passed over.
 #include "cloth/surface.h"
 
+#include "space/distance.h"
+
 #include <string.h>
 
 // In m/s.
@@ -11,6 +13,9 @@ static const float still_speed = 0.02f;
 
 // In seconds. A limb that stands still through the cloth for this long was meant to.
 static const float patience = 1;
+
+// A limb's spine is at least this many times as long as the limb is thick around it.
+static const float slenderness = 2;
 
 // From the cloth's space to one with the spine along z.
 static bwi_affine view_along(const bwi_spine *spine) {
@@ -42,9 +47,12 @@ static uint32_t cross_spines(const bwi_cloth *cloth, const bwi_surroundings *aro
     return count;
 }
 
-// The slot that a moving one hangs from, or BW_NONE.
+// The slot that another hangs from, or BW_NONE.
 static uint32_t pin_of(const bwi_fabric *fabric, uint32_t slot) {
     const uint32_t *parents = fabric->pattern->info.parents;
+    if (slot >= fabric->moving_count) {
+        return slot;
+    }
     if (fabric->limbs) {
         uint32_t particle = fabric->particle_in[slot];
         while (parents[particle] != BW_NONE) {
@@ -68,7 +76,7 @@ static bwi_snag snag_of(const bwi_cloth *cloth, const bwi_barrier *barrier, floa
     float furthest = 0;
     for (int corner = 0; corner < 4; corner++) {
         uint32_t slot = slot_at(&facets->corners[corner], barrier->crossing.quad % BWI_LANES);
-        uint32_t pin = slot < fabric->moving_count ? pin_of(fabric, slot) : slot;
+        uint32_t pin = pin_of(fabric, slot);
         furthest = max_float(furthest, vec3_distance(cloth->points[slot].at, snag.center));
         if (pin != BW_NONE) {
             snag.up = vec3_add(snag.up, vec3_sub(cloth->points[pin].at, snag.center));
@@ -81,36 +89,69 @@ static bwi_snag snag_of(const bwi_cloth *cloth, const bwi_barrier *barrier, floa
     return snag;
 }
 
+// Cloth cannot pass over a trunk, nor over a limb that it is pinned inside.
+static bool can_draw_off(const bwi_cloth *cloth, const bwi_barrier *barrier) {
+    const bwi_fabric *fabric = cloth->fabric;
+    const bwi_facets *facets = &fabric->facets[barrier->crossing.quad / BWI_LANES];
+    bool can = barrier->spine.length > slenderness * barrier->spine.reach;
+    for (int corner = 0; can && corner < 4; corner++) {
+        uint32_t pin =
+            pin_of(fabric, slot_at(&facets->corners[corner], barrier->crossing.quad % BWI_LANES));
+        bw_vec3 normal;
+        can = pin == BW_NONE || bwi_obstacle_distance(barrier->obstacle, cloth->points[pin].at,
+                                                      &normal) > -barrier->spine.radius / 2;
+    }
+    return can;
+}
+
+static void lodge(bwi_snags *snags, const bwi_affine *drift) {
+    if (snags->lodged_count < BWI_MOST_LODGED) {
+        snags->lodged[snags->lodged_count++] = drift;
+    }
+}
+
+// Returns the furthest that any of the snags moves in the step.
+static float list_snags(const bwi_cloth *cloth, const bwi_surroundings *around, bwi_snags *snags) {
+    bwi_contact contact = bwi_cloth_contact(cloth, around, 0);
+    float furthest = 0;
+    for (uint32_t i = 0, count = cross_spines(cloth, around, &contact); i < count; i++) {
+        const bwi_barrier *barrier = &around->scratch->barriers[i];
+        if (barrier->crossing.quad == BW_NONE) {
+            continue;
+        }
+        if (snags->count == BWI_MOST_SNAGS || !can_draw_off(cloth, barrier)) {
+            lodge(snags, barrier->obstacle->drift);
+            continue;
+        }
+        bwi_snag *snag = &snags->items[snags->count++];
+        *snag = snag_of(cloth, barrier, contact.thickness);
+        snag->index = (uint32_t)(barrier->obstacle - contact.obstacles);
+        snag->obstacle = *barrier->obstacle;
+        furthest =
+            max_float(furthest, vec3_length(affine_point(snag->obstacle.drift, snag->center)));
+    }
+    return furthest;
+}
+
 void bwi_cloth_find_snags(bwi_cloth *cloth, const bwi_surroundings *around, float step_seconds,
                           bwi_snags *snags) {
     bwi_cloth_state *state = &cloth->state;
-    snags->count = 0;
+    snags->count = snags->lodged_count = 0;
     snags->stride = drawing_speed * state->substep_seconds;
-    bool moves = false;
-    if (cloth_has_surface_collision(cloth) && cloth->fabric->quad_colours.count > 0) {
-        bwi_contact contact = bwi_cloth_contact(cloth, around, 0);
-        uint32_t count = cross_spines(cloth, around, &contact);
-        for (uint32_t i = 0; i < count && snags->count < BWI_MOST_SNAGS; i++) {
-            const bwi_barrier *barrier = &around->scratch->barriers[i];
-            if (barrier->crossing.quad != BW_NONE) {
-                bwi_snag *snag = &snags->items[snags->count++];
-                *snag = snag_of(cloth, barrier, contact.thickness);
-                snag->index = (uint32_t)(barrier->obstacle - contact.obstacles);
-                bw_vec3 drift = affine_point(barrier->obstacle->drift, snag->center);
-                moves |= vec3_length(drift) > still_speed * step_seconds;
-            }
-        }
-    }
+    bool searches = cloth_has_surface_collision(cloth) && cloth->fabric->quad_colours.count > 0;
+    bool moves = searches && list_snags(cloth, around, snags) > still_speed * step_seconds;
     float waited = moves ? 0 : state->snag_seconds;
-    snags->abandoned = waited > patience;
-    snags->restrained = !snags->abandoned && (snags->count > 0 || state->snag_seconds > 0);
+    snags->restrained = waited <= patience && (snags->count > 0 || state->snag_seconds > 0);
     state->snag_seconds = snags->count > 0 ? waited + step_seconds : 0;
+    while (waited > patience && snags->count > 0) {
+        lodge(snags, snags->items[--snags->count].obstacle.drift);
+    }
 }
 
 void bwi_cloth_set_snags_aside(const bwi_surroundings *around, bwi_snags *snags,
                                bwi_contact *contact) {
     bwi_obstacle *obstacles = around->scratch->obstacles;
-    for (uint32_t i = snags_to_free(snags); i > 0; i--) {
+    for (uint32_t i = snags->count; i > 0; i--) {
         bwi_snag *snag = &snags->items[i - 1];
         snag->obstacle = obstacles[snag->index];
         memmove(&obstacles[snag->index], &obstacles[snag->index + 1],

@@ -64,9 +64,13 @@ static void offer(bwi_meeting *meeting, const bwi_approach *approach, const bwi_
     meeting->barrier_count++;
 }
 
-static bool is_abandoned(const bwi_snags *snags, uint32_t obstacle) {
-    for (uint32_t i = 0; snags && snags->abandoned && i < snags->count; i++) {
-        if (snags->items[i].index == obstacle) {
+static uint32_t snags_to_free(const bwi_snags *snags) {
+    return snags ? snags->count : 0;
+}
+
+static bool is_lodged(const bwi_snags *snags, const bwi_obstacle *obstacle) {
+    for (uint32_t i = 0; snags && i < snags->lodged_count; i++) {
+        if (snags->lodged[i] == obstacle->drift) {
             return true;
         }
     }
@@ -92,7 +96,7 @@ bwi_meeting bwi_cloth_meeting(const bwi_cloth *cloth, const bwi_surroundings *ar
     bwi_extent extent = around->kernels->measure_extent(
         cloth->fabric, approach->starts ? approach->starts : points, points);
     for (uint32_t i = 0; i < contact->obstacle_count; i++) {
-        if (!is_abandoned(snags, i)) {
+        if (!is_lodged(snags, &contact->obstacles[i])) {
             offer(&meeting, approach, &extent, &contact->obstacles[i], NULL);
         }
     }

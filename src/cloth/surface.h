@@ -4,20 +4,18 @@
 
 #include "cloth/cloth.h"
 
-enum { BWI_MOST_SNAGS = 6 };
+enum { BWI_MOST_SNAGS = 6, BWI_MOST_LODGED = 16 };
 
 // The obstacles that pierce a cloth at the start of a step, in their order. Any more wait.
 typedef struct bwi_snags {
     uint32_t count;
-    bool abandoned; // They cannot be freed, and meet vertices alone.
+    bwi_snag items[BWI_MOST_SNAGS];
+    // Those that the cloth cannot be drawn off, each known by its drift. They meet vertices alone.
+    uint32_t lodged_count;
+    const bwi_affine *lodged[BWI_MOST_LODGED];
     bool restrained;
     float stride; // How far cloth is drawn in a substep.
-    bwi_snag items[BWI_MOST_SNAGS];
 } bwi_snags;
-
-static inline uint32_t snags_to_free(const bwi_snags *snags) {
-    return snags && !snags->abandoned ? snags->count : 0;
-}
 
 // The end of a substep, or a moment that is shown.
 typedef struct bwi_approach {

@@ -47,7 +47,8 @@ const bwi_element *bwi_weave_batches(bwi_loom *loom, const bwi_element *elements
                                      bwi_colours *colours);
 
 // Orders items, which index the positions, so that each eight are near each other.
-void bwi_sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t count, const bw_vec3 *positions);
+void bwi_sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t count,
+                           const bw_vec3 *positions);
 
 // The middle one of some numbers, or 0 of none.
 bool bwi_weave_median(bwi_loom *loom, const float *values, uint32_t count, float *median);

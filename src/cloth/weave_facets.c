@@ -50,7 +50,7 @@ static const bwi_element *batch_strands(bwi_loom *loom) {
 }
 
 static void fill_swatch_lane(const bwi_loom *loom, const bwi_element *quad, bw_vec3 center,
-                           uint32_t lane, bwi_swatch *swatch) {
+                             uint32_t lane, bwi_swatch *swatch) {
     vectors_set(&swatch->rest_centers, lane, center);
     for (int corner = 0; corner < 4; corner++) {
         uint32_t particle = quad->particles[corner];
@@ -91,7 +91,8 @@ static bool weave_swatches(bwi_loom *loom) {
     bwi_swatch *swatches = bwi_new(loom->arena, bwi_swatch, fabric->swatch_count);
     for (uint32_t i = 0; swatches && i < fabric->swatch_count * BWI_LANES; i++) {
         uint32_t quad = order[min_u32(i, count - 1)].item;
-        fill_swatch_lane(loom, &loom->quads[quad], centers[quad], i % BWI_LANES, &swatches[i / BWI_LANES]);
+        fill_swatch_lane(loom, &loom->quads[quad], centers[quad], i % BWI_LANES,
+                         &swatches[i / BWI_LANES]);
         swatches[i / BWI_LANES].lanes |= (uint32_t)(i < count) << i % BWI_LANES;
         fabric->widest_quad = max_float(fabric->widest_quad, swatches[i / BWI_LANES].rest_radii.lanes[i % BWI_LANES]);
     }

@@ -17,7 +17,7 @@ static bw_vec3 longest_axis(const bwi_keyed *particles, uint32_t count, const bw
 
 // Halves the items across their longest axis, at a multiple of eight, down to single blocks.
 void bwi_sort_into_patches(bwi_keyed *particles, bwi_keyed *spare, uint32_t count,
-                              const bw_vec3 *positions) {
+                           const bw_vec3 *positions) {
     if (count <= BWI_LANES) {
         return;
     }

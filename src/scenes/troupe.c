@@ -25,7 +25,8 @@ static void populate(troupe *group, const troupe_settings *settings, bw_error *f
             bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SURFACE_COLLISION, 1);
         }
         if (settings->self_collision > 0) {
-            bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SELF_COLLISION, settings->self_collision);
+            bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SELF_COLLISION,
+                         settings->self_collision);
         }
         if (settings->substeps > 0) {
             bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SUBSTEPS,

@@ -9,17 +9,19 @@ enum { COLUMNS = 9, ROWS = 28, PARTICLES = COLUMNS * ROWS };
 
 static uint32_t crossings_between(const wearer *edges, const wearer *faces) {
     const bw_cloth_info *info = edges->info;
-    uint32_t edge_count = info->triangle_count > 0 ? 3 * info->triangle_count : info->particle_count;
+    uint32_t edge_count =
+        info->triangle_count > 0 ? 3 * info->triangle_count : info->particle_count;
     uint32_t count = 0;
     for (uint32_t i = 0; i < edge_count; i++) {
         uint32_t a = info->triangle_count > 0 ? info->triangles[i] : i;
-        uint32_t b = info->triangle_count > 0 ? info->triangles[i - i % 3 + (i + 1) % 3] : info->parents[i];
+        uint32_t b =
+            info->triangle_count > 0 ? info->triangles[i - i % 3 + (i + 1) % 3] : info->parents[i];
         for (uint32_t face = 0; b != BW_NONE && face < faces->info->triangle_count; face++) {
             const uint32_t *p = &faces->info->triangles[3 * face];
             bool adjoins = edges == faces && (a == p[0] || a == p[1] || a == p[2] || b == p[0] ||
                                               b == p[1] || b == p[2]);
-            count += !adjoins && segment_crosses(edges->particles[a], edges->particles[b],
-                                                 faces->particles, p);
+            count += !adjoins &&
+                     segment_crosses(edges->particles[a], edges->particles[b], faces->particles, p);
         }
     }
     return count;
@@ -35,8 +37,8 @@ static builder_vertex folded_vertex(const void *context, float u, float v) {
 }
 
 static wearer folded_strip(float gap) {
-    fixture strip =
-        fixture_of_surface(&(builder_surface){BUILDER_SHEET, COLUMNS, ROWS, folded_vertex, NULL}, 0);
+    fixture strip = fixture_of_surface(
+        &(builder_surface){BUILDER_SHEET, COLUMNS, ROWS, folded_vertex, NULL}, 0);
     setup_add_collider(strip.setup, "plane", NULL);
     fixture_set(&strip, BW_CLOTH_SELF_COLLISION, gap);
     fixture_set(&strip, BW_CLOTH_SLEEP_SPEED, 0);
@@ -121,7 +123,8 @@ static builder_vertex curtain_vertex(const void *context, float u, float v) {
 
 // `size` ends with its place along z.
 static fixture curtain(bw_vec3 size, uint32_t side) {
-    return fixture_of_surface(&(builder_surface){BUILDER_SHEET, side, side, curtain_vertex, &size}, 1);
+    return fixture_of_surface(&(builder_surface){BUILDER_SHEET, side, side, curtain_vertex, &size},
+                              1);
 }
 
 typedef struct couple {

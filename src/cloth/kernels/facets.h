@@ -88,7 +88,7 @@ static void report_spots(const bwi_meeting *meeting, const bwi_vectors pair[2], 
 
 LANES_INLINE void push_spot(encounter *e, feature part, bool face, const spot *found, f8 depth) {
     // A push right beside a fixed corner would otherwise fling the free ones.
-    const f8 least_mobility = f8_splat(0.05f);
+    const f8 least_mobility = f8_splat(0.3f);
     const f8 weights[3] = {found->weights.x, found->weights.y, found->weights.z};
     v8 push = v8_scale(found->near.normal, depth);
     if (e->meeting->friction > 0) {
@@ -297,7 +297,8 @@ static bwi_extent measure_extent(const bwi_fabric *fabric, const bwi_point *star
         moved = f8_max(moved, f8_max(f8_abs(f8_sub(a, f8_load((const float *)&starts[i]))),
                                      f8_abs(f8_sub(b, f8_load((const float *)&starts[i + 2])))));
     }
-    return (bwi_extent){bounds_of_pairs(lower, upper), vec3_length(bounds_of_pairs(moved, moved).upper)};
+    return (bwi_extent){bounds_of_pairs(lower, upper),
+                        vec3_length(bounds_of_pairs(moved, moved).upper)};
 }
 
 #endif

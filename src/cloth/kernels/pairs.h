@@ -157,14 +157,16 @@ LANES_INLINE void rank_quads(const seeker *it, uint32_t block, bool same, f8 *ke
     for (const uint32_t *quad = it->quads; quad < it->quads + it->quad_count; quad++) {
         uint32_t index = it->swatches[*quad / BWI_LANES];
         uint32_t lane = *quad % BWI_LANES;
-        v8 offset = v8_sub(positions, v8_splat(vectors_get(&search->swatches[index].centers, lane)));
+        v8 offset =
+            v8_sub(positions, v8_splat(vectors_get(&search->swatches[index].centers, lane)));
         f8 square = v8_dot(offset, offset);
         f8 limit = f8_splat(it->limits[*quad / BWI_LANES].lanes[lane]);
         if (same) {
             const bwi_swatch *swatch = &search->of_quads->swatches[index];
             float clear = swatch->rest_radii.lanes[lane] + search->distance;
             offset = v8_sub(rest_positions, v8_splat(vectors_get(&swatch->rest_centers, lane)));
-            limit = f8_min(f8_mul(v8_dot_plus(offset, offset, f8_splat(-clear * clear)), folded), limit);
+            limit = f8_min(f8_mul(v8_dot_plus(offset, offset, f8_splat(-clear * clear)), folded),
+                           limit);
         }
         f8 key = f8_add(f8_sub(f8_madd(square, scale, rounder), rounder), f8_splat((float)*quad));
         key = f8_select(f8_less(square, limit), key, f8_splat(INFINITY));
@@ -177,7 +179,8 @@ LANES_INLINE void rank_quads(const seeker *it, uint32_t block, bool same, f8 *ke
 }
 
 // Each pair also fills the rest of its batch, so that no lane is ever out of range.
-static void add_pair(bwi_pair_list *list, uint32_t slot, const bwi_swatch *swatch, uint32_t swatch_lane) {
+static void add_pair(bwi_pair_list *list, uint32_t slot, const bwi_swatch *swatch,
+                     uint32_t swatch_lane) {
     bwi_pairs *batch = &list->batches[list->count / BWI_LANES];
     uint32_t lane = list->count++ % BWI_LANES;
     for (uint32_t end = lane == 0 ? BWI_LANES : lane + 1; lane < end; lane++) {

@@ -45,7 +45,8 @@ LANES_INLINE uint32_t part_batch(const bwi_parting *parting, const bwi_pairs *pa
     for (int i = 0; i < 4; i++) {
         corners[i] = v8_gather(parting->quads.starts, 1, &pairs->corners[i]);
     }
-    v8 was = quad_closest(corners, v8_gather(parting->vertices.starts, 1, &pairs->vertices), weights);
+    v8 was =
+        quad_closest(corners, v8_gather(parting->vertices.starts, 1, &pairs->vertices), weights);
     v8 is = v8_gather(parting->vertices.points, 1, &pairs->vertices);
     f8 mobility = f8_splat(1);
     for (int i = 0; i < 4; i++) {
