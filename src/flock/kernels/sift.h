@@ -119,7 +119,8 @@ LANES_INLINE void sift(candidates *kept, const sieve *mesh, groups *list, const 
     for (size_t g = 0; g < count; g += 2) {
         group_pair pair;
         for (size_t i = 0; i < 2; i++) {
-            pair.local[i] = v8_sub(v8_load_points(&places[list->firsts[g + i]]), v8_splat(mesh->origin));
+            pair.local[i] =
+                v8_sub(v8_load_points(&places[list->firsts[g + i]]), v8_splat(mesh->origin));
         }
         lower_by_four(&pair, mesh, 0);
         lower_by_four(&pair, mesh, 4);
