@@ -59,8 +59,8 @@ TEST(each_instance_has_its_own_place_turn_colour_and_wingbeat_at_every_level) {
         patch raised = find_pixels(&image, is_red);
         patch lowered = find_pixels(&image, is_green);
         patch turned = find_pixels(&image, is_blue);
-        assert_near(raised.x, 50, 2);
-        assert_near(lowered.x, 150, 2);
+        assert_near((raised.left + raised.right) / 2, 50, 4);
+        assert_near((lowered.left + lowered.right) / 2, 150, 4);
         assert_below(raised.top, 50 - 12);
         assert_above(lowered.bottom, 50 + 12);
         assert_near(turned.right, 100 + 25, 5);

@@ -43,9 +43,12 @@ TEST(a_scene_sets_every_parameter_of_a_species_by_its_name) {
     for (uint32_t i = 0; i < BW_SPECIES_COLOR; i++) {
         const bw_parameter *row = bw_parameter_at(BW_PARAMETERS_SPECIES, i);
         float value = row->default_value == row->minimum ? row->maximum : row->minimum;
+        const char *flag = value > 0 ? "true" : "false";
+        char number[32];
+        snprintf(number, sizeof number, "%.9g", value);
         char keys[256];
-        snprintf(keys, sizeof keys, "'planar': true, 'species': [{'count': 2, '%s': %.9g}]",
-                 row->name, value);
+        snprintf(keys, sizeof keys, "'planar': true, 'species': [{'count': 2, '%s': %s}]",
+                 row->name, row->type == BW_PARAMETER_BOOLEAN ? flag : number);
         show *scene = must_open(keys);
         assert_near(bw_flock_get_species(scene->world, flock_of(scene), 0, i), value, 0);
         assert_near(bw_flock_get(scene->world, flock_of(scene), BW_FLOCK_PLANAR), 1, 0);
