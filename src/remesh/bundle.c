@@ -11,6 +11,12 @@ typedef struct spine {
     bw_vec3 axis;
 } spine;
 
+static void add_spread(bwi_affine *spread, bw_vec3 v, float weight) {
+    spread->x = vec3_add_scaled(spread->x, v, weight * v.x);
+    spread->y = vec3_add_scaled(spread->y, v, weight * v.y);
+    spread->z = vec3_add_scaled(spread->z, v, weight * v.z);
+}
+
 static spine find_spine(const bwi_cloud *summary, bw_vec3 point) {
     spine found = {point, {0.48f, 0.8f, 0.36f}};
     bwi_affine spread = {0};
@@ -20,9 +26,7 @@ static spine find_spine(const bwi_cloud *summary, bw_vec3 point) {
         bw_vec3 offset = vec3_sub(summary->flakes[i].position, point);
         float weight = summary->flakes[i].area * cloud_falloff(offset, bundle_radius);
         mean = vec3_add_scaled(mean, offset, weight);
-        spread.x = vec3_add_scaled(spread.x, offset, weight * offset.x);
-        spread.y = vec3_add_scaled(spread.y, offset, weight * offset.y);
-        spread.z = vec3_add_scaled(spread.z, offset, weight * offset.z);
+        add_spread(&spread, offset, weight);
         total += weight;
     }
     found.center = vec3_add_scaled(point, mean, 1 / total);
@@ -41,14 +45,15 @@ static spine centered_spine(const bwi_cloud *summary, bw_vec3 point) {
                       vec3_add(point, cloud_squash(vec3_sub(first.center, point), first.axis, 0)));
 }
 
+// The norm of the normals' mean outer product is 1 for a plane, and 0.71 for a tube.
 bool bwi_wraps_round(const bwi_cloud *cloud) {
-    bw_vec3 mean = {0, 0, 0};
+    bwi_affine spread = {0};
     float area = 0;
     for (uint32_t i = 0; i < cloud->count; i++) {
+        add_spread(&spread, cloud->flakes[i].facing, cloud->flakes[i].area);
         area += cloud->flakes[i].area;
-        mean = vec3_lerp(mean, cloud->flakes[i].facing, cloud->flakes[i].area / area);
     }
-    return vec3_length(mean) < 0.55f;
+    return sqrtf(3) * affine_mean_scale(&spread) < 0.82f * area;
 }
 
 bool bwi_face_radially(bwi_cloud *cloud, bwi_arena *arena) {

@@ -68,6 +68,10 @@ void bw_proxy_def_init(bw_proxy_def *def, uint32_t size) {
     bwi_sized_init(def, size, &defaults, sizeof defaults);
 }
 
+static float reach_of(const workbench *bench, float share) {
+    return max_float(share * min_float(bench->edge, longest_edge), 1.6f * bench->cloud.spacing);
+}
+
 static bool prepare(workbench *bench, bwi_arena *arena) {
     const bwi_source *garment = bench->garment;
     float vertices = (float)min_u32(bench->budget, FINEST_BUDGET);
@@ -77,16 +81,12 @@ static bool prepare(workbench *bench, bwi_arena *arena) {
         max_float(min_float(widest_spacing, bench->edge / 5), sqrtf(garment->area / most_flakes));
     bwi_bonds seams;
     return bwi_dice(&bench->cloud, &seams, garment, spacing, arena) &&
-           bwi_face_outwards(&bench->cloud, &seams, garment,
-                             max_float(bench->edge / 2, 2 * bench->cloud.spacing), arena);
+           bwi_face_outwards(&bench->cloud, &seams, garment, reach_of(bench, 0.5f), arena);
 }
 
 static bool make_sheet(attempt *next, const workbench *bench, const recipe *how) {
     bwi_arena *arena = &next->arena;
-    bwi_cut cut = {
-        bench->garment, bench->edge,
-        max_float(how->reach * min_float(bench->edge, longest_edge), 1.6f * bench->cloud.spacing),
-        how->gap};
+    bwi_cut cut = {bench->garment, bench->edge, reach_of(bench, how->reach), how->gap};
     bwi_cloud cloud;
     bool ok = bwi_cloud_copy(&cloud, &bench->cloud, arena) &&
               (!how->bundle || !bwi_wraps_round(&cloud) || bwi_face_radially(&cloud, arena)) &&

@@ -30,7 +30,7 @@ bool bwi_dice(bwi_cloud *cloud, bwi_bonds *seams, const bwi_source *garment, flo
 bool bwi_face_outwards(bwi_cloud *cloud, const bwi_bonds *seams, const bwi_source *garment,
                        float reach, bwi_arena *arena);
 
-// Whether flakes that face outwards go all the way round something, as a fringe's do not.
+// Whether the flakes wrap round something, as a fringe's do not. Their sides do not matter.
 bool bwi_wraps_round(const bwi_cloud *cloud);
 
 // For a bundle of hair cards, whose own normals mean little: faces each flake away from the

@@ -17,7 +17,8 @@ TEST(a_garments_proxy_is_written_as_obj_or_glb) {
     figurine_write((figurine_options){0}, program_path("hero.glb"));
     static const char *const names[] = {"cape.obj", "cape.GLB"};
     for (int i = 0; i < 2; i++) {
-        program_run run = run_billow("proxy", "hero.glb", "--garment", "Cape", "--vertices", "90", "-o", names[i]);
+        program_run run = run_billow("proxy", "hero.glb", "--garment", "Cape", "--vertices", "90",
+                                     "-o", names[i]);
         assert_int_equal(run.exit_code, 0);
         assert_contains(run.out, "90 vertices");
         assert_contains(run.out, "1 piece and 1 border");
@@ -35,12 +36,17 @@ TEST(mistakes_are_named_and_write_nothing) {
     const char line[] = "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n";
     program_write("line.obj", line, strlen(line));
     figurine_write((figurine_options){0}, program_path("hero.glb"));
-    assert_fails(run_billow("proxy", "line.obj", "--vertices", "64", "-o", "out.obj"), 1, "no area");
-    assert_fails(run_billow("proxy", "line.obj", "--vertices", "64", "-o", "line.obj"), 1, "line.obj");
+    assert_fails(run_billow("proxy", "line.obj", "--vertices", "64", "-o", "out.obj"), 1,
+                 "no area");
+    assert_fails(run_billow("proxy", "line.obj", "--vertices", "64", "-o", "line.obj"), 1,
+                 "line.obj");
     assert_string_equal(program_read("line.obj", NULL), line);
-    assert_fails(run_billow("proxy", "hero.glb", "--garment", "Cpe", "--vertices", "64", "-o", "out.obj"), 1, "\"Cape\"");
+    assert_fails(
+        run_billow("proxy", "hero.glb", "--garment", "Cpe", "--vertices", "64", "-o", "out.obj"), 1,
+        "\"Cape\"");
     assert_fails(run_billow("proxy", "hero.glb", "--vertices", "3", "-o", "out.obj"), 2, "16");
-    assert_fails(run_billow("proxy", "hero.glb", "--vertices", "64", "-o", "out.fbx"), 2, ".obj or .glb");
+    assert_fails(run_billow("proxy", "hero.glb", "--vertices", "64", "-o", "out.fbx"), 2,
+                 ".obj or .glb");
 }
 
 int main(void) {

@@ -1,3 +1,4 @@
+#include "formats/asset.h"
 #include "mesh/triangle.h"
 #include "support/tailor_check.h"
 #include "support/testing.h"
@@ -31,6 +32,22 @@ TEST(a_coat_keeps_its_sleeves_and_stays_open) {
     }
     bw_proxy_destroy(proxy);
     tailor_free(&coat);
+}
+
+TEST(a_dress_sewn_from_fourteen_panels_is_one_sheet) {
+    asset *file = asset_read(asset_path("garments/cipc_dress_knife.obj"), NULL, NULL);
+    assert_non_null(file);
+    assert_int_equal(bw_model_mesh_count(file->model), 1);
+    const bw_mesh *mesh = bw_model_mesh(file->model, 0);
+    tailored dress = tailor_start();
+    dress.vertex_count = mesh->vertex_count;
+    dress.triangle_count = mesh->triangle_count;
+    dress.positions =
+        bwi_arena_copy(&dress.arena, mesh->positions.data, mesh->vertex_count, sizeof(bw_vec3));
+    dress.triangles =
+        bwi_arena_copy(&dress.arena, mesh->triangles, mesh->triangle_count, 3 * sizeof(uint32_t));
+    asset_destroy(file);
+    check_garment(dress, 128, 4);
 }
 
 static float nearest_vertex(const bw_proxy_info *proxy, bw_vec3 point) {
@@ -187,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_gathered_skirt_is_one_tube),
         cmocka_unit_test(a_ponytail_of_cards_is_one_tube),
         cmocka_unit_test(a_coat_keeps_its_sleeves_and_stays_open),
+        cmocka_unit_test(a_dress_sewn_from_fourteen_panels_is_one_sheet),
         cmocka_unit_test(a_coarse_cape_is_refined_and_keeps_its_corners),
         cmocka_unit_test(a_proxy_is_wound_as_most_of_its_garment_is),
         cmocka_unit_test(units_and_distance_from_the_origin_do_not_matter),

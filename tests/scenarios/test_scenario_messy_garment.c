@@ -42,7 +42,8 @@ TEST(trouser_legs_a_centimetre_apart_stay_apart) {
             bw_vec3 b = info->positions[info->triangles[corner - corner % 3]];
             if (a.y < 0.6f && b.y < 0.6f) {
                 assert_true(a.x * b.x > 0);
-                assert_true(a.x * tailor_source_point(&trousers, info, info->triangles[corner]).x > 0);
+                assert_true(a.x * tailor_source_point(&trousers, info, info->triangles[corner]).x >
+                            0);
             }
         }
         bw_proxy_destroy(proxy);
