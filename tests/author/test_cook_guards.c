@@ -65,8 +65,8 @@ TEST(a_check_sees_a_layer_come_through) {
     add_cone(model, "Slip", 0);
     add_cone(model, "Skirt", 0.02f);
     bw_outfit *outfit =
-        cook_from(model, "{'garments': [{'meshes': 'Slip', 'parameters': {'max_distance': 0}},"
-                         " {'meshes': 'Skirt', 'parameters': {'bend_stiffness': 0}}]}");
+        cook_from(model, "{'garments': [{'meshes': 'Slip', 'parameters': {'max_distance': 0, 'shear_compliance': 10}},"
+                         " {'meshes': 'Skirt', 'parameters': {'shear_compliance': 10}}]}");
     bw_trial *trial = bw_trial_create(model, outfit, NULL, NULL);
     bw_world *world = bw_trial_world(trial);
     assert_ok(bw_world_set_gravity(world, vec3(0, -9, 5)));
