@@ -41,4 +41,4 @@ if(billow_draws)
 endif()
 
 target_compile_definitions(test_examples PRIVATE BILLOW_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
-add_dependencies(test_examples integration hair flags)
+add_dependencies(test_examples integration hair entities flags)

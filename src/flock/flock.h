@@ -134,16 +134,16 @@ bw_status bwi_flock_relate(bwi_flock *flock, uint32_t species, uint32_t other, b
                            bw_error *error);
 bw_status bwi_flock_bound(bwi_flock *flock, bw_bounds bounds, bw_vec3 lowest, bw_vec3 highest,
                           bw_error *error);
-bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide *guide, bw_error *error);
+bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide *given, bw_error *error);
 
 // roster.c
-bw_status bwi_flock_add(bwi_flock *flock, const bw_boid_state *state, bw_boid *boid,
+bw_status bwi_flock_add(bwi_flock *flock, const bw_boid_state *given, bw_boid *boid,
                         bw_error *error);
 bw_status bwi_flock_locate(bwi_flock *flock, bw_boid boid, uint32_t *index, bw_error *error);
 void bwi_flock_remove(bwi_flock *flock, uint32_t index);
 bw_status bwi_flock_read(const bwi_flock *flock, uint32_t index, bw_boid_state *state,
                          bw_error *error);
-bw_status bwi_flock_write(bwi_flock *flock, uint32_t index, const bw_boid_state *state,
+bw_status bwi_flock_write(bwi_flock *flock, uint32_t index, const bw_boid_state *given,
                           bw_error *error);
 bw_status bwi_flock_read_motion(const bwi_flock *flock, bw_output positions, bw_output velocities,
                                 uint32_t capacity, bw_error *error);

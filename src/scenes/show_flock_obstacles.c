@@ -42,7 +42,8 @@ static hide_vertex surface_vertex_at(const obstacle *it, int face, int u, int v,
     cube[(face + 1) % 3] = sign * (2.0f * (float)u / (float)cuts - 1);
     cube[(face + 2) % 3] = 2.0f * (float)v / (float)cuts - 1;
     bw_vec3 at = it->shape == BOX ? vec3_load(cube) : vec3_unit(vec3_load(cube));
-    hide_vertex vertex = {.normal = vec3_scale(at, it->shape == SPHERE), .color = it->color};
+    hide_vertex vertex = {.normal = vec3_scale(at, it->shape == SPHERE ? 1.0f : 0),
+                          .color = it->color};
     at = vec3_scale(at, it->shape == ROCK ? rock_radius(it->seed, at) : 1);
     at = vec3(at.x * it->half_size.x, at.y * it->half_size.y, at.z * it->half_size.z);
     vertex.position = vec3_add(it->center, at);

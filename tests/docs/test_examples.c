@@ -54,12 +54,22 @@ TEST(the_flags_fly_downwind_on_the_games_own_jobs) {
     assert_near(number_after(run.out, "wind 9 m/s: the tip is at"), 0.8 * 1.15, 0.25);
 }
 
+TEST(a_games_entities_stay_in_step_with_a_flock_as_they_spawn_and_die) {
+    program_run run = run_example("entities", NULL);
+    assert_int_equal(run.exit_code, 0);
+    double living = number_after(run.out, "spawned:") - number_after(run.out, "caught:");
+    assert_above(number_after(run.out, "caught:"), 1);
+    assert_near(number_after(run.out, "boids:"), living, 0);
+    assert_near(number_after(run.out, "entities in step:"), living, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_integration_trails_a_cape_behind_a_runner),
         cmocka_unit_test(the_integration_reports_a_file_that_it_cannot_use),
         cmocka_unit_test(hair_on_a_games_own_skeleton_trails_behind_a_runner),
         cmocka_unit_test(the_flags_fly_downwind_on_the_games_own_jobs),
+        cmocka_unit_test(a_games_entities_stay_in_step_with_a_flock_as_they_spawn_and_die),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -212,14 +212,14 @@ TEST(a_cap_keeps_that_many_neighbours_and_all_of_fewer) {
 // Taking the first in the grid's order would pull every boid most of the way toward one corner.
 TEST(a_cap_favours_no_direction) {
     enum { COUNT = 6000 };
-    for (float half_size = 4; half_size < 20; half_size *= 3) {
+    for (int sparse = 0; sparse < 2; sparse++) {
         uint64_t seed = 4;
         aviary birds = aviary_for(COUNT);
         aviary_quieten(&birds, 0);
         aviary_set(&birds, 0, BW_SPECIES_COHESION, 1 / AVIARY_STEP);
         aviary_set(&birds, 0, BW_SPECIES_GRADED, 0);
         aviary_set(&birds, 0, BW_SPECIES_MAX_NEIGHBOURS, 8);
-        aviary_scatter(&birds, &seed, 0, COUNT, half_size, 0);
+        aviary_scatter(&birds, &seed, 0, COUNT, sparse ? 12 : 4, 0);
         bw_vec3 mean = {0};
         aviary_run(&birds, 1);
         for (uint32_t i = 0; i < COUNT; i++) {

@@ -293,7 +293,7 @@ TEST(distant_boids_steer_less_often_and_get_as_far) {
     }
     double error = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
-        error += fabs(birds.velocities[i].x - 72 * AVIARY_STEP * pull.strength) / COUNT;
+        error += fabsf(birds.velocities[i].x - 72 * AVIARY_STEP * pull.strength) / COUNT;
     }
     assert_below(error, 0.05 * 72 * AVIARY_STEP * pull.strength);
     aviary_destroy(&birds);

@@ -36,10 +36,6 @@ typedef struct sums {
 } sums;
 
 typedef struct senses {
-    const bwi_flock_step_plan *plan;
-    const bwi_point *places;
-    const bwi_point *motions;
-    uint32_t first;
     breed kind;
     temper mood;
     f8 others[BWI_LANES + 1]; // 0 in one lane, and 1 in the rest. The last has no 0.
@@ -47,8 +43,12 @@ typedef struct senses {
     v8 velocity;
     f8 sight, room, alarm; // Squares of the three radii. They are 0 in a lane that is not looking.
     sums sum;
-    uint64_t work;
     sieve mesh;
+    const bwi_flock_step_plan *plan;
+    const bwi_point *places;
+    const bwi_point *motions;
+    uint64_t work; // In groups.
+    uint32_t first;
     groups batch;
     candidates seen;
     candidates close; // Those within some lane's separation radius.
