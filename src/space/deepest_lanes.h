@@ -87,6 +87,10 @@ static spot search_edge(const bwi_obstacle *obstacle, const v8 ends[2], const f8
         high = tangent_select(falls, high, middle);
         lowest = lowest_between(low, high);
     }
+    // Only under a convex shape's distance are the tangents a bound.
+    if (obstacle->kind == BWI_OBSTACLE_FIELD) {
+        lowest.near.distance = tangent_at(obstacle, ends[0], edge, lowest.weights.y).near.distance;
+    }
     return lowest;
 }
 
@@ -125,77 +129,83 @@ LANES_INLINE v8 along_axes(const bwi_affine *map, v8 v) {
                 v8_dot(v8_splat(map->z), v)};
 }
 
-// A hull's corners that are furthest along a direction, and against it.
-static void hull_extremes(const bwi_obstacle *obstacle, const v8 *direction, v8 extremes[2]) {
+// A hull's corner that is furthest along a direction.
+LANES_INLINE v8 hull_extreme(const bwi_obstacle *obstacle, v8 direction) {
     const bwi_hull *hull = &obstacle->solid.volume->hull;
-    v8 local = along_axes(&obstacle->from_volume, *direction);
+    v8 local = along_axes(&obstacle->from_volume, direction);
     v8 top = v8_splat(hull->vertices[0]);
-    v8 bottom = top;
     f8 highest = v8_dot(top, local);
-    f8 lowest = highest;
     for (uint32_t i = 1; i < hull->vertex_count; i++) {
         v8 vertex = v8_splat(hull->vertices[i]);
         f8 height = v8_dot(vertex, local);
         top = v8_select(f8_less(highest, height), vertex, top);
-        bottom = v8_select(f8_less(height, lowest), vertex, bottom);
         highest = f8_max(highest, height);
-        lowest = f8_min(lowest, height);
     }
-    extremes[0] = v8_map_point(&obstacle->from_volume, top);
-    extremes[1] = v8_map_point(&obstacle->from_volume, bottom);
+    return v8_map_point(&obstacle->from_volume, top);
 }
 
-static void box_extremes(const bwi_solid *box, const v8 *direction, v8 extremes[2]) {
+LANES_INLINE v8 box_extreme(const bwi_solid *box, v8 direction) {
     bwi_affine frame = {.x = box->axes[0], .y = box->axes[1], .z = box->axes[2]};
-    v8 local = along_axes(&frame, *direction);
+    v8 local = along_axes(&frame, direction);
     v8 half = {f8_mul(f8_sign(local.x), f8_splat(box->half_size.x)),
                f8_mul(f8_sign(local.y), f8_splat(box->half_size.y)),
                f8_mul(f8_sign(local.z), f8_splat(box->half_size.z))};
-    extremes[0] = v8_map_vector(&frame, v8_add(v8_splat(box->offsets), half));
-    extremes[1] = v8_map_vector(&frame, v8_sub(v8_splat(box->offsets), half));
+    return v8_map_vector(&frame, v8_add(v8_splat(box->offsets), half));
 }
 
-// Two points with which the obstacle may meet the inside of a triangle. Anywhere else on it, one of
-// the triangle's edges is as deep.
-static void find_prongs(const bwi_obstacle *obstacle, const bwi_spine *spine, const v8 corners[3],
-                        const v8 *normal, v8 prongs[2]) {
-    if (obstacle_is_round(obstacle)) {
-        prongs[0] = v8_splat(spine->start);
-        prongs[1] = v8_splat(spine_point(spine, spine->length));
-    } else if (obstacle->kind == BWI_OBSTACLE_HULL) {
-        hull_extremes(obstacle, normal, prongs);
-    } else if (obstacle->kind == BWI_OBSTACLE_BOX) {
-        box_extremes(&obstacle->solid, normal, prongs);
-    } else {
-        prongs[0] = where_planes_meet(obstacle, corners);
-        surface near = surface_of_any(obstacle, &prongs[0]);
-        prongs[1] = v8_sub_scaled(prongs[0], near.normal,
-                                  f8_add(f8_abs(near.distance), f8_splat(spine->radius)));
-    }
+LANES_INLINE v8 face_normal(const v8 corners[3]) {
+    return v8_unit(v8_cross(v8_sub(corners[1], corners[0]), v8_sub(corners[2], corners[0])));
 }
 
-// A corner that is under the inside of a triangle pushes it along the triangle's own normal.
+static spot spot_nearest(const bwi_obstacle *obstacle, const v8 corners[3], const v8 *target) {
+    v8 weights = triangle_closest(corners[0], corners[1], corners[2], *target);
+    v8 point = v8_combine(corners[0], corners[1], corners[2], weights);
+    return (spot){weights, surface_of_any(obstacle, &point)};
+}
+
+// A box or a hull meets the inside of a triangle with a corner, and pushes it along the triangle's
+// own normal. A corner that has gone through is traced back toward the middle, to where it did.
+static spot corner_on_face(const bwi_obstacle *obstacle, const bwi_spine *spine,
+                           const v8 corners[3]) {
+    v8 middle = v8_splat(spine_point(spine, spine->length / 2));
+    v8 normal = face_normal(corners);
+    normal = v8_scale(normal, f8_sign(v8_dot(normal, v8_sub(corners[0], middle))));
+    v8 tip = obstacle->kind == BWI_OBSTACLE_HULL ? hull_extreme(obstacle, normal)
+                                                 : box_extreme(&obstacle->solid, normal);
+    f8 distance = v8_dot(normal, v8_sub(corners[0], tip));
+    f8 height = v8_dot_plus(normal, v8_sub(tip, middle), f8_splat(1e-12f));
+    tip = v8_lerp(tip, middle, f8_share(f8_sub(f8_zero(), distance), height));
+    spot found = spot_nearest(obstacle, corners, &tip);
+    f8 least = f8_min(f8_min(found.weights.x, found.weights.y), found.weights.z);
+    found.near =
+        surface_select(f8_less(f8_splat(1e-4f), least), (surface){distance, normal}, found.near);
+    return found;
+}
+
+// The better of two guesses. A capsule meets the inside of a triangle only with one of its ends;
+// anywhere else on it, one of the triangle's edges is as deep.
 static spot deepest_on_face(const bwi_obstacle *obstacle, const bwi_spine *spine,
                             const v8 corners[3]) {
-    v8 normal = v8_unit(v8_cross(v8_sub(corners[1], corners[0]), v8_sub(corners[2], corners[0])));
-    v8 prongs[2];
-    spot spots[2];
-    find_prongs(obstacle, spine, corners, &normal, prongs);
-    for (int i = 0; i < 2; i++) {
-        spots[i].weights = triangle_closest(corners[0], corners[1], corners[2], prongs[i]);
-        v8 point = v8_combine(corners[0], corners[1], corners[2], spots[i].weights);
-        spots[i].near = surface_of_any(obstacle, &point);
-    }
-    m8 second = f8_less(spots[1].near.distance, spots[0].near.distance);
-    spot deepest = {v8_select(second, spots[1].weights, spots[0].weights),
-                    surface_select(second, spots[1].near, spots[0].near)};
     if (obstacle->kind == BWI_OBSTACLE_HULL || obstacle->kind == BWI_OBSTACLE_BOX) {
-        f8 least = f8_min(f8_min(deepest.weights.x, deepest.weights.y), deepest.weights.z);
-        normal = v8_scale(normal, f8_sign(v8_dot(normal, deepest.near.normal)));
-        deepest.near.normal =
-            v8_select(f8_less(f8_splat(1e-4f), least), normal, deepest.near.normal);
+        return corner_on_face(obstacle, spine, corners);
     }
-    return deepest;
+    bool is_round = obstacle_is_round(obstacle);
+    v8 target = is_round ? v8_splat(spine->start) : where_planes_meet(obstacle, corners);
+    spot first = spot_nearest(obstacle, corners, &target);
+    target = is_round ? v8_splat(spine_point(spine, spine->length))
+                      : v8_sub_scaled(target, first.near.normal,
+                                      f8_add(f8_abs(first.near.distance), f8_splat(spine->radius)));
+    spot second = spot_nearest(obstacle, corners, &target);
+    m8 better = f8_less(second.near.distance, first.near.distance);
+    spot best = {v8_select(better, second.weights, first.weights),
+                 surface_select(better, second.near, first.near)};
+    if (!is_round) {
+        // On a ridge a field's normal is that of one side or the other, and would shake the cloth.
+        v8 normal = face_normal(corners);
+        f8 facing = v8_dot(normal, best.near.normal);
+        best.near.normal = v8_select(f8_less(f8_splat(0.3f), f8_abs(facing)), v8_scale(normal, f8_sign(facing)), best.near.normal);
+    }
+    return best;
 }
 
 #endif
