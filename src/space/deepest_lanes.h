@@ -74,22 +74,24 @@ LANES_INLINE spot lowest_between(tangent low, tangent high) {
         surface_select(falls, surface_select(rises, near, high.near), low.near));
 }
 
+// Only under a convex shape's distance are the tangents a bound. A field's is searched by halves.
 static spot search_edge(const bwi_obstacle *obstacle, const v8 ends[2], const f8 *clear) {
-    enum { MOST_CUTS = 4 };
+    enum { CUTS = 4, HALVINGS = 8 };
+    bool convex = obstacle->kind != BWI_OBSTACLE_FIELD;
     v8 edge = v8_sub(ends[1], ends[0]);
     tangent low = tangent_at(obstacle, ends[0], edge, f8_zero());
     tangent high = tangent_at(obstacle, ends[0], edge, f8_splat(1));
     spot lowest = lowest_between(low, high);
-    for (int cut = 0; cut < MOST_CUTS && m8_bits(f8_less(lowest.near.distance, *clear)); cut++) {
-        tangent middle = tangent_at(obstacle, ends[0], edge, lowest.weights.y);
+    for (int cut = 0; cut < (convex ? CUTS : HALVINGS); cut++) {
+        if ((convex || cut > 1) && m8_bits(f8_less(lowest.near.distance, *clear)) == 0) {
+            break;
+        }
+        f8 place = convex ? lowest.weights.y : f8_mul(f8_add(low.place, high.place), f8_splat(0.5f));
+        tangent middle = tangent_at(obstacle, ends[0], edge, place);
         m8 falls = f8_less(middle.slope, f8_zero());
         low = tangent_select(falls, middle, low);
         high = tangent_select(falls, high, middle);
         lowest = lowest_between(low, high);
-    }
-    // Only under a convex shape's distance are the tangents a bound.
-    if (obstacle->kind == BWI_OBSTACLE_FIELD) {
-        lowest.near.distance = tangent_at(obstacle, ends[0], edge, lowest.weights.y).near.distance;
     }
     return lowest;
 }
@@ -197,15 +199,8 @@ static spot deepest_on_face(const bwi_obstacle *obstacle, const bwi_spine *spine
                                       f8_add(f8_abs(first.near.distance), f8_splat(spine->radius)));
     spot second = spot_nearest(obstacle, corners, &target);
     m8 better = f8_less(second.near.distance, first.near.distance);
-    spot best = {v8_select(better, second.weights, first.weights),
-                 surface_select(better, second.near, first.near)};
-    if (!is_round) {
-        // On a ridge a field's normal is that of one side or the other, and would shake the cloth.
-        v8 normal = face_normal(corners);
-        f8 facing = v8_dot(normal, best.near.normal);
-        best.near.normal = v8_select(f8_less(f8_splat(0.3f), f8_abs(facing)), v8_scale(normal, f8_sign(facing)), best.near.normal);
-    }
-    return best;
+    return (spot){v8_select(better, second.weights, first.weights),
+                  surface_select(better, second.near, first.near)};
 }
 
 #endif
