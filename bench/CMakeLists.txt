@@ -8,8 +8,7 @@ list(FILTER compare_sources EXCLUDE REGEX "/delay\\.c$")
 add_library(comparison OBJECT ${compare_sources})
 billow_target_options(comparison)
 target_link_libraries(comparison PUBLIC billow_tools)
-target_compile_definitions(comparison PRIVATE
-  THREE_VRM_SCRIPT="${PROJECT_SOURCE_DIR}/tests/oracles/chains.js")
+target_compile_definitions(comparison PRIVATE ORACLES="${PROJECT_SOURCE_DIR}/tests/oracles")
 set_source_files_properties(scalar_flock.c PROPERTIES
   COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU,Clang>:-O3>)
 if(NOT BILLOW_PEERS)

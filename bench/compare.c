@@ -1,12 +1,15 @@
 // Runs billow beside its peers, and prints each ratio against its target. The arguments pick among
-// the parts: skirt, collision, crowd, chains, deform and flock. It exits 1 when a "must" is missed.
+// the parts: skirt, collision, crowd, chains, deform, flock and dam. It exits 1 when a "must" is
+// missed.
 #include "cli/bench_chains.h"
 #include "jolt_skirt.h"
+#include "liquidfun_dam.h"
 #include "scalar_flock.h"
 #include "scenes/deform_bench.h"
 #include "scenes/skirt_bench.h"
 #include "three_vrm_chains.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,14 +126,17 @@ static void compare_protected_skirts(table *targets) {
     print_run(jolt_name(), &settings[0], JOLT_SUBSTEPS, &results[0]);
     for (uint32_t i = 1; i < 3; i++) {
         const troupe *group = &benches[i].group;
-        print_run(names[i], &settings[i], bw_cloth_substeps(group->world, group->cloths[0]), &results[i]);
+        print_run(names[i], &settings[i], bw_cloth_substeps(group->world, group->cloths[0]),
+                  &results[i]);
     }
     for (uint32_t i = 0; i < 3; i++) {
         solvers[i].destroy(solvers[i].self);
     }
-    targets->rows[targets->count++] = (target){"skirt-swept: speed over Jolt's", results[0].ms / results[1].ms, 3, 8,
+    targets->rows[targets->count++] =
+        (target){"skirt-swept: speed over Jolt's", results[0].ms / results[1].ms, 3, 8,
                  .quality_lost = !skirt_quality_holds(course.grid, &results[1].quality)};
-    targets->rows[targets->count++] = (target){"skirt-self: speed over Jolt's", results[0].ms / results[2].ms, 2, 4,
+    targets->rows[targets->count++] =
+        (target){"skirt-self: speed over Jolt's", results[0].ms / results[2].ms, 2, 4,
                  .quality_lost = !skirt_quality_holds(course.grid, &results[2].quality)};
 }
 
@@ -240,6 +246,68 @@ static void compare_flock(table *targets) {
         (target){"flock: bytes a boid", report.bytes_per_particle, 128, .is_ceiling = true};
 }
 
+// With no peer it runs billow alone, on one thread and on two. Returns its bytes a particle.
+static double race_dams(uint32_t side, bool with_peer, dam_result results[3]) {
+    static const char *const names[3] = {"billow", "billow, 2 threads", "liquidfun-wasm 7.0"};
+    bw_error error;
+    dam_bench benches[2];
+    dam_solver solvers[3];
+    liquidfun peer;
+    if (with_peer) {
+        require(liquidfun_start(&peer, side, &error), &error);
+        solvers[2] = liquidfun_solver(&peer);
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        troupe_settings settings = troupe_settings_of_size(side * side);
+        settings.world.thread_count = i + 1;
+        require(dam_bench_open(&benches[i], &settings, side, &error), &error);
+        solvers[i] = dam_bench_solver(&benches[i]);
+    }
+    require(dam_race(side, DAM_FRAMES, solvers, results, 2 + with_peer, &error), &error);
+    for (int i = 0; i < 2 + with_peer; i++) {
+        printf("| %9u | %-18s | %8.3f | %10.3f | %+5.1f%% | %6u |\n", side * side, names[i],
+               results[i].ms, results[i].settled_ms, 100 * results[i].volume_error,
+               results[i].leaked);
+    }
+    fflush(stdout);
+    double bytes = dam_bench_report(&benches[0]).bytes_per_particle;
+    tank_close(&benches[0].tank);
+    tank_close(&benches[1].tank);
+    if (with_peer) {
+        liquidfun_stop(&peer);
+    }
+    return bytes;
+}
+
+static void compare_dam(table *targets) {
+    puts("\n| Particles | Solver             |       ms | Settled ms | Volume | Leaked |\n"
+         "|-----------|--------------------|----------|------------|--------|--------|");
+    dam_result results[3];
+    double bytes = race_dams(100, true, results);
+    bool lost = !dam_quality_holds(&results[0]);
+    target *rows = targets->rows;
+    rows[targets->count++] = (target){"dam: speed over LiquidFun's", results[2].ms / results[0].ms,
+                                      3, 20, .quality_lost = lost};
+    rows[targets->count++] =
+        (target){"dam, settled: speed over LiquidFun's",
+                 results[2].settled_ms / results[0].settled_ms, 3, 20, .quality_lost = lost};
+    rows[targets->count++] =
+        (target){"dam: two threads over one", results[0].ms / results[1].ms, .must = 1.5};
+    rows[targets->count++] = (target){"dam: bytes a particle", bytes, 400, .is_ceiling = true};
+
+    troupe_settings settings = troupe_settings_of_size(SURGE_SIZE);
+    surge_result surge;
+    bw_error error;
+    require(surge_run(&settings, &surge, &error), &error);
+    rows[targets->count++] = (target){"surge: the front's error, %", 100 * surge.front_rms,
+                                      100 * SURGE_LIMIT, .is_ceiling = true};
+
+    race_dams(316, false, results);
+    rows[targets->count++] =
+        (target){"dam of 99,856: volume error, %", 100 * fabs(results[0].volume_error),
+                 100 * DAM_VOLUME_LIMIT, .is_ceiling = true, .quality_lost = results[0].leaked > 0};
+}
+
 static bool reaches(const target *row, double bound) {
     return !row->quality_lost && (row->is_ceiling ? row->value <= bound : row->value >= bound);
 }
@@ -275,8 +343,13 @@ int main(int word_count, char **words) {
         const char *name;
         void (*compare)(table *targets);
     } parts[] = {
-        {"skirt", compare_single_skirts}, {"collision", compare_protected_skirts}, {"crowd", compare_crowd}, {"chains", compare_chains},
-        {"deform", compare_deform},       {"flock", compare_flock},
+        {"skirt", compare_single_skirts},
+        {"collision", compare_protected_skirts},
+        {"crowd", compare_crowd},
+        {"chains", compare_chains},
+        {"deform", compare_deform},
+        {"flock", compare_flock},
+        {"dam", compare_dam},
     };
     enum { PART_COUNT = sizeof parts / sizeof *parts };
 
@@ -287,7 +360,8 @@ int main(int word_count, char **words) {
             part++;
         }
         if (part == PART_COUNT) {
-            fputs("usage: compare [skirt] [collision] [crowd] [chains] [deform] [flock]\n", stderr);
+            fputs("usage: compare [skirt] [collision] [crowd] [chains] [deform] [flock] [dam]\n",
+                  stderr);
             return 2;
         }
         named[part] = true;

@@ -1,13 +1,8 @@
 // tests/oracles/chains.js describes what passes through the pipes.
 #include "three_vrm_chains.h"
 
-#include "base/error.h"
-
 #include <jansson.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static json_t *point(bw_vec3 v) {
     return json_pack("[fff]", v.x, v.y, v.z);
@@ -38,57 +33,28 @@ static char *describe_scene(uint32_t instances) {
     return text;
 }
 
-static void become_node(const int requests[2], const int replies[2], uint32_t instances) {
-    dup2(requests[0], STDIN_FILENO);
-    dup2(replies[1], STDOUT_FILENO);
-    close(requests[1]);
-    close(replies[0]);
-    execlp("node", "node", THREE_VRM_SCRIPT, describe_scene(instances), (char *)NULL);
-    perror("compare: node");
-    _exit(EXIT_FAILURE);
-}
-
 bw_status three_vrm_start(three_vrm *peer, uint32_t instances, bw_error *error) {
-    int requests[2];
-    int replies[2];
-    pid_t process = pipe(requests) == 0 && pipe(replies) == 0 ? fork() : -1;
-    if (process < 0) {
-        return bwi_fail(error, BW_ERROR_UNSUPPORTED, "cannot start a process for three-vrm");
-    }
-    if (process == 0) {
-        become_node(requests, replies, instances);
-    }
-    close(requests[0]);
-    close(replies[1]);
-    // The failure of Node is reported when its reply does not come.
-    signal(SIGPIPE, SIG_IGN);
-    *peer = (three_vrm){process, fdopen(requests[1], "wb"), fdopen(replies[0], "rb"), instances};
-    for (uint32_t i = 0; i < instances; i++) {
+    char *scene = describe_scene(instances);
+    peer->instances = instances;
+    bw_status status = node_start(&peer->node, ORACLES "/chains.js", scene, error);
+    free(scene);
+    for (uint32_t i = 0; status == BW_OK && i < instances; i++) {
         bw_transform root = chains_root(i, 0);
-        fwrite(&root, sizeof root, 1, peer->requests);
+        fwrite(&root, sizeof root, 1, peer->node.requests);
     }
-    return BW_OK;
+    return status;
 }
 
 static bw_status step(void *self, const bw_transform *roots, bw_quat *rotations, double *seconds,
                       bw_error *error) {
     const three_vrm *peer = self;
-    fwrite(roots, sizeof *roots, peer->instances, peer->requests);
-    fflush(peer->requests);
+    fwrite(roots, sizeof *roots, peer->instances, peer->node.requests);
     size_t count = (size_t)peer->instances * CHAINS_TURNING_JOINTS;
-    if (fread(seconds, sizeof *seconds, 1, peer->replies) != 1 ||
-        fread(rotations, sizeof *rotations, count, peer->replies) != count) {
-        return bwi_fail(error, BW_ERROR_UNSUPPORTED,
-                        "three-vrm did not answer; it needs Node, and `npm ci` in tests/oracles");
-    }
-    return BW_OK;
+    return node_await(&peer->node, seconds, rotations, count * sizeof *rotations, error);
 }
 
 static void destroy(void *self) {
-    const three_vrm *peer = self;
-    fclose(peer->requests);
-    fclose(peer->replies);
-    waitpid(peer->process, NULL, 0);
+    node_stop(&((three_vrm *)self)->node);
 }
 
 chains_solver three_vrm_solver(three_vrm *peer) {

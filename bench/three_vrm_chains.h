@@ -2,14 +2,11 @@
 #ifndef BILLOW_BENCH_THREE_VRM_CHAINS_H
 #define BILLOW_BENCH_THREE_VRM_CHAINS_H
 
+#include "node.h"
 #include "scenes/chains_race.h"
 
-#include <stdio.h>
-#include <sys/types.h>
-
 typedef struct three_vrm {
-    pid_t process;
-    FILE *requests, *replies;
+    node_peer node;
     uint32_t instances;
 } three_vrm;
 

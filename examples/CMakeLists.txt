@@ -11,3 +11,20 @@ foreach(example ${examples})
   billow_target_options(${example})
   target_link_libraries(${example} PRIVATE billow::billow)
 endforeach()
+
+# This one also needs C++ and Box2D 2.4.
+find_package(box2d 2.4 CONFIG QUIET)
+if(box2d_FOUND)
+  include(CheckLanguage)
+  check_language(CXX)
+endif()
+if(box2d_FOUND AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  add_executable(water_wheel water_wheel.cpp)
+  target_compile_features(water_wheel PRIVATE cxx_std_11)
+  target_compile_options(water_wheel PRIVATE
+    $<$<CXX_COMPILER_ID:GNU,Clang>:-Wall -Wextra $<$<BOOL:${BILLOW_WERROR}>:-Werror>>)
+  target_link_libraries(water_wheel PRIVATE billow::billow box2d::box2d)
+  # A sanitized library links only with the runtime of the compiler that built it.
+  set_target_properties(water_wheel PROPERTIES LINKER_LANGUAGE C)
+endif()

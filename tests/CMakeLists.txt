@@ -42,3 +42,7 @@ endif()
 
 target_compile_definitions(test_examples PRIVATE BILLOW_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
 add_dependencies(test_examples integration hair entities flags)
+if(TARGET water_wheel)
+  add_dependencies(test_examples water_wheel)
+  target_compile_definitions(test_examples PRIVATE BILLOW_HAS_BOX2D)
+endif()

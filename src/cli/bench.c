@@ -3,6 +3,7 @@
 #include "cli/bench_chains.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "scenes/dam.h"
 #include "scenes/deform_bench.h"
 #include "scenes/flock_race.h"
 #include "scenes/skirt_bench.h"
@@ -113,6 +114,58 @@ static bw_status run_flock(const troupe_settings *settings, uint32_t frames, jso
     return status;
 }
 
+static bw_status check_one_tank(const troupe_settings *settings, bw_error *error) {
+    if (settings->instances > 1 || settings->substeps > 0) {
+        return bwi_fail(error, BW_ERROR_CONFLICT,
+                        "this benchmark has one tank, which chooses its own substeps");
+    }
+    return BW_OK;
+}
+
+static bw_status run_dam(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                         troupe_report *report, bw_error *error) {
+    uint32_t side;
+    bw_status status = check_one_tank(settings, error);
+    if (status != BW_OK || (status = dam_side(settings->size, &side, error)) != BW_OK) {
+        return status;
+    }
+    dam_bench bench;
+    dam_result result;
+    dam_solver solver = dam_bench_solver(&bench);
+    if ((status = dam_bench_open(&bench, settings, side, error)) == BW_OK &&
+        (status = dam_race(side, frames, &solver, &result, 1, error)) == BW_OK) {
+        *report = dam_bench_report(&bench);
+        set_real(figures, "ms", result.ms);
+        set_real(figures, "settled_ms", result.settled_ms);
+        json_object_set_new(figures, "leaked", json_integer(result.leaked));
+        set_real(figures, "volume_error", result.volume_error);
+        json_object_set_new(figures, "quality_holds", json_boolean(dam_quality_holds(&result)));
+        set_real(figures, "searches", (double)bench.searches / frames);
+        set_real(figures, "bytes_per_particle", report->bytes_per_particle);
+    }
+    tank_close(&bench.tank);
+    return status;
+}
+
+// It runs for as long as the experiment did.
+static bw_status run_surge(const troupe_settings *settings, uint32_t frames, json_t *figures,
+                           troupe_report *report, bw_error *error) {
+    (void)frames;
+    surge_result result;
+    bw_status status = check_one_tank(settings, error);
+    if (status == BW_OK && (status = surge_run(settings, &result, error)) == BW_OK) {
+        *report = result.report;
+        json_object_set_new(figures, "frames", json_integer(result.frames));
+        set_real(figures, "ms", result.ms);
+        set_real(figures, "front_rms", result.front_rms);
+        set_real(figures, "front_worst", result.front_worst);
+        set_real(figures, "peak_compression", result.peak_compression);
+        json_object_set_new(figures, "quality_holds",
+                            json_boolean(result.front_rms <= SURGE_LIMIT));
+    }
+    return status;
+}
+
 static const benchmark benchmarks[] = {
     {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt},
     {"skirt-swept", 1000, 1, SKIRT_FRAMES, run_swept_skirt},
@@ -120,6 +173,8 @@ static const benchmark benchmarks[] = {
     {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains},
     {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform},
     {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock},
+    {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam},
+    {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge},
 };
 
 static const char *benchmark_name(uint32_t index) {
@@ -246,7 +301,7 @@ static cli_exit run(const cli_arguments *arguments) {
 
 static const cli_option options[] = {
     {"--size", CLI_INTEGER, "N",
-     "Vertices, or boids. The skirt has 300, 1000 (the default) and 3000.", .minimum = 1,
+     "Vertices, boids or particles. The skirt has 300, 1000 (the default) and 3000.", .minimum = 1,
      .maximum = 1e6},
     {"--instances", CLI_INTEGER, "N", "Characters in the world. Default: 1, or 100 for chains.",
      .minimum = 1, .maximum = 1e5},
@@ -267,7 +322,7 @@ static const cli_option options[] = {
 const cli_command cli_bench_command = {
     .name = "bench",
     .operand = "SCENE",
-    .summary = "Times the skirt, chains, deform or flock benchmark, and scores its quality.",
+    .summary = "Times and scores a benchmark: skirt, chains, deform, flock, dam or surge.",
     .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
     .options = {options},
     .run = run,

@@ -70,7 +70,8 @@ void bwi_edge_kick(bwi_tally *tally, const bwi_edge *edge, uint32_t slot) {
         float drag = viscosity * liquid->tempo.trait_scale * BWI_WALL_WEIGHT * closeness;
         float most = friction * max_float(vec2_dot(kick, normal), 0);
         bw_vec2 shift = vec2(liquid->memory.shift_x[slot], liquid->memory.shift_y[slot]);
-        bw_vec2 held = vec2_add_scaled(relative, shift, fixture->moves ? 0 : -2 * liquid->tempo.firmness);
+        bw_vec2 held =
+            vec2_add_scaled(relative, shift, fixture->moves ? 0 : -2 * liquid->tempo.firmness);
         float grip = clamp_float(vec2_cross(normal, held) / 2, -most, most);
         kick = vec2_add_scaled(vec2_add_scaled(kick, relative, drag), vec2_left(normal), grip);
         if (fixture->reports_contacts) {

@@ -38,9 +38,9 @@ typedef struct bwi_flow {
 } bwi_flow;
 
 typedef struct bwi_memory {
-    float *strain;    // in the last substep
-    float *eased;     // The strain of late, less the allowance.
-    float *allowance; // Strain that makes no pressure: overlap that is being eased out.
+    float *strain;            // in the last substep
+    float *eased;             // The strain of late, less the allowance.
+    float *allowance;         // Strain that makes no pressure: overlap that is being eased out.
     float *shift_x, *shift_y; // Recent displacement. It is kept up only where there are discs.
     uint32_t *ids;
 } bwi_memory;
@@ -273,8 +273,8 @@ typedef struct bwi_liquid_state {
 typedef struct bwi_mixture {
     uint32_t present, rigid, mixing; // A bit for each material.
     bool plain;                      // One mass, and nothing but pressure.
-    bool separates; // Loose particles differ in mass.
-    float reach; // of contacts
+    bool separates;                  // Loose particles differ in mass.
+    float reach;                     // of contacts
     float unit_mass;                 // In kilograms.
     float traits[BW_MATERIAL_COUNT][BWI_TRAITS];
     float bond_stiffness[BW_MATERIAL_COUNT];
@@ -356,6 +356,15 @@ static inline void liquid_disturb(bwi_liquid *liquid) {
 static inline void liquid_expect_speed(bwi_liquid *liquid, float speed) {
     liquid->state.crowded_speed = max_float(speed, liquid->state.crowded_speed);
     liquid_disturb(liquid);
+}
+
+static inline bool material_is_solid(const float *material) {
+    return material[BW_MATERIAL_FIXED] != 0 || material[BW_MATERIAL_RIGID] != 0 ||
+           material[BW_MATERIAL_STIFFNESS] > 0;
+}
+
+static inline bool material_is_firm(const float *material) {
+    return material_is_solid(material) || material[BW_MATERIAL_POWDER] != 0;
 }
 
 static inline bool material_touches(const float *material, uint32_t groups) {

@@ -19,6 +19,7 @@ static const preset presets[BW_MATERIAL_CUSTOM] = {
     [BW_MATERIAL_PAINT] = {"paint", 0xe0403aff, {[BW_MATERIAL_MIXING] = 4}},
     [BW_MATERIAL_SAND]  = {"sand",  0xd8b878ff, {[BW_MATERIAL_DENSITY] = 1600,
                                                  [BW_MATERIAL_FRICTION] = 0.6f,
+                                                 [BW_MATERIAL_VISCOSITY] = 0.01f,
                                                  [BW_MATERIAL_POWDER] = 1}},
     [BW_MATERIAL_JELLY] = {"jelly", 0xe8508cff, {[BW_MATERIAL_FRICTION] = 0.6f,
                                                  [BW_MATERIAL_STIFFNESS] = 6e4f}},
@@ -93,13 +94,14 @@ static void blend_in(bwi_mixture *mixture, int material, const float *values, fl
     float density = values[BW_MATERIAL_DENSITY];
     float *traits = mixture->traits[material];
     traits[BWI_INVERSE_MASS] = fixed ? 0 : unit / (density * spacing * spacing);
-    bool solid = fixed || rigid || values[BW_MATERIAL_STIFFNESS] > 0;
+    bool solid = material_is_solid(values);
     traits[BWI_LOOSE_MASS] = solid ? 0 : density * spacing * spacing / unit;
-    mixture->separates |= !solid && mixture->most[BWI_LOOSE_MASS] > 0 && traits[BWI_LOOSE_MASS] != mixture->most[BWI_LOOSE_MASS];
+    mixture->separates |= !solid && mixture->most[BWI_LOOSE_MASS] > 0 &&
+                          traits[BWI_LOOSE_MASS] != mixture->most[BWI_LOOSE_MASS];
     traits[BWI_VISCOSITY] = values[BW_MATERIAL_VISCOSITY] * density / (unit * viscosity_of_drag);
     traits[BWI_TENSION] = values[BW_MATERIAL_TENSION] / (unit * spacing * tension_of_pull);
     traits[BWI_FRICTION] = values[BW_MATERIAL_FRICTION];
-    traits[BWI_FIRMNESS] = (float)(solid || powder);
+    traits[BWI_FIRMNESS] = (float)material_is_firm(values);
     traits[BWI_PACKING] = powder ? BWI_GRAIN_STRAIN : 0;
     mixture->bond_stiffness[material] = values[BW_MATERIAL_STIFFNESS] / (unit * modulus_of_bonds);
     mixture->most_bond_stiffness =
@@ -122,7 +124,8 @@ void bwi_mixture_update(bwi_liquid *liquid) {
             blend_in(&liquid->mixture, material, liquid->state.materials[material], spacing);
         }
     }
-    liquid->mixture.reach = (liquid->mixture.most[BWI_TENSION] > 0 ? BWI_TENSION_RANGE : BWI_RANGE) + BWI_SKIN;
+    liquid->mixture.reach =
+        (liquid->mixture.most[BWI_TENSION] > 0 ? BWI_TENSION_RANGE : BWI_RANGE) + BWI_SKIN;
 }
 
 void bwi_particle_set_tint(const bwi_liquid *liquid, uint32_t slot, const float tint[4]) {

@@ -38,7 +38,7 @@
 #define BWI_GRAIN_STRAIN 0.16f
 
 // How far a disc gives before it slides.
-#define BWI_GRIP_DISTANCE TUNE(6, 0.1f)
+#define BWI_GRIP_DISTANCE 0.15f
 
 #define BWI_TENSION_RANGE 3.0f
 

@@ -199,15 +199,19 @@ static float settled_depth(const bwi_liquid *liquid, bwi_box2 box, uint32_t coun
                            bw_material material) {
     const float widest_spread = 8;
     const uint32_t too_few_to_matter = 32;
+    float height = box.upper.y - box.lower.y + 1;
     if (count < too_few_to_matter) {
         return 0;
+    }
+    if (material_is_firm(liquid->state.materials[material])) {
+        return min_float(height, 2 * sqrtf((float)count));
     }
     float width = box.upper.x - box.lower.x + 1;
     float limit = widest_spread * width;
     bw_vec2 middle = vec2_lerp(box.lower, box.upper, 0.5f);
     float room = room_to_spread(liquid, middle, limit, material) +
                  room_to_spread(liquid, middle, -limit, material);
-    return min_float((float)count / clamp_float(room, width, limit), box.upper.y - box.lower.y + 1);
+    return min_float((float)count / clamp_float(room, width, limit), height);
 }
 
 void bwi_particles_welcome(bwi_liquid *liquid, uint32_t first) {
@@ -222,7 +226,8 @@ void bwi_particles_welcome(bwi_liquid *liquid, uint32_t first) {
             free_count++;
         }
     }
-    float depth = settled_depth(liquid, box, free_count, (bw_material)label_at(liquid, first)->material);
+    float depth =
+        settled_depth(liquid, box, free_count, (bw_material)label_at(liquid, first)->material);
     liquid->state.new_depth = max_float(depth, liquid->state.new_depth);
     liquid_expect_speed(liquid, fastest);
 }

@@ -110,7 +110,8 @@ static void emit(bwi_liquid *liquid, bwi_emitter *emitter, float seconds) {
         float scatter = (float)((uint32_t)liquid->state.births * 0x9e3779b9u >> 16) / 65536 - 0.5f;
         float across = (float)(i % emitter->row_length) - (float)(emitter->row_length - 1) / 2;
         float stagger = i % emitter->row_length % 2 ? 0.65f : 0.15f;
-        bw_vec2 offset = vec2(lead - (float)row + stagger + 0.3f * scatter, across + 0.1f * scatter);
+        bw_vec2 offset =
+            vec2(lead - (float)row + stagger + 0.3f * scatter, across + 0.1f * scatter);
         bw_vec2 position = vec2_add(mouth, vec2_turn(forward, offset));
         bw_vec2 start = vec2_add(mouth, vec2_turn(forward, vec2(0, offset.y)));
         bool blocked = bwi_fixtures_block(liquid, start, position, particle.material, NULL);

@@ -7,8 +7,9 @@
 static void visit_particles(bwi_liquid *liquid, bwi_walk *walk) {
     size_t count = bwi_walk_count(walk, &liquid->count, liquid->def.capacity);
     float *const components[] = {
-        liquid->motion.x,      liquid->motion.y,     liquid->motion.vx,       liquid->motion.vy,
-        liquid->memory.strain, liquid->memory.eased, liquid->memory.allowance, liquid->memory.shift_x, liquid->memory.shift_y};
+        liquid->motion.x,         liquid->motion.y,       liquid->motion.vx,
+        liquid->motion.vy,        liquid->memory.strain,  liquid->memory.eased,
+        liquid->memory.allowance, liquid->memory.shift_x, liquid->memory.shift_y};
     for (size_t i = 0; i < sizeof components / sizeof *components; i++) {
         bwi_walk_visit(walk, components[i], count * sizeof(float));
     }

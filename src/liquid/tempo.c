@@ -36,10 +36,13 @@ static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float g
     float most = state->parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing;
     float flow = min_float(max_float(state->crowded_speed, collider_speed), most);
     const float pressure_of_pull = 10.6f; // Inside a drop.
-    float pressure = gravity * state->new_depth / 2 + pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
+    float pressure =
+        gravity * state->new_depth / 2 + pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
     float standing = sqrtf(pressure / state->parameters[BW_LIQUID_COMPRESSION]);
-    return max_float(max_float(follow_compression(liquid, seconds), slowest_sound),
-                     max_float(TUNE(22, 0.8f) * flow, standing));
+    return max_float(
+        max_float(follow_compression(liquid, seconds), slowest_sound),
+        max_float((liquid->mixture.most[BWI_FIRMNESS] > 0 ? TUNE(36, 2) : TUNE(22, 0.8f)) * flow,
+                  standing));
 }
 
 // The longest stable substep. Each term is the highest mode of a lattice of such particles.
@@ -78,7 +81,7 @@ void bwi_tempo_choose(bwi_liquid *liquid, const bwi_liquid_time *time, float col
                                 .relief = relief_rate * seconds,
                                 .relief_limit = 3 * parameters[BW_LIQUID_COMPRESSION],
                                 .usual_strain = 2 * parameters[BW_LIQUID_COMPRESSION],
-.absorbs = state->edited,
+                                .absorbs = state->edited,
                                 .fall = vec2_scale(gravity, seconds),
                                 .keep = 1 / (1 + parameters[BW_LIQUID_DAMPING] * seconds),
                                 .max_speed = parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing};

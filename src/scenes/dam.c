@@ -5,8 +5,6 @@
 #include "base/maths.h"
 #include "scenes/timings.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 enum { MOST_SOLVERS = 4, COLUMNS = 32, FRONT_RANK = 5 };
 
 // Martin and Moyce (1952), "An experimental study of the collapse of liquid columns on a rigid
@@ -17,13 +15,15 @@ static const double surge_table[][2] = {{0.41, 1.11}, {0.84, 1.22}, {1.19, 1.44}
                                         {2.98, 3.67}, {3.11, 3.89}, {3.33, 4.11}};
 
 // Water in the left corner of a frictionless tank, all measured in particles.
-static tank open_column(const bw_world_def *world, uint32_t columns, uint32_t rows, bw_vec2 room) {
+static tank open_column(const troupe_settings *settings, uint32_t columns, uint32_t rows,
+                        bw_vec2 room) {
     bw_liquid_def def = bw_liquid_def_default();
     def.spacing = DAM_SPACING;
     def.capacity = columns * rows;
-    tank it = tank_open(world, &def);
+    tank it = tank_open(&settings->world, &def);
     const bw_vec2 corner = {0, 0};
     bw_world_set_gravity(it.world, vec3(0, -DAM_GRAVITY, 0));
+    bw_world_set(it.world, BW_WORLD_STAGE_TIMINGS, settings->time_stages);
     bw_liquid_set(it.world, it.liquid, BW_LIQUID_SLEEP_SPEED, 0);
     tank_add_walls(&it, corner, (bw_vec2){room.x * DAM_SPACING, room.y * DAM_SPACING}, 0);
     tank_fill_box(&it, BW_MATERIAL_WATER, corner,
@@ -31,12 +31,34 @@ static tank open_column(const bw_world_def *world, uint32_t columns, uint32_t ro
     return it;
 }
 
-static double timed_frame(tank *it) {
+static double timed_frame(dam_bench *bench) {
+    tank *it = &bench->tank;
     double start = bwi_seconds();
     bw_world_step(it->world, 1.0f / 60);
     double seconds = bwi_seconds() - start;
     tank_read(it);
+    bw_liquid_stats stats = tank_stats(it);
+    bench->frames++;
+    bench->substeps += stats.substep_count;
+    bench->searches += stats.search_count;
+    for (int stage = 0; stage < TROUPE_MAX_STAGES; stage++) {
+        bench->stage_seconds[stage] += bw_world_stage_seconds(it->world, (bw_stage)stage);
+    }
     return seconds;
+}
+
+troupe_report dam_bench_report(dam_bench *bench) {
+    bw_world_stats stats = bw_world_stats_default();
+    bw_world_read_stats(bench->tank.world, &stats);
+    uint32_t frames = max_u32(bench->frames, 1);
+    troupe_report report = {.kernels = stats.kernels,
+                            .substeps = (uint32_t)((bench->substeps + frames / 2) / frames),
+                            .bytes_per_particle =
+                                (double)stats.memory_bytes / bench->tank.capacity};
+    for (int stage = 0; stage < TROUPE_MAX_STAGES; stage++) {
+        report.stage_ms[stage] = 1000 * bench->stage_seconds[stage] / frames;
+    }
+    return report;
 }
 
 bw_status dam_side(uint32_t size, uint32_t *side, bw_error *error) {
@@ -49,21 +71,18 @@ bw_status dam_side(uint32_t size, uint32_t *side, bw_error *error) {
     return BW_OK;
 }
 
-bw_status dam_bench_open(dam_bench *bench, const bw_world_def *world, uint32_t side,
+bw_status dam_bench_open(dam_bench *bench, const troupe_settings *settings, uint32_t side,
                          bw_error *error) {
-    *bench = (dam_bench){
-        .tank = open_column(world, side, side, (bw_vec2){4.0f * (float)side, 3.0f * (float)side})};
+    *bench = (dam_bench){.tank = open_column(settings, side, side,
+                                             (bw_vec2){4.0f * (float)side, 3.0f * (float)side})};
     return tank_status(&bench->tank, error);
 }
 
 static bw_status step_bench(void *self, const bw_vec2 **positions, double *seconds,
                             bw_error *error) {
     dam_bench *bench = self;
-    *seconds = timed_frame(&bench->tank);
+    *seconds = timed_frame(bench);
     *positions = bench->tank.positions;
-    bw_liquid_stats stats = tank_stats(&bench->tank);
-    bench->substeps += stats.substep_count;
-    bench->searches += stats.search_count;
     return tank_status(&bench->tank, error);
 }
 
@@ -175,43 +194,47 @@ static double find_front(const tank *it, float width) {
     return (furthest[FRONT_RANK - 1] + DAM_SPACING / 2) / width;
 }
 
-static void follow_front(tank *it, float width, timings *times, surge_result *result) {
+static void follow_front(dam_bench *bench, float width, timings *times, surge_result *result) {
     enum { TIMES = sizeof surge_table / sizeof *surge_table };
     double frame_time = sqrt(2.0 * DAM_GRAVITY / width) / 60;
     double before = 1;
     double front = 1;
     for (int i = 0; i < TIMES; i++) {
         for (; result->frames * frame_time < surge_table[i][0]; result->frames++) {
-            timings_add(times, timed_frame(it));
+            timings_add(times, timed_frame(bench));
             before = front;
-            front = find_front(it, width);
+            front = find_front(&bench->tank, width);
+            result->peak_compression =
+                fmax(tank_stats(&bench->tank).compression, result->peak_compression);
         }
         double lag = result->frames - surge_table[i][0] / frame_time;
         double miss = (front + (before - front) * lag) / surge_table[i][1] - 1;
-        if (getenv("V")) printf("%.3f ", miss);
         result->front_rms += miss * miss / TIMES;
         result->front_worst = fabs(miss) > fabs(result->front_worst) ? miss : result->front_worst;
     }
     result->front_rms = sqrt(result->front_rms);
     result->ms = timings_median_ms(times);
+    result->report = dam_bench_report(bench);
 }
 
-bw_status surge_run(const bw_world_def *world, uint32_t size, surge_result *result,
-                    bw_error *error) {
+bw_status surge_run(const troupe_settings *settings, surge_result *result, bw_error *error) {
+    uint32_t size = settings->size;
     uint32_t columns = (uint32_t)sqrt(size / 2.0);
     if (columns < FRONT_RANK || 2 * columns * columns != size) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE,
                         "the surge's size is %u, and must be twice a square from 50 up, such as %d",
                         size, SURGE_SIZE);
     }
-    tank it = open_column(world, columns, 2 * columns,
-                          (bw_vec2){8.0f * (float)columns, 3.0f * (float)columns});
-    timings times = timings_start(DAM_FRAMES + columns, &it.arena);
-    bw_status status = it.arena.failed ? bwi_fail_memory(error) : tank_status(&it, error);
+    dam_bench bench = {.tank =
+                           open_column(settings, columns, 2 * columns,
+                                       (bw_vec2){8.0f * (float)columns, 3.0f * (float)columns})};
+    timings times = timings_start(DAM_FRAMES + columns, &bench.tank.arena);
+    bw_status status =
+        bench.tank.arena.failed ? bwi_fail_memory(error) : tank_status(&bench.tank, error);
     *result = (surge_result){0};
     if (status == BW_OK) {
-        follow_front(&it, (float)columns * DAM_SPACING, &times, result);
+        follow_front(&bench, (float)columns * DAM_SPACING, &times, result);
     }
-    tank_close(&it);
+    tank_close(&bench.tank);
     return status;
 }

@@ -4,6 +4,7 @@
 #define BILLOW_SCENES_DAM_H
 
 #include "scenes/tank.h"
+#include "scenes/troupe.h"
 
 #define DAM_SPACING 0.0375f
 #define DAM_GRAVITY 10.0f
@@ -32,16 +33,21 @@ typedef struct dam_result {
 
 typedef struct dam_bench {
     tank tank;
+    uint32_t frames;
     uint64_t substeps, searches;
+    double stage_seconds[TROUPE_MAX_STAGES];
 } dam_bench;
 
 // The particles along the block's side. The size must be a square.
 bw_status dam_side(uint32_t size, uint32_t *side, bw_error *error);
 
 // Close its tank whether or not it failed.
-bw_status dam_bench_open(dam_bench *bench, const bw_world_def *world, uint32_t side,
+bw_status dam_bench_open(dam_bench *bench, const troupe_settings *settings, uint32_t side,
                          bw_error *error);
 dam_solver dam_bench_solver(dam_bench *bench);
+
+// Its substeps are the mean, rounded.
+troupe_report dam_bench_report(dam_bench *bench);
 
 // Runs the solvers in turns.
 bw_status dam_race(uint32_t side, uint32_t frames, const dam_solver *solvers, dam_result *results,
@@ -53,11 +59,12 @@ typedef struct surge_result {
     double ms;
     double front_rms;   // The front's relative error,
     double front_worst; // and the largest, with its sign.
+    double peak_compression;
     uint32_t frames;
+    troupe_report report;
 } surge_result;
 
 // A column twice as high as it is wide. The size must be twice a square.
-bw_status surge_run(const bw_world_def *world, uint32_t size, surge_result *result,
-                    bw_error *error);
+bw_status surge_run(const troupe_settings *settings, surge_result *result, bw_error *error);
 
 #endif

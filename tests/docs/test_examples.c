@@ -63,6 +63,22 @@ TEST(a_games_entities_stay_in_step_with_a_flock_as_they_spawn_and_die) {
     assert_near(number_after(run.out, "entities in step:"), living, 0);
 }
 
+// The pool is 0.6 m deep, and the crates raise it by 0.045. A crate of half water's density floats
+// with its middle at the surface. The stream falls to the right of the axle.
+TEST(box2d_crates_float_or_sink_and_its_wheel_turns) {
+#ifdef BILLOW_HAS_BOX2D
+    program_run run = run_example("water_wheel", NULL);
+    assert_int_equal(run.exit_code, 0);
+    assert_contains(run.out, "8 s:");
+    const char *last = strstr(run.out, "8 s:");
+    assert_near(number_after(last, "the light crate is at"), 0.63, 0.08);
+    assert_between(number_after(last, "the heavy one at"), 0.1, 0.3);
+    assert_below(number_after(last, "the wheel has turned"), -2 * BWI_PI);
+#else
+    skip();
+#endif
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_integration_trails_a_cape_behind_a_runner),
@@ -70,6 +86,7 @@ int main(void) {
         cmocka_unit_test(hair_on_a_games_own_skeleton_trails_behind_a_runner),
         cmocka_unit_test(the_flags_fly_downwind_on_the_games_own_jobs),
         cmocka_unit_test(a_games_entities_stay_in_step_with_a_flock_as_they_spawn_and_die),
+        cmocka_unit_test(box2d_crates_float_or_sink_and_its_wheel_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,7 +65,8 @@ static w8 disc_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position, w8 
         w8 tangent = {f8_sub(f8_zero(), normal.y), normal.x};
         w8 relative = w8_sub(w8_load(motion.vx, motion.vy, start), velocity);
         f8 excused = f8_max(allowance, f8_load_any(memory.allowance + start));
-        f8 overlap = f8_sub(f8_nmadd(excused, f8_splat(2), f8_splat(1)), pair.distance);
+        f8 overlap = f8_sub(f8_min(f8_nmadd(excused, f8_splat(2), f8_splat(1.3f)), f8_splat(1)),
+                            pair.distance);
         f8 damping = f8_mul(w8_dot(relative, normal), f8_splat(TUNE(7, 0.1f)));
         f8 touch = f8_max(f8_madd(overlap, spring, damping), f8_zero());
         touch = f8_keep(f8_less(f8_zero(), overlap),
