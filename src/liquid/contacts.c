@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { ROWS = 3 };
+enum { ROWS = 3, SLICES = 4 };
 
 // Keeps bands in ascending order, and joins those that overlap, so that no pair is met twice.
 static uint32_t add_band(bwi_band *bands, uint32_t count, bwi_band band) {
@@ -116,6 +116,9 @@ static void spread_traits(const bwi_liquid *liquid, bwi_chunk chunk) {
         for (int trait = 0; trait < BWI_TRAITS; trait++) {
             liquid->traits[trait][slot] = traits[trait];
         }
+        bool is_elastic = life_at(liquid, slot)->bond_count > 0;
+        liquid->traits[BWI_BODY][slot] =
+            is_elastic ? -1.0f - (float)label_at(liquid, slot)->group : (float)slot;
     }
 }
 
@@ -128,8 +131,7 @@ static void link_blocks(void *context, bwi_chunk chunk) {
     if (slot < chunk.end) {
         liquid->contacts[slot / BWI_LANES] = find_bands(&liquid->grid, slot, chunk.end - slot);
     }
-    if (TUNE(12, 1))
-        liquid->kernels->trim(liquid, chunk.first, chunk.end);
+    liquid->kernels->trim(liquid, chunk.first, chunk.end);
     if (!liquid->mixture.plain) {
         spread_traits(liquid, chunk);
     }
@@ -141,7 +143,7 @@ void bwi_contacts_find(bwi_liquid *liquid, const bwi_liquid_time *time) {
                               1,
                               liquid->count,
                               liquid->mixture.reach,
-                              (uint32_t)TUNE(13, 4)};
+                              SLICES};
     bwi_grid_sort(&liquid->grid, &points, hand);
     bwi_pass(hand, liquid->count, BWI_LIQUID_GRAIN, reorder, liquid);
     liquid_swap_motion(liquid);

@@ -67,7 +67,8 @@ bw_status bwi_fixture_create(bwi_liquid *liquid, const bw_liquid_collider_def *g
     liquid->edges.count += shape.edge_count;
     liquid->edges.are_laid = false;
     *id = fixture->id;
-    return bwi_mover_place(liquid, fixture, def.pose, error);
+    bwi_mover_give_pose(liquid, fixture, def.pose, true);
+    return BW_OK;
 }
 
 void bwi_fixture_destroy(bwi_liquid *liquid, bwi_fixture *fixture) {

@@ -7,12 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_EVENTS = 1 << 24, SAMPLES = 16 };
+enum { MOST_EVENTS = 1 << 24, SAMPLES = 16, CELLS_PER_PARTICLE = 2 };
 
 // In spacings. Within this distance of the anchor, a float resolves 1/8000 of a spacing.
 static const float anchor_leash = 1024;
-
-float bwi_tune[48];
 
 void bw_liquid_def_init(bw_liquid_def *def, uint32_t size) {
     const bw_liquid_def defaults = {
@@ -90,7 +88,7 @@ static void allocate_slots(bwi_liquid *liquid) {
     for (int trait = 0; trait < BWI_TRAITS; trait++) {
         liquid->traits[trait] = new_lanes(liquid);
     }
-    liquid->grid = bwi_grid_create(capacity, (uint32_t)TUNE(14, 4), arena);
+    liquid->grid = bwi_grid_create(capacity, CELLS_PER_PARTICLE, arena);
     liquid->contacts = bwi_new(arena, bwi_contacts, blocks_for(capacity));
     liquid->gauges = bwi_new(arena, bwi_gauge, chunk_count(capacity, BWI_LIQUID_GRAIN));
     for (int i = 0; i < 2; i++) {
@@ -117,10 +115,6 @@ static void allocate_ids(bwi_liquid *liquid) {
 }
 
 bw_status bwi_liquid_init(bwi_liquid *liquid, const bw_liquid_def *def, bw_error *error) {
-    for (int i = 0; i < 48; i++) {
-        char n[8] = {'T', (char)('0' + i / 10), (char)('0' + i % 10), 0};
-        bwi_tune[i] = getenv(n) ? strtof(getenv(n), NULL) : -1;
-    }
     liquid->def = bw_liquid_def_default();
     bw_status status = bwi_sized_read(&liquid->def, def, "bw_liquid_def", error);
     if (status != BW_OK || (status = check_def(&liquid->def, error)) != BW_OK) {

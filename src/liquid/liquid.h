@@ -52,8 +52,9 @@ typedef enum bwi_trait {
     BWI_VISCOSITY,
     BWI_TENSION,
     BWI_FRICTION,
-    BWI_FIRMNESS, // 1 for grains and solids, which touch as discs.
+    BWI_FIRMNESS, // Over 0 for grains and solids, which touch as discs.
     BWI_PACKING,  // The strain at which pressure starts.
+    BWI_BODY,     // One number for all of an elastic group, and another for each other particle.
     BWI_TRAITS,
 } bwi_trait;
 
@@ -130,7 +131,7 @@ typedef struct bwi_mover {
     bwi_twist held;      // The force of late, which a sleeping liquid keeps up.
     bwi_twist impulse;   // in the last frame
     uint32_t is_body;    // for the coming frame
-    uint32_t has_framed; // Until then, it jumps to where it is put.
+    uint32_t has_framed; // Until then, a body jumps to its pose.
 } bwi_mover;
 
 // What particles did to a collider, in fixed point, so that threads may add in any order.

@@ -37,8 +37,11 @@ static const float viscosity_of_drag = 0.97f;
 // The surface tension that a pull of 1 gives: a third of the integral of its force times r^3.
 static const float tension_of_pull = 4.63f;
 
-// The Young's modulus of a square lattice with springs of 1 on its sides and diagonals.
-static const float modulus_of_bonds = 1.5f;
+// The Young's modulus of a square lattice of springs of 1 that keeps its volume.
+static const float modulus_of_bonds = 2;
+
+// A wall does not give, so its touch can be stiffer for the same substep.
+static const float wall_firmness = 3;
 
 const char *bw_material_name(bw_material material) {
     return (uint32_t)material < BW_MATERIAL_CUSTOM ? presets[material].name : NULL;
@@ -86,7 +89,9 @@ static float lightest_density(const bwi_liquid *liquid) {
     return isinf(lightest) ? 1 : lightest;
 }
 
-static void blend_in(bwi_mixture *mixture, int material, const float *values, float spacing) {
+// What the highest rate of substeps cannot bear is cut down, so that it leaves room for pressure.
+static void mix_in(bwi_mixture *mixture, int material, const float *values, float spacing,
+                   float rate) {
     bool fixed = values[BW_MATERIAL_FIXED] != 0;
     bool rigid = values[BW_MATERIAL_RIGID] != 0 && !fixed;
     bool powder = values[BW_MATERIAL_POWDER] != 0;
@@ -98,12 +103,15 @@ static void blend_in(bwi_mixture *mixture, int material, const float *values, fl
     traits[BWI_LOOSE_MASS] = solid ? 0 : density * spacing * spacing / unit;
     mixture->separates |= !solid && mixture->most[BWI_LOOSE_MASS] > 0 &&
                           traits[BWI_LOOSE_MASS] != mixture->most[BWI_LOOSE_MASS];
-    traits[BWI_VISCOSITY] = values[BW_MATERIAL_VISCOSITY] * density / (unit * viscosity_of_drag);
-    traits[BWI_TENSION] = values[BW_MATERIAL_TENSION] / (unit * spacing * tension_of_pull);
+    traits[BWI_VISCOSITY] = min_float(
+        values[BW_MATERIAL_VISCOSITY] * density / (unit * viscosity_of_drag), 0.15f * rate);
+    traits[BWI_TENSION] = min_float(
+        values[BW_MATERIAL_TENSION] / (unit * spacing * tension_of_pull), 0.005f * rate * rate);
     traits[BWI_FRICTION] = values[BW_MATERIAL_FRICTION];
-    traits[BWI_FIRMNESS] = (float)material_is_firm(values);
+    traits[BWI_FIRMNESS] = fixed ? wall_firmness : (float)material_is_firm(values);
     traits[BWI_PACKING] = powder ? BWI_GRAIN_STRAIN : 0;
-    mixture->bond_stiffness[material] = values[BW_MATERIAL_STIFFNESS] / (unit * modulus_of_bonds);
+    mixture->bond_stiffness[material] =
+        min_float(values[BW_MATERIAL_STIFFNESS] / (unit * modulus_of_bonds), 0.15f * rate * rate);
     mixture->most_bond_stiffness =
         max_float(mixture->bond_stiffness[material], mixture->most_bond_stiffness);
     for (int trait = 0; trait < BWI_TRAITS; trait++) {
@@ -115,13 +123,14 @@ static void blend_in(bwi_mixture *mixture, int material, const float *values, fl
     mixture->mixing |= (uint32_t)(values[BW_MATERIAL_MIXING] > 0) << material;
 }
 
-void bwi_mixture_update(bwi_liquid *liquid) {
+void bwi_mixture_update(bwi_liquid *liquid, float step_seconds) {
+    float rate = liquid->state.parameters[BW_LIQUID_MAX_SUBSTEPS] / step_seconds;
     float spacing = liquid->def.spacing;
     liquid->mixture =
         (bwi_mixture){.plain = true, .unit_mass = lightest_density(liquid) * spacing * spacing};
     for (int material = 0; material < BW_MATERIAL_COUNT; material++) {
         if (liquid->material_counts[material] > 0) {
-            blend_in(&liquid->mixture, material, liquid->state.materials[material], spacing);
+            mix_in(&liquid->mixture, material, liquid->state.materials[material], spacing, rate);
         }
     }
     liquid->mixture.reach =

@@ -18,7 +18,7 @@
 #define BWI_CROWDING_SLOPE 3.451f
 
 // Contacts are found this far beyond their range, which lets them serve for several substeps.
-#define BWI_SKIN TUNE(0, 0.25f)
+#define BWI_SKIN 0.2f
 
 // A collider at distance d adds WEIGHT (RANGE - d)^2. That is the crowding of a mirror image of the
 // packing, moved out by 0.05, so that pressure bears the load before a particle touches.
@@ -28,28 +28,40 @@
 
 // Strain that is newer than BWI_EASE_TIME counts for this much more, as in a standard linear solid.
 // That damps the slow ringing of a whole pool, which viscosity hardly touches.
-#define BWI_SUDDEN_SHARE TUNE(1, 0.3f)
-#define BWI_EASE_TIME TUNE(2, 0.05f)
+#define BWI_SUDDEN_SHARE 0.2f
+#define BWI_EASE_TIME 0.05f
 
 // Pressure stops growing here, so that no impact can outrun the substep.
-#define BWI_MOST_STRAIN TUNE(3, 0.3f)
+#define BWI_MOST_STRAIN 0.3f
 
 // Grains one spacing wide pack this much tighter than liquid.
 #define BWI_GRAIN_STRAIN 0.16f
+
+// The share of a liquid's pressure that grains have.
+#define BWI_GRAIN_PRESSURE 0.1f
+
+// The share of the speed between two touching discs that a substep removes.
+#define BWI_DISC_DAMPING 0.1f
+
+// Over the stiffness of their touch.
+#define BWI_GRIP_STIFFNESS 0.5f
 
 // How far a disc gives before it slides.
 #define BWI_GRIP_DISTANCE 0.15f
 
 #define BWI_TENSION_RANGE 3.0f
 
+// The push between neighbours of unequal mass, over the difference in their weights.
+#define BWI_SETTLING 2.0f
+
+// A particle with less strain than this is spray, and its speed asks for no stiffness.
+#define BWI_LONE_STRAIN (-0.3f)
+
 // Shares of a pair's speed along their line that a substep removes: always, and as they approach.
-#define BWI_PAIR_DAMPING TUNE(4, 0.03f)
-#define BWI_IMPACT_DAMPING TUNE(5, 0.15f)
+#define BWI_PAIR_DAMPING 0.03f
+#define BWI_IMPACT_DAMPING 0.15f
 
 // Unused lanes are parked here, out of everything's range.
 #define BWI_PARKED 1e15f
-
-extern float bwi_tune[48];
-#define TUNE(i, v) (bwi_tune[i] < 0 ? (v) : bwi_tune[i])
 
 #endif

@@ -47,10 +47,10 @@ static void stand(bwi_fixture *fixture, bwi_stance2 stance) {
     fixture->turn = turn_of((float)stance.angle);
 }
 
-static void give_pose(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose) {
+void bwi_mover_give_pose(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose, bool jumps) {
     bwi_mover *mover = &fixture->mover;
     mover->given = (bwi_stance2){place_of(liquid, pose.position), wrap_angle(pose.angle)};
-    if (!mover->has_framed) {
+    if (jumps) {
         mover->framed = mover->given;
         stand(fixture, mover->given);
         liquid->edges.are_laid = false;
@@ -61,7 +61,7 @@ bw_status bwi_mover_place(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pos
                           bw_error *error) {
     bw_status status = bwi_pose2_check(pose, error);
     if (status == BW_OK) {
-        give_pose(liquid, fixture, pose);
+        bwi_mover_give_pose(liquid, fixture, pose, false);
         fixture->mover.is_body = false;
     }
     return status;
@@ -91,7 +91,7 @@ bw_status bwi_mover_set_body(bwi_liquid *liquid, bwi_fixture *fixture, const bw_
         return status;
     }
     bwi_mover *mover = &fixture->mover;
-    give_pose(liquid, fixture, body.pose);
+    bwi_mover_give_pose(liquid, fixture, body.pose, !mover->has_framed);
     liquid->edges.are_laid &= vec2_is_zero(vec2_sub(mover->center, body.center));
     mover->center = body.center;
     mover->mass = body.mass;
@@ -231,6 +231,7 @@ static void take_load(const bwi_liquid *liquid, bwi_fixture *fixture, float seco
                                    load[BWI_LOAD_MASS], load[BWI_LOAD_INERTIA] * spacing * spacing);
         bwi_twist taken = twist_add_scaled(momentum_of(mover, change), outside, -1);
         fixture->velocity = twist_add_scaled(fixture->velocity, change, 1);
+        taken = load[BWI_LOAD_MASS] > 0 ? taken : impulse;
         impulse.linear = mover->mass > 0 ? taken.linear : impulse.linear;
         impulse.angular = mover->inertia > 0 ? taken.angular : impulse.angular;
     }

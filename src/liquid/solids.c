@@ -7,7 +7,7 @@
 static const float bond_reach = 1.5f;
 
 // The share of a bond's rate of stretch that a substep removes, for a stiffness that fills it.
-#define bond_damping TUNE(16, 0.15f)
+static const float bond_damping = 0.15f;
 
 typedef struct member {
     bwi_fit *fit;
@@ -93,7 +93,8 @@ void bwi_rigid_list(bwi_liquid *liquid) {
 
 void bwi_rigid_hold(bwi_liquid *liquid) {
     bwi_groups_fit(liquid, liquid->rigid_count);
-    float rate = TUNE(17, 0.5f) / liquid->tempo.seconds;
+    const float share_mended = 0.5f;
+    float rate = share_mended / liquid->tempo.seconds;
     for (uint32_t i = 0; i < liquid->rigid_count; i++) {
         member it = member_at(liquid, i);
         bw_vec2 arm = vec2_sub(it.position, it.fit->center);

@@ -20,7 +20,7 @@ void bwi_materials_init(bwi_liquid *liquid);
 bw_status bwi_material_check(bw_material material, bw_error *error);
 uint32_t bwi_material_color(bw_material material);
 uint32_t bwi_materials_touched(const bwi_liquid *liquid, uint32_t groups);
-void bwi_mixture_update(bwi_liquid *liquid);
+void bwi_mixture_update(bwi_liquid *liquid, float step_seconds);
 void bwi_colors_mix(bwi_liquid *liquid, const bwi_liquid_time *time);
 
 // particles.c. Points and velocities that no def holds are in the solver's space.
@@ -120,6 +120,7 @@ bool bwi_fixture_expel(bwi_liquid *liquid, const bwi_fixture *fixture, uint32_t 
 bool bwi_fixtures_expel(bwi_liquid *liquid, uint32_t slot);
 
 // movers.c
+void bwi_mover_give_pose(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose, bool jumps);
 bw_status bwi_mover_place(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose, bw_error *error);
 bw_status bwi_mover_set_body(bwi_liquid *liquid, bwi_fixture *fixture, const bw_liquid_body *body,
                              bw_error *error);

@@ -4,7 +4,7 @@
 
 // In spacings: how far the fastest particle goes before contacts are found again. Neighbours move
 // much less than that from each other.
-#define search_travel TUNE(24, 1.0f)
+static const float search_travel = 1.5f;
 
 static void press_chunk(void *context, bwi_chunk chunk) {
     const bwi_liquid *liquid = context;
@@ -100,10 +100,8 @@ static void free_squeezed(bwi_liquid *liquid) {
     }
 }
 
-// It also notes each particle's slot, which is not yet done for the step's last sort.
-static void note_positions(void *context, bwi_chunk chunk) {
-    const bwi_liquid *liquid = context;
-    for (uint32_t slot = chunk.first; slot < chunk.end; slot++) {
+static void note_positions(const bwi_liquid *liquid) {
+    for (uint32_t slot = 0; slot < liquid->count; slot++) {
         liquid->before[liquid->memory.ids[slot]] = motion_position(&liquid->motion, slot);
     }
 }
@@ -114,10 +112,10 @@ static void prepare(bwi_liquid *liquid, const bwi_liquid_time *time, float colli
     }
     bwi_liquid_follow_particles(liquid);
     bwi_liquid_park_spare_lanes(liquid);
-    bwi_mixture_update(liquid);
+    bwi_mixture_update(liquid, time->step_seconds);
     bwi_rigid_list(liquid);
     bwi_tempo_choose(liquid, time, collider_speed);
-    note_positions(liquid, (bwi_chunk){.end = liquid->count});
+    note_positions(liquid);
 }
 
 uint64_t bwi_liquid_step(bwi_liquid *liquid, const bwi_liquid_time *time, double fraction) {

@@ -9,15 +9,15 @@
 static const float slowest_sound = 120;
 
 // In seconds: how soon stiffness answers too much compression, and too little.
-#define stiffening_time TUNE(18, 3.0f)
-#define softening_time TUNE(19, 1.0f)
+static const float stiffening_time = 3.0f;
+static const float softening_time = 0.7f;
 
 // A disc's spring, over the square of the speed of sound.
-#define disc_stiffness TUNE(20, 0.5f)
+static const float disc_stiffness = 0.5f;
 
 // An oscillator of frequency w and damping rate d is stable while (w dt)^2 + 2 d dt is under 4. The
 // rest is kept for the damping of pairs, and for the stiffening of liquid that is struck.
-#define budget TUNE(21, 2.2f)
+static const float budget = 2.4f;
 
 // The share of overlap that is taken back in a second.
 static const float relief_rate = 1.5f;
@@ -35,22 +35,23 @@ static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float g
     const bwi_liquid_state *state = &liquid->state;
     float most = state->parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing;
     float flow = min_float(max_float(state->crowded_speed, collider_speed), most);
+    // Liquid that is struck must only stay stable. Solids must not sink into each other.
+    float sound_over_flow = liquid->mixture.most[BWI_FIRMNESS] > 0 ? 2 : 0.8f;
     const float pressure_of_pull = 10.6f; // Inside a drop.
     float pressure =
         gravity * state->new_depth / 2 + pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
     float standing = sqrtf(pressure / state->parameters[BW_LIQUID_COMPRESSION]);
-    return max_float(
-        max_float(follow_compression(liquid, seconds), slowest_sound),
-        max_float((liquid->mixture.most[BWI_FIRMNESS] > 0 ? TUNE(36, 2) : TUNE(22, 0.8f)) * flow,
-                  standing));
+    return max_float(max_float(follow_compression(liquid, seconds), slowest_sound),
+                     max_float(sound_over_flow * flow, standing));
 }
 
 // The longest stable substep. Each term is the highest mode of a lattice of such particles.
 static float longest_substep(const bwi_mixture *mixture, float sound_speed) {
     float square = sound_speed * sound_speed;
     float frequency_square =
-        square * (1 + BWI_SUDDEN_SHARE + 6 * disc_stiffness * mixture->most[BWI_FIRMNESS]) +
-        TUNE(23, 8) * mixture->most[BWI_TENSION] + 8 * mixture->most_bond_stiffness;
+        square * (1 + BWI_SUDDEN_SHARE +
+                  6 * disc_stiffness * min_float(mixture->most[BWI_FIRMNESS], 1)) +
+        8 * mixture->most[BWI_TENSION] + 8 * mixture->most_bond_stiffness;
     float damping = 5 * mixture->most[BWI_VISCOSITY];
     return budget / (damping + sqrtf(damping * damping + budget * frequency_square));
 }

@@ -45,7 +45,7 @@ static w8 settling_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position)
         f8 excess = f8_clamp(f8_sub(mass, other), f8_sub(f8_zero(), lighter), lighter);
         sum = f8_madd(excess, pair_at(&motion, start, position).closeness, sum);
     }
-    return w8_scale(w8_splat(vec2_scale(liquid->tempo.fall, TUNE(8, 2))), sum);
+    return w8_scale(w8_splat(vec2_scale(liquid->tempo.fall, BWI_SETTLING)), sum);
 }
 
 // Grains and solids touch as discs. Friction is a spring between their recent displacements, which
@@ -56,6 +56,7 @@ static w8 disc_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position, w8 
     f8 spring = f8_splat(liquid->tempo.firmness);
     f8 friction = trait_at(liquid, BWI_FRICTION, slot);
     f8 firmness = trait_at(liquid, BWI_FIRMNESS, slot);
+    f8 body = trait_at(liquid, BWI_BODY, slot);
     f8 allowance = f8_load(memory.allowance + slot);
     w8 shift = w8_load(memory.shift_x, memory.shift_y, slot);
     w8 sum = {f8_zero(), f8_zero()};
@@ -67,14 +68,18 @@ static w8 disc_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position, w8 
         f8 excused = f8_max(allowance, f8_load_any(memory.allowance + start));
         f8 overlap = f8_sub(f8_min(f8_nmadd(excused, f8_splat(2), f8_splat(1.3f)), f8_splat(1)),
                             pair.distance);
-        f8 damping = f8_mul(w8_dot(relative, normal), f8_splat(TUNE(7, 0.1f)));
+        // Bonds alone give an elastic group its stiffness, until it is crushed.
+        m8 is_own =
+            f8_less(f8_abs(f8_sub(body, trait_at(liquid, BWI_BODY, start))), f8_splat(0.5f));
+        overlap = f8_sub(overlap, f8_keep(is_own, f8_splat(0.25f)));
+        f8 damping = f8_mul(w8_dot(relative, normal), f8_splat(BWI_DISC_DAMPING));
         f8 touch = f8_max(f8_madd(overlap, spring, damping), f8_zero());
         touch = f8_keep(f8_less(f8_zero(), overlap),
                         f8_mul(touch, f8_max(firmness, trait_at(liquid, BWI_FIRMNESS, start))));
         f8 most = f8_mul(touch, f8_min(friction, trait_at(liquid, BWI_FRICTION, start)));
-        w8 held = w8_add_scaled(w8_scale(relative, f8_splat(TUNE(10, 0.1f))),
+        w8 held = w8_add_scaled(w8_scale(relative, f8_splat(BWI_DISC_DAMPING)),
                                 w8_sub(w8_load(memory.shift_x, memory.shift_y, start), shift),
-                                f8_mul(spring, f8_splat(TUNE(9, 0.5f))));
+                                f8_mul(spring, f8_splat(BWI_GRIP_STIFFNESS)));
         f8 grip = f8_clamp(w8_dot(held, tangent), f8_sub(f8_zero(), most), most);
         sum = w8_add_scaled(w8_add_scaled(sum, normal, touch), tangent, grip);
     }

@@ -134,7 +134,7 @@ static void measure_speeds(const bwi_liquid *liquid, uint32_t first, uint32_t en
     for (uint32_t slot = first; slot < end; slot += BWI_LANES) {
         w8 velocity = w8_load(liquid->spare_motion.vx, liquid->spare_motion.vy, slot);
         f8 square = w8_dot(velocity, velocity);
-        m8 crowded = f8_less(f8_splat(TUNE(11, 0.3f) * -1), f8_load(liquid->memory.strain + slot));
+        m8 crowded = f8_less(f8_splat(BWI_LONE_STRAIN), f8_load(liquid->memory.strain + slot));
         sum = f8_add(sum, square);
         fastest = f8_max(square, fastest);
         fastest_crowded = f8_max(f8_select(crowded, square, f8_zero()), fastest_crowded);

@@ -103,7 +103,7 @@ LANES_INLINE f8 find_pressure(const bwi_liquid *liquid, uint32_t slot, f8 crowdi
     if (!plain) {
         // Grains bear their load as discs, which have friction. Pressure has none.
         m8 is_grain = f8_less(f8_zero(), trait_at(liquid, BWI_PACKING, slot));
-        pressure = f8_mul(pressure, f8_select(is_grain, f8_splat(TUNE(35, 0.1f)), f8_splat(1)));
+        pressure = f8_mul(pressure, f8_select(is_grain, f8_splat(BWI_GRAIN_PRESSURE), f8_splat(1)));
     }
     f8_store(liquid->pressure + slot, pressure);
     return load;
