@@ -21,8 +21,8 @@ typedef struct bw_fit_def {
     void *user;
 } bw_fit_def;
 
-// An error is the root mean square distance, in metres, between the drawn vertices as the proxy's
-// own simulation moves them and as the reference does, through the test clip.
+// An error is the root mean square distance, in metres and through the test clip, between the
+// drawn vertices as the reference moves them and as the proxy does when it follows the reference.
 typedef struct bw_fit_report {
     uint32_t size;
     uint32_t clip_count; // Learnt from.

@@ -5,9 +5,8 @@
 #ifndef BILLOW_AUTHOR_PROXY_H
 #define BILLOW_AUTHOR_PROXY_H
 
+#include "author/fitted.h"
 #include "author/surface.h"
-
-enum { BWI_PROXY_INFLUENCES = 4 }; // The most that a drawn vertex on a proxy has, bones included.
 
 // The place on the drawn garment that a point of the proxy stands for.
 typedef struct bwi_origin {
@@ -59,10 +58,7 @@ bool bwi_find_footings(bwi_cook *cook, bwi_garment *garment);
 // Up to four points of the proxy, with weights that sum to 1 and have no crease at an edge.
 bwi_blend bwi_footing_blend(const bwi_topology *proxy, const bwi_footing *footing);
 
-// fitted.c. Tells one proxy from another.
-uint32_t bwi_fitted_stamp(const bw_cloth_info *info);
-
-// Gives the drawn vertices the weights of the garment's "fitted", if it has them.
+// fitted.c. Gives the drawn vertices the weights of the garment's "fitted", if it has them.
 bool bwi_read_fitted(bwi_cook *cook, bwi_garment *garment);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef BILLOW_TRIAL_FIT_H
 #define BILLOW_TRIAL_FIT_H
 
-#include "author/proxy.h"
+#include "author/fitted.h"
+#include "base/error.h"
 #include "trial/trial.h"
 
 #include <billow/fit.h>
@@ -27,6 +28,30 @@ typedef struct bwi_fit_vertex {
     float changes[BWI_FIT_SOURCES];
     bwi_moments folds[BWI_FOLDS];
 } bwi_fit_vertex;
+
+// A garment that is being fitted. Its vertices are numbered on through its meshes, and everything
+// is in metres.
+typedef struct bwi_fit_cloth {
+    uint32_t index; // In the outfit.
+    uint32_t vertex_count;
+    const bwi_pattern *pattern; // Of the proxy.
+    const struct bwi_fabric *fabric;
+    bwi_fit_vertex *vertices;
+    bw_vec3 *rest;
+    bw_vec3 *shown;     // By the reference, now.
+    uint32_t *guides;   // For each particle, the nearest vertex, or BW_NONE if it is fixed.
+    bw_vec3 *positions; // For each slot.
+    bwi_affine *frames; // Likewise.
+    bwi_affine *bones;
+} bwi_fit_cloth;
+
+// fit_observe.c. `vertices` has room for the cloth's. Returns false when memory runs out.
+uint32_t bwi_fit_count_vertices(const bwi_pattern *pattern);
+bool bwi_fit_start_cloth(bwi_fit_cloth *cloth, const bw_outfit *outfit, uint32_t index,
+                         bwi_fit_vertex *vertices, bwi_arena *arena);
+
+// Adds the reference's present frame to a fold.
+void bwi_fit_observe(const bwi_fit_cloth *cloth, bw_trial *reference, bwi_fold fold);
 
 // fit_solve.c. Fills in each vertex's changes, from the two halves.
 void bwi_fit_solve(bwi_fit_vertex *vertices, size_t count);

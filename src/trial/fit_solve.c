@@ -88,7 +88,7 @@ static float typical_spread(const bwi_fit_vertex *vertices, size_t count) {
 
 // Cloth is chaotic, so the penalty is the one with which each half best predicts the other.
 void bwi_fit_solve(bwi_fit_vertex *vertices, size_t count) {
-    float penalty = typical_spread(vertices, count) / 4;
+    float penalty = typical_spread(vertices, count) / 16;
     float best_penalty = penalty;
     double best = INFINITY;
     for (int i = 0; i < PENALTIES; i++) {

@@ -1,4 +1,4 @@
-// A detailed skirt, as an artist would model it, follows a proxy of 128 vertices.
+// A detailed skirt, as an artist would model it, follows a generated proxy of 128 vertices.
 #include "support/fixtures.h"
 
 #include "scenes/setup_edit.h"
@@ -35,9 +35,10 @@ static vertex on_cone(float turns, float down, float lift) {
                     .uv = {2 * turns, down}};
 }
 
-static builder_vertex proxy_vertex(const void *context, float u, float v) {
+// The fixture needs a mesh of its own, which plays no part here.
+static builder_vertex spare_vertex(const void *context, float u, float v) {
     (void)context;
-    return (builder_vertex){.position = on_cone(u, v, 0).position};
+    return (builder_vertex){.position = on_cone(u, v, -0.1f).position};
 }
 
 static vertex panel_vertex(uint32_t panel, uint32_t column, uint32_t row) {
@@ -99,14 +100,15 @@ static wearer wear_detailed_skirt(void) {
     mesh.uvs = (bw_input){source->uv, sizeof *source};
 
     fixture skirt =
-        fixture_of_surface(&(builder_surface){BUILDER_TUBE, 16, 8, proxy_vertex, NULL}, 0);
+        fixture_of_surface(&(builder_surface){BUILDER_TUBE, 3, 2, spare_vertex, NULL}, 0);
     bw_setup_set_number(skirt.setup, setup_add_fixed_rule(skirt.setup, skirt.garment), "above", 1);
     assert_ok(bw_model_add_mesh(skirt.model, &mesh, NULL));
     bw_setup_set_text(skirt.setup, skirt.garment, "meshes", "Detail");
-    bw_setup_set_text(skirt.setup, skirt.garment, "proxy", "Cloth");
+    bw_value proxy = bw_setup_set_object(skirt.setup, skirt.garment, "proxy");
+    bw_setup_set_number(skirt.setup, proxy, "vertices", 128);
     wearer hero = wearer_alone(&skirt);
     assert_int_equal(VERTICES, 20000);
-    assert_int_equal(hero.info->particle_count, 128);
+    assert_between(hero.info->particle_count, 126, 128);
     return hero;
 }
 
