@@ -107,13 +107,14 @@ static bw_status start_reference(fitter *fit) {
     return fit->reference ? BW_OK : fit->error->status;
 }
 
-// In the rest pose, a stiff breeze goes round the character once in each half of the frames.
+// In the rest pose, a breeze rises and falls as it goes round the character, once in each half.
 static bw_status step(const fitter *fit, bw_trial *trial, uint32_t frame) {
     if (trial->state.clip == BW_NONE) {
         bw_vec3 turn = vec3_scale(trial->up, 4 * BWI_PI * (float)frame / MOST_FRAMES);
         bw_vec3 way =
             quat_rotate(bwi_quat_from_rotation_vector(turn), vec3_perpendicular(trial->up));
-        bw_world_set_wind(trial->world, vec3_scale(way, 4));
+        bw_world_set_wind(trial->world,
+                          vec3_scale(way, 3 * bwi_sin(7 * BWI_PI * (float)frame / MOST_FRAMES)));
     }
     return bw_trial_step(trial, 1.0f / FPS, fit->error);
 }

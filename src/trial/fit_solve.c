@@ -86,19 +86,22 @@ static float typical_spread(const bwi_fit_vertex *vertices, size_t count) {
     return moving ? (float)(total / (double)moving) : 0;
 }
 
-// Cloth is chaotic, so the penalty is the one with which each half best predicts the other.
+// The penalty is judged by how well each half predicts the other. Other clips will be less alike
+// than the halves are, so the heaviest one that keeps most of the gain is taken.
 void bwi_fit_solve(bwi_fit_vertex *vertices, size_t count) {
+    double before = bwi_fit_error(vertices, count, BWI_FIRST_HALF) +
+                    bwi_fit_error(vertices, count, BWI_SECOND_HALF);
     float penalty = typical_spread(vertices, count) / 16;
-    float best_penalty = penalty;
-    double best = INFINITY;
+    float chosen = penalty;
+    double best_gain = -INFINITY;
     for (int i = 0; i < PENALTIES; i++) {
         solve_all(vertices, count, BWI_FIRST_HALF, BWI_FIRST_HALF, penalty);
-        double error = bwi_fit_error(vertices, count, BWI_SECOND_HALF);
+        double gain = before - bwi_fit_error(vertices, count, BWI_SECOND_HALF);
         solve_all(vertices, count, BWI_SECOND_HALF, BWI_SECOND_HALF, penalty);
-        error += bwi_fit_error(vertices, count, BWI_FIRST_HALF);
-        best_penalty = error < best ? penalty : best_penalty;
-        best = fmin(error, best);
+        gain -= bwi_fit_error(vertices, count, BWI_FIRST_HALF);
+        best_gain = fmax(gain, best_gain);
+        chosen = gain >= best_gain - 0.15 * fabs(best_gain) ? penalty : chosen;
         penalty *= 2.5f;
     }
-    solve_all(vertices, count, BWI_FIRST_HALF, BWI_SECOND_HALF, best_penalty);
+    solve_all(vertices, count, BWI_FIRST_HALF, BWI_SECOND_HALF, chosen);
 }

@@ -45,7 +45,8 @@ TEST(a_worn_garment_is_eased_out_of_the_body_and_follows_the_limb_under_it) {
     for (uint32_t i = 0; i < worn->vertex_count; i++) {
         bw_vec3 at = bwi_mesh_position(worn, i);
         uint32_t joint = worn->skin_joints[bwi_mesh_skin(worn, i).sources[0]];
-        assert_between(hypotf(at.x - 0.1f, at.z), LEG_RADIUS, LEG_RADIUS + 0.025);
+        // The leg is a polygon, whose flats are a few millimetres inside its radius.
+        assert_between(hypotf(at.x - 0.1f, at.z), LEG_RADIUS - 0.002, LEG_RADIUS + 0.025);
         assert_true(at.y < 0.56f || joint == LEFT_THIGH);
         assert_true(at.y > 0.44f || joint == LEFT_SHIN);
     }

@@ -196,16 +196,25 @@ static bw_outfit *cook_setup(const bw_model *model, const bw_setup *setup, uint3
     return outfit;
 }
 
+// The two clips have one motion, and differ in how fast they meet the air.
+static bw_status carry_forward(void *user, bw_trial *trial, uint32_t clip, bw_error *error) {
+    (void)user;
+    return bw_trial_set(trial, BW_TRIAL_SPEED, (float)clip, error);
+}
+
 TEST(a_fit_beats_geometry_on_a_clip_that_it_did_not_see_and_is_cooked_in) {
     bw_model *model = figure_in_gown();
     assert_ok(bw_model_add_test_clip(model, NULL, "Sway", NULL));
+    assert_ok(bw_model_add_test_clip(model, NULL, "Stroll", NULL));
     bw_setup *setup = setup_from(GOWN("'proxy': {'vertices': 40}, 'colliders': []"));
     bw_outfit *geometric = cook_setup(model, setup, 0);
     bw_fit_def def = bw_fit_def_default();
     def.detail = 5;
+    def.test_clip = 1;
+    def.prepare = carry_forward;
     bw_fit_report report = bw_fit_report_default();
     assert_ok(bw_setup_fit(setup, model, &def, &report, NULL));
-    assert_true(report.kept && report.test_clip == 0 && report.clip_count == 0);
+    assert_true(report.kept && report.test_clip == 1 && report.clip_count == 1);
     assert_between(report.fitted_error, 1e-4, 0.99 * report.geometric_error);
 
     bw_outfit *fitted = cook_setup(model, setup, 0);

@@ -297,13 +297,13 @@ void figurine_play(const bw_model *model, uint32_t clip, float time, uint32_t me
     assert_true(joint_count <= MOST_JOINTS);
     bw_transform pose[MOST_JOINTS];
     bw_matrix joints[MOST_JOINTS];
-    float morph = 0;
+    float morphs[BW_MAX_MORPHS] = {0};
     bw_vertex_layout layout = layout_of(positions, normals);
     assert_ok(bw_model_sample_pose(model, clip, time, pose, joint_count));
     assert_ok(bw_model_pose_joints(model, pose, joints, joint_count));
-    assert_ok(bw_model_sample_morphs(model, clip, time, mesh, &morph,
+    assert_ok(bw_model_sample_morphs(model, clip, time, mesh, morphs,
                                      bw_model_mesh(model, mesh)->morph_count));
-    assert_ok(bw_model_pose_mesh(model, mesh, joints, &morph, &layout));
+    assert_ok(bw_model_pose_mesh(model, mesh, joints, morphs, &layout));
 }
 
 asset *figurine_bake(figurine *dressed, uint32_t only_clip) {
