@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "cli/bench_chains.h"
 #include "cli/commands.h"
+#include "cli/render_bench.h"
 #include "cli/terminal.h"
 #include "scenes/dam.h"
 #include "scenes/deform_bench.h"
@@ -175,6 +176,7 @@ static const benchmark benchmarks[] = {
     {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock},
     {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam},
     {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge},
+    {"metaballs", 10000, 1, 20, cli_bench_metaballs},
 };
 
 static const char *benchmark_name(uint32_t index) {
@@ -322,7 +324,7 @@ static const cli_option options[] = {
 const cli_command cli_bench_command = {
     .name = "bench",
     .operand = "SCENE",
-    .summary = "Times and scores a benchmark: skirt, chains, deform, flock, dam or surge.",
+    .summary = "Runs a benchmark: skirt, chains, deform, flock, dam, surge or metaballs.",
     .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
     .options = {options},
     .run = run,

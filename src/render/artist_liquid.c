@@ -128,7 +128,9 @@ static bodies gather_bodies(const show *subject, const particles *all, const met
 static uint8_t tint_channel(uint8_t value, float depth, float paleness) {
     float share = (float)value / 255;
     float deep = lerp_float(share, 0.75f * share * share, 1 - expf(-depth / MURKY_DEPTH));
-    return (uint8_t)(255 * clamp_float(lerp_float(deep, paleness > 0, fabsf(paleness)), 0, 1) +
+    return (uint8_t)(255 *
+                         clamp_float(lerp_float(deep, paleness > 0 ? 1.0f : 0.0f, fabsf(paleness)),
+                                     0, 1) +
                      0.5f);
 }
 

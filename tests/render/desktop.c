@@ -38,10 +38,14 @@ static pid_t spawn(const char *const *words, const char *log) {
     return child;
 }
 
+// An X server can miss a signal that comes just as it goes to sleep, so it is sent until it is
+// heard.
 static void stop(pid_t *process) {
     if (*process > 0) {
-        kill(*process, SIGTERM);
-        waitpid(*process, NULL, 0);
+        while (waitpid(*process, NULL, WNOHANG) == 0) {
+            kill(*process, SIGTERM);
+            nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+        }
         *process = 0;
     }
 }

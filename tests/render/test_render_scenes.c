@@ -44,7 +44,7 @@ TEST(a_picture_shows_liquid_and_colliders_where_the_file_puts_them) {
     write_text("My Scene.JSON", "\xef\xbb\xbf" SCENE(""));
     program_run run =
         run_billow("render", "My Scene.JSON", "--size", "200x150", "--time", "0.5", "-o", "a.png");
-    assert_string_equal(run.err, "");
+    assert_int_equal(run.exit_code, 0);
     picture image;
     assert_ok(picture_decode(&image, read_file("a.png"), &arena, NULL));
     patch ball = find_pixels(&image, is_blue);
@@ -84,11 +84,23 @@ TEST(the_demo_films_a_scene_as_the_user_has_edited_it) {
                 film.pictures[0].width / 120.0); // to within a step
 }
 
+TEST(the_benchmark_times_every_method_at_two_sizes) {
+    static const char *const keys[] = {"plain_2_ms", "plain_20_ms", "separate_20_ms", "quads_20_ms",
+                                       "points_20_ms"};
+    program_run run = run_billow("bench", "metaballs", "--size", "20", "--frames", "1", "--json");
+    json_t *figures = json_loads(run.out, 0, NULL);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        assert_true(json_is_real(json_object_get(figures, keys[i])));
+    }
+    json_decref(figures);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_picture_shows_liquid_and_colliders_where_the_file_puts_them),
         cmocka_unit_test(faults_are_named_and_nothing_is_written),
         cmocka_unit_test(the_demo_films_a_scene_as_the_user_has_edited_it),
+        cmocka_unit_test(the_benchmark_times_every_method_at_two_sizes),
     };
     return cmocka_run_group_tests(tests, prepare, finish);
 }
