@@ -50,8 +50,9 @@ static picture paint_birds(easel *it, const herd_instance *birds, uint32_t count
 
 TEST(each_instance_has_its_own_place_turn_colour_and_wingbeat_at_every_level) {
     const bw_quat heading_right = {0, sqrtf(0.5f), 0, sqrtf(0.5f)};
-    const herd_instance birds[] = {{{-1, 1, 0}, 0.35f, {0, 0, 0, 1}, 0xffff0000},
-                                   {{1, 1, 0}, 0.85f, {0, 0, 0, 1}, 0xff00ff00},
+    const bw_quat diving = {0.28f, 0, 0, 0.96f}; // From dead ahead, a wing has no area.
+    const herd_instance birds[] = {{{-1, 1, 0}, 0.35f, diving, 0xffff0000},
+                                   {{1, 1, 0}, 0.85f, diving, 0xff00ff00},
                                    {{0, -1, 0}, 0.35f, heading_right, 0xff0000ff}};
     easel it = set_up();
     for (uint32_t level = 0; level < CREATURE_LEVELS; level++) {
@@ -61,8 +62,9 @@ TEST(each_instance_has_its_own_place_turn_colour_and_wingbeat_at_every_level) {
         patch turned = find_pixels(&image, is_blue);
         assert_near((raised.left + raised.right) / 2, 50, 4);
         assert_near((lowered.left + lowered.right) / 2, 150, 4);
-        assert_below(raised.top, 50 - 12);
-        assert_above(lowered.bottom, 50 + 12);
+        assert_below(raised.top, 50 - 9);
+        assert_above(lowered.bottom, 50 + 9);
+        assert_above(lowered.y - raised.y, 6);
         assert_near(turned.right, 100 + 25, 5);
         assert_between(turned.y, 130, 155);
     }
