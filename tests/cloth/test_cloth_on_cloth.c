@@ -116,6 +116,36 @@ TEST(two_halves_that_clap_together_do_not_pass_through) {
     assert_above(most_crossings_of_a_clap(0), 10);
 }
 
+static bw_vec3 narrow_tube(float u, float v) {
+    return vec3(0.12f * bwi_sin(2 * BWI_PI * u + 0.2f), 1.3f - 0.45f * v, 0.08f * bwi_cos(2 * BWI_PI * u + 0.2f));
+}
+
+// How far the back of a tube of linked chains gets past its front, when they are thrown together.
+static float deepest_overlap_of_chains(float gap) {
+    enum { CHAINS = 8, BONES = 5, FRONT = BONES - 1, BACK = FRONT + CHAINS / 2 * (BONES + 1) };
+    fixture tube = fixture_of_chains(CHAINS, BONES, narrow_tube);
+    bw_setup_set_text(tube.setup, tube.garment, "links", "loop");
+    fixture_set(&tube, BW_CLOTH_SELF_COLLISION, gap);
+    wearer hero = wearer_alone(&tube);
+    for (int side = -1; side <= 1; side += 2) {
+        assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(0, 0, -5.0f * (float)side),
+                                (bw_position){0, 0.9, 0.12 * side}, 0.19f));
+    }
+    float deepest = -INFINITY;
+    for (int frame = 0; frame < 20; frame++) {
+        run_for(hero.world, FRAME);
+        const bw_vec3 *joints = wearer_read(&hero);
+        deepest = max_float(deepest, joints[BACK].z - joints[FRONT].z);
+    }
+    wearer_destroy(&hero);
+    return deepest;
+}
+
+TEST(linked_chains_do_not_pass_through_their_own_surface) {
+    assert_below(deepest_overlap_of_chains(0.03f), 0);
+    assert_above(deepest_overlap_of_chains(0), 0.03);
+}
+
 static builder_vertex curtain_vertex(const void *context, float u, float v) {
     const bw_vec3 *size = context;
     return (builder_vertex){.position = {size->x * (u - 0.5f), SHEET_TOP - size->y * v, size->z}};
@@ -224,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_fold_comes_to_rest_on_itself_at_the_gap),
         cmocka_unit_test(cloth_that_touches_nothing_moves_as_it_does_without),
         cmocka_unit_test(two_halves_that_clap_together_do_not_pass_through),
+        cmocka_unit_test(linked_chains_do_not_pass_through_their_own_surface),
         cmocka_unit_test(one_cloth_is_not_blown_through_another_whichever_steps_first),
         cmocka_unit_test(hair_is_not_blown_through_a_cape),
         cmocka_unit_test(two_cloths_push_each_other_and_come_to_rest),

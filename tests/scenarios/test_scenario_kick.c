@@ -266,9 +266,7 @@ static stance both_legs_up(float time) {
 }
 
 // The skirt is put on as it was modelled, straight through the raised legs.
-static verdict half_a_second_after_a_bad_start(const cloth_kind *kind, bool protected,
-                                               stance (*pose)(float time)) {
-    dancer *it = dancer_in(kind, protected);
+static verdict half_a_second_after_a_bad_start(dancer *it, stance (*pose)(float time)) {
     actor_set(&it->hero, BW_CHARACTER_SETTLE_TIME, 0);
     strike(it, pose(0));
     assert_ok(bw_character_reset(it->hero.world, it->hero.body.character));
@@ -279,9 +277,34 @@ static verdict half_a_second_after_a_bad_start(const cloth_kind *kind, bool prot
 }
 
 KIND_TEST(a_skirt_on_the_wrong_side_recovers_in_half_a_second) {
-    assert_covers(half_a_second_after_a_bad_start(kind, true, one_leg_up));
-    assert_covers(half_a_second_after_a_bad_start(kind, true, both_legs_up));
-    assert_int_equal(half_a_second_after_a_bad_start(kind, false, one_leg_up).pierced_frames, 15);
+    assert_covers(half_a_second_after_a_bad_start(dancer_in(kind, true), one_leg_up));
+    assert_covers(half_a_second_after_a_bad_start(dancer_in(kind, true), both_legs_up));
+    assert_int_equal(half_a_second_after_a_bad_start(dancer_in(kind, false), one_leg_up).pierced_frames, 15);
+}
+
+// Six-sided prisms, whose sides touch the legs and whose tops are under the waist.
+static dancer *dancer_with_hulls(const cloth_kind *kind) {
+    fixture cloth = fixture_of_kind(kind);
+    bw_setup_set_list(cloth.setup, bw_setup_root(cloth.setup), "colliders");
+    for (int leg = 0; leg < 2; leg++) {
+        bw_value hull = setup_add_collider(cloth.setup, "hull", leg ? "Leg.R" : "Leg.L");
+        bw_value points = bw_setup_set_list(cloth.setup, hull, "points");
+        for (int i = 0; i < 12; i++) {
+            float angle = BWI_PI / 3 * (float)i;
+            setup_set_vector(cloth.setup, points, NULL, vec3(0.07f * bwi_sin(angle), i < 6 ? 0.06f : -0.86f, 0.07f * bwi_cos(angle)));
+        }
+    }
+    dancer *it = dancer_of(&cloth);
+    it->leg_radius = 0.06f;
+    return it;
+}
+
+KIND_TEST(legs_that_are_hulls_stay_under_a_skirt_too) {
+    dancer *it = dancer_with_hulls(kind);
+    assert_covers(dance(it, kick, 1.5f, SLOW_FRAME));
+    assert_covers(dance(it, sit, 1.5f, SLOW_FRAME));
+    dancer_destroy(it);
+    assert_covers(half_a_second_after_a_bad_start(dancer_with_hulls(kind), one_leg_up));
 }
 
 static stance raising_a_leg(float time) {
@@ -310,6 +333,7 @@ int main(void) {
         FOR_SKIRTS(with_vertices_alone_a_kick_shows_through),
         FOR_SKIRTS(a_thin_fast_limb_cannot_slip_through),
         FOR_SKIRTS(a_skirt_on_the_wrong_side_recovers_in_half_a_second),
+        FOR_SKIRTS(legs_that_are_hulls_stay_under_a_skirt_too),
         FOR_SKIRTS(a_skirt_rests_on_a_leg_that_holds_it_past_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
