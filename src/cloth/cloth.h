@@ -206,8 +206,10 @@ float bwi_cloth_force_gain(const bwi_cloth *cloth, float h);
 
 // overlays_contacts.c. The first returns the scratch's points: the drape's, but moved a little out
 // where they touch a collider.
-const bwi_point *bwi_cloth_probe_vertices(const bwi_cloth *cloth, const bwi_drape *drape, const bwi_surroundings *around);
-void bwi_cloth_sketch_contacts(const bwi_cloth *cloth, const bwi_drape *drape, const bwi_surroundings *around, const bwi_sketch *sketch);
+const bwi_point *bwi_cloth_probe_vertices(const bwi_cloth *cloth, const bwi_drape *drape,
+                                          const bwi_surroundings *around);
+void bwi_cloth_sketch_contacts(const bwi_cloth *cloth, const bwi_drape *drape,
+                               const bwi_surroundings *around, const bwi_sketch *sketch);
 
 // What a substep of this length does to the particles, from the scratch's skinned positions.
 bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *around,

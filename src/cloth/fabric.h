@@ -200,7 +200,7 @@ typedef struct bwi_fabric {
     const bwi_hinges *hinges;
     bwi_colours strand_colours; // Of the limbs that are in no quad.
     const bwi_facets *facets;   // The quads' batches, and then those limbs'. Null for a spring.
-    float widest_quad; // At rest, from its centre to a corner.
+    float widest_quad;          // At rest, from its centre to a corner.
     uint32_t swatch_count;
     const bwi_swatch *swatches;
 

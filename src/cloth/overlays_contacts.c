@@ -64,11 +64,13 @@ static void draw_surface_contact(const void *sketch, bw_vec3 point, bw_vec3 norm
 void bwi_cloth_sketch_contacts(const bwi_cloth *cloth, const bwi_drape *drape,
                                const bwi_surroundings *around, const bwi_sketch *sketch) {
     const bwi_fabric *fabric = cloth->fabric;
-    draw_pushes(fabric, drape, bwi_cloth_probe_vertices(cloth, drape, around), sketch, VERTEX_COLOR);
+    draw_pushes(fabric, drape, bwi_cloth_probe_vertices(cloth, drape, around), sketch,
+                VERTEX_COLOR);
     if (cloth_has_surface_collision(cloth)) {
         bwi_point *points = copy_drape(cloth, drape, around->scratch->points);
         bwi_contact contact = near_contact(cloth, around);
-        bwi_meeting meeting = bwi_cloth_meeting(cloth, around, &(bwi_approach){.contact = &contact}, points);
+        bwi_meeting meeting =
+            bwi_cloth_meeting(cloth, around, &(bwi_approach){.contact = &contact}, points);
         meeting.report = draw_surface_contact;
         meeting.listener = sketch;
         around->kernels->meet(fabric, &meeting, points);

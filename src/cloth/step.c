@@ -151,8 +151,13 @@ static bool confine(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
         cloth->state.has_turns = true;
     }
     if (target->starts) {
-        bwi_approach approach = {&contact,         target->starts, target->start_fraction,
-                                 target->fraction, snags, &swing, cloth_thick_radius(cloth, target->fraction)};
+        bwi_approach approach = {&contact,
+                                 target->starts,
+                                 target->start_fraction,
+                                 target->fraction,
+                                 snags,
+                                 &swing,
+                                 cloth_thick_radius(cloth, target->fraction)};
         bwi_cloth_meet(cloth, around, &approach, cloth->points);
         bwi_cloth_restrain(cloth, around, snags);
     }

@@ -94,7 +94,8 @@ static bool weave_swatches(bwi_loom *loom) {
         fill_swatch_lane(loom, &loom->quads[quad], centers[quad], i % BWI_LANES,
                          &swatches[i / BWI_LANES]);
         swatches[i / BWI_LANES].lanes |= (uint32_t)(i < count) << i % BWI_LANES;
-        fabric->widest_quad = max_float(fabric->widest_quad, swatches[i / BWI_LANES].rest_radii.lanes[i % BWI_LANES]);
+        fabric->widest_quad =
+            max_float(fabric->widest_quad, swatches[i / BWI_LANES].rest_radii.lanes[i % BWI_LANES]);
     }
     fabric->swatches = swatches;
     return swatches != NULL;

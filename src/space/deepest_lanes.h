@@ -86,7 +86,8 @@ static spot search_edge(const bwi_obstacle *obstacle, const v8 ends[2], const f8
         if ((convex || cut > 1) && m8_bits(f8_less(lowest.near.distance, *clear)) == 0) {
             break;
         }
-        f8 place = convex ? lowest.weights.y : f8_mul(f8_add(low.place, high.place), f8_splat(0.5f));
+        f8 place =
+            convex ? lowest.weights.y : f8_mul(f8_add(low.place, high.place), f8_splat(0.5f));
         tangent middle = tangent_at(obstacle, ends[0], edge, place);
         m8 falls = f8_less(middle.slope, f8_zero());
         low = tangent_select(falls, middle, low);

@@ -117,7 +117,8 @@ TEST(two_halves_that_clap_together_do_not_pass_through) {
 }
 
 static bw_vec3 narrow_tube(float u, float v) {
-    return vec3(0.12f * bwi_sin(2 * BWI_PI * u + 0.2f), 1.3f - 0.45f * v, 0.08f * bwi_cos(2 * BWI_PI * u + 0.2f));
+    return vec3(0.12f * bwi_sin(2 * BWI_PI * u + 0.2f), 1.3f - 0.45f * v,
+                0.08f * bwi_cos(2 * BWI_PI * u + 0.2f));
 }
 
 // How far the back of a tube of linked chains gets past its front, when they are thrown together.

@@ -67,7 +67,8 @@ static float distance_to(const placed_prop *it, bw_vec3 point) {
     if (def->volume) {
         return (local.x + local.y + local.z - SIZE) / sqrtf(3);
     }
-    float along = def->shape == BW_SHAPE_CAPSULE ? segment_closest(def->center, def->end, point) : 0;
+    float along =
+        def->shape == BW_SHAPE_CAPSULE ? segment_closest(def->center, def->end, point) : 0;
     return vec3_distance(point, vec3_scale(def->end, along)) -
            lerp_float(def->radius, def->end_radius, along);
 }
@@ -80,7 +81,8 @@ static float nearest_to(const placed_prop *it, wearer *sheet) {
         for (int i = 0; i <= PLACES; i++) {
             for (int j = 0; i + j <= PLACES; j++) {
                 const float weights[3] = {0, (float)i / PLACES, (float)j / PLACES};
-                bw_vec3 point = triangle_point(particles, &sheet->info->triangles[3 * triangle], weights);
+                bw_vec3 point =
+                    triangle_point(particles, &sheet->info->triangles[3 * triangle], weights);
                 nearest = min_float(nearest, distance_to(it, point));
             }
         }
@@ -151,7 +153,7 @@ TEST(no_shape_is_shot_through_a_sheet_unless_only_vertices_collide) {
 
 // A strand's joints are 5 cm apart, and the wire passes between two of them.
 TEST(a_wire_cannot_cut_through_a_strand_of_hair) {
-    for (int protected = 0; protected < 2; protected++) {
+    for (int protected = 0; protected < 2; protected ++) {
         fixture hair = fixture_hair();
         fixture_set(&hair, BW_CLOTH_SURFACE_COLLISION, (float)protected);
         setup_add_capsule(hair.setup, "Leg.L", vec3(-0.3f, 0.405f, -0.05f), 0.003f,
@@ -172,7 +174,7 @@ TEST(a_wire_cannot_cut_through_a_strand_of_hair) {
 // Cloth that is modelled through a trunk has no other side of it to go to.
 TEST(a_trunk_that_pierces_a_sheet_meets_its_vertices_alone) {
     wearer sheets[2];
-    for (int protected = 0; protected < 2; protected++) {
+    for (int protected = 0; protected < 2; protected ++) {
         fixture sheet = fixture_sheet(0.6f, 0.6f, 4, 4);
         fixture_set(&sheet, BW_CLOTH_SURFACE_COLLISION, (float)protected);
         sheets[protected] = wearer_alone(&sheet);

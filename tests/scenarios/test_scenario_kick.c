@@ -279,7 +279,8 @@ static verdict half_a_second_after_a_bad_start(dancer *it, stance (*pose)(float 
 KIND_TEST(a_skirt_on_the_wrong_side_recovers_in_half_a_second) {
     assert_covers(half_a_second_after_a_bad_start(dancer_in(kind, true), one_leg_up));
     assert_covers(half_a_second_after_a_bad_start(dancer_in(kind, true), both_legs_up));
-    assert_int_equal(half_a_second_after_a_bad_start(dancer_in(kind, false), one_leg_up).pierced_frames, 15);
+    assert_int_equal(
+        half_a_second_after_a_bad_start(dancer_in(kind, false), one_leg_up).pierced_frames, 15);
 }
 
 // Six-sided prisms, whose sides touch the legs and whose tops are under the waist.
@@ -291,7 +292,9 @@ static dancer *dancer_with_hulls(const cloth_kind *kind) {
         bw_value points = bw_setup_set_list(cloth.setup, hull, "points");
         for (int i = 0; i < 12; i++) {
             float angle = BWI_PI / 3 * (float)i;
-            setup_set_vector(cloth.setup, points, NULL, vec3(0.07f * bwi_sin(angle), i < 6 ? 0.06f : -0.86f, 0.07f * bwi_cos(angle)));
+            setup_set_vector(
+                cloth.setup, points, NULL,
+                vec3(0.07f * bwi_sin(angle), i < 6 ? 0.06f : -0.86f, 0.07f * bwi_cos(angle)));
         }
     }
     dancer *it = dancer_of(&cloth);

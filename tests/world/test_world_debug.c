@@ -145,7 +145,8 @@ TEST(a_contact_between_vertices_is_drawn_with_its_normal) {
     for (uint32_t i = 0; i < drawn->count; i += 3) {
         bw_vec3 outward = vec3_sub(drawn->at[i], ball.center);
         assert_near(vec3_length(outward), ball.radius + 0.0025, 0.001);
-        assert_vec3_near(vec3_unit(vec3_sub(drawn->at[i + 2], drawn->at[i + 1])), vec3_unit(outward), 1e-3);
+        assert_vec3_near(vec3_unit(vec3_sub(drawn->at[i + 2], drawn->at[i + 1])),
+                         vec3_unit(outward), 1e-3);
     }
     wearer_set_cloth(&hero, BW_CLOTH_SURFACE_COLLISION, 0);
     assert_int_equal(draw(hero.world, BW_OVERLAY_CONTACTS, 0)->count, 0);
