@@ -34,7 +34,7 @@ static inline bool cloth_has_surface_collision(const bwi_cloth *cloth) {
 // A round obstacle that is thick beside the quads cannot get between their corners, and only dents
 // them. Lively cloth has that mended once a step, in its last substep.
 static inline float cloth_thick_radius(const bwi_cloth *cloth, float fraction) {
-    bool waits = fraction < 1 && !cloth->fabric->limbs && bwi_cloth_liveliness(cloth) > 0;
+    bool waits = fraction < 1 && !cloth->fabric->limbs && bwi_cloth_liveliness(cloth) == 1;
     return waits ? 2 * cloth->fabric->widest_quad : 0;
 }
 
