@@ -27,16 +27,26 @@ static void show_batch(const bwi_liquid *liquid, const bwi_shown *shown, uint32_
     float lag = liquid->state.lag;
     float spacing = liquid->def.spacing;
     bw_vec2 anchor = solver_to_caller(liquid, vec2(0, 0));
+    const uint32_t *ids = liquid->memory.ids;
+    float *restrict positions = &shown->positions[0].x;
+    float *restrict velocities = &shown->velocities[0].x;
+    for (size_t slot = first; slot < end; slot++) {
+        positions[2 * slot] = anchor.x + motion.x[slot] * spacing;
+        positions[2 * slot + 1] = anchor.y + motion.y[slot] * spacing;
+        velocities[2 * slot] = motion.vx[slot] * spacing;
+        velocities[2 * slot + 1] = motion.vy[slot] * spacing;
+    }
+    for (size_t slot = first; lag > 0 && slot < end; slot++) {
+        bw_vec2 before = liquid->before[ids[slot]];
+        positions[2 * slot] += (before.x - motion.x[slot]) * lag * spacing;
+        positions[2 * slot + 1] += (before.y - motion.y[slot]) * lag * spacing;
+    }
+    const bwi_label *labels = liquid->labels;
+    bwi_label *shown_labels = shown->labels;
     bwi_box2 box = box2_empty();
-    for (uint32_t slot = first; slot < end; slot++) {
-        uint32_t id = liquid->memory.ids[slot];
-        bw_vec2 position = motion_position(&motion, slot);
-        position = lag > 0 ? vec2_lerp(position, liquid->before[id], lag) : position;
-        position = vec2_add_scaled(anchor, position, spacing);
-        box = box2_add(box, position);
-        shown->positions[slot] = position;
-        shown->velocities[slot] = vec2_scale(motion_velocity(&motion, slot), spacing);
-        shown->labels[slot] = liquid->labels[id];
+    for (size_t slot = first; slot < end; slot++) {
+        shown_labels[slot] = labels[ids[slot]];
+        box = box2_add(box, vec2(positions[2 * slot], positions[2 * slot + 1]));
     }
     shown->boxes[first / BWI_SHOWN_BATCH] = box;
 }
