@@ -82,8 +82,9 @@ void herds_cast_shadows(painter *self, const frame *contents) {
 
 void herds_draw(painter *self, const frame *contents) {
     herd_constants constants = habitat_constants(contents);
+    pipeline_kind kind = contents->habitat.setting == SETTING_SEA ? PIPELINE_SEA : PIPELINE_DUSK;
     if (contents->habitat.setting != SETTING_PLAIN &&
-        painter_bind(self, PIPELINE_HABITAT, NULL, &constants, sizeof constants)) {
+        painter_bind(self, kind, NULL, &constants, sizeof constants)) {
         vkCmdDraw(self->gpu->commands, 4, 1, 0, 0);
     }
     draw_each(self, contents, PIPELINE_HERD);

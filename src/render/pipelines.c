@@ -4,9 +4,9 @@
 
 // The build compiles each file in shaders/ to an array of SPIR-V words.
 #include "cutout.frag.h"
+#include "dusk.frag.h"
 #include "ground.frag.h"
 #include "ground.vert.h"
-#include "habitat.frag.h"
 #include "habitat.vert.h"
 #include "herd.frag.h"
 #include "herd.vert.h"
@@ -17,6 +17,7 @@
 #include "metaball_screen.vert.h"
 #include "metaball_splat.frag.h"
 #include "metaball_surface.frag.h"
+#include "sea.frag.h"
 #include "shadow.vert.h"
 #include "sprite.frag.h"
 #include "sprite.vert.h"
@@ -142,7 +143,8 @@ static const recipe RECIPES[PIPELINE_COUNT] = {
                                     NULL, NEARER, BLENDS},
     [PIPELINE_METABALL_PLAIN]    = {SHADER(metaball_screen_vert), SHADER(metaball_plain_frag),
                                     NULL, NEARER, BLENDS},
-    [PIPELINE_HABITAT]           = {SHADERS(habitat), NULL, VK_COMPARE_OP_ALWAYS, QUADS},
+    [PIPELINE_DUSK]              = {SHADER(habitat_vert), SHADER(dusk_frag), NULL, NEARER, QUADS},
+    [PIPELINE_SEA]               = {SHADER(habitat_vert), SHADER(sea_frag), NULL, NEARER, QUADS},
     [PIPELINE_HERD]              = {SHADERS(herd), &HERDS, NEARER, WRITES_DEPTH},
     [PIPELINE_HERD_SHADOW]       = {SHADER(herd_shadow_vert), {NULL, 0},
                                     &HERDS, NEARER, FROM_LIGHT | WRITES_DEPTH},
