@@ -8,7 +8,7 @@
 #include "scenes/show_liquid.h"
 #include "scenes/timings.h"
 
-enum { WIDTH = 640, HEIGHT = 400, MOST_PARTICLES = 65535 };
+enum { WIDTH = 480, HEIGHT = 300, MOST_PARTICLES = 65535 };
 
 static const double PATIENCE = 2; // Seconds, after which a slow method gets no more frames.
 
@@ -80,20 +80,21 @@ static bw_status draw_once(easel *self, const show *block, frame contents, const
     return status;
 }
 
-// The first frame compiles shaders, and is not timed.
+// The first frame compiles shaders, so it counts only if it is too slow to repeat.
 static bw_status time_way(easel *self, const show *block, const way *how, json_t *figures,
                           const char *key, bw_error *error) {
     frame contents = {.width = WIDTH, .height = HEIGHT};
     timings times = timings_start(self->frames, &self->arena);
     bw_status status = artist_frame(block, &(viewpoint){.zoom = 1}, &contents, &self->arena, error);
-    status = status == BW_OK ? draw_once(self, block, contents, how, error) : status;
-    double begun = bwi_seconds();
-    for (double last = begun;
-         status == BW_OK && times.count < self->frames && last < begun + PATIENCE;) {
+    double spent = 0;
+    for (uint32_t i = 0; status == BW_OK && times.count < self->frames && spent < PATIENCE; i++) {
+        double begun = bwi_seconds();
         status = draw_once(self, block, contents, how, error);
-        double now = bwi_seconds();
-        timings_add(&times, now - last);
-        last = now;
+        double seconds = bwi_seconds() - begun;
+        if (i > 0 || seconds >= PATIENCE) {
+            timings_add(&times, seconds);
+            spent += seconds;
+        }
     }
     if (status == BW_OK) {
         json_object_set_new(figures, key, json_real(timings_median_ms(&times)));

@@ -66,16 +66,23 @@ static void list_playing_keys(const viewer *self, column *rows) {
               self->slowness > 1 ? "slow motion: 1/%u" : "slow motion", self->slowness);
 }
 
+static void list_overlays(const viewer *self, uint32_t offered, column *rows) {
+    for (uint32_t i = 0; overlay_name(i); i++) {
+        const char key[] = {OVERLAY_KEYS[i], '\0'};
+        if (offered >> i & 1) {
+            write_row(rows, key, color_if(self->studio.look.overlays.shown >> i & 1), "%s",
+                      overlay_name(i));
+        }
+    }
+}
+
 static void list_model_keys(const viewer *self, column *rows) {
     write_row(rows, "P", color_if(!self->simulated), "physics: %s", self->simulated ? "on" : "off");
     write_row(rows, "up, down", color_if(self->wind_speed > 0), "wind: %.3g m/s", self->wind_speed);
     write_row(rows, "W", PLAIN, "wind from %s", wind_source(self->wind_direction));
     leave_gap(rows);
     const overlays *choice = &self->studio.look.overlays;
-    for (uint32_t i = 0; overlay_name(i); i++) {
-        const char key[] = {OVERLAY_KEYS[i], '\0'};
-        write_row(rows, key, color_if(choice->shown >> i & 1), "%s", overlay_name(i));
-    }
+    list_overlays(self, ~(uint32_t)(BW_OVERLAY_BOIDS | BW_OVERLAY_GUIDES), rows);
     write_row(rows, "M", PLAIN, "mask of %s",
               bw_parameter_at(BW_PARAMETERS_CLOTH, choice->mask)->name);
     leave_gap(rows);
@@ -86,9 +93,7 @@ static void list_model_keys(const viewer *self, column *rows) {
 static void list_show_keys(const viewer *self, column *rows) {
     const show *playing = self->studio.show;
     const char *const *tools = playing->kind->tools;
-    uint32_t shown = self->studio.look.overlays.shown;
-    write_row(rows, "1", color_if(shown & BW_OVERLAY_PARTICLES), "particles");
-    write_row(rows, "3", color_if(shown & BW_OVERLAY_COLLIDERS), "colliders");
+    list_overlays(self, playing->kind->overlays, rows);
     leave_gap(rows);
     write_row(rows, "drag", PLAIN, "%s", tools[BUTTON_MAIN] ? tools[BUTTON_MAIN] : "orbit");
     if (playing->choice_name[0]) {

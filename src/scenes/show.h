@@ -7,6 +7,8 @@
 #include "base/arena.h"
 #include "scenes/description.h"
 
+#include <billow/debug.h>
+
 enum { SHOW_VERSION = 1, SHOW_TOOLS = 2, SHOW_NAME_SIZE = 64 };
 
 typedef struct show show;
@@ -29,6 +31,8 @@ typedef struct show_kind {
     // After a reload, takes what should carry on from the show before, of the same kind. With null,
     // the scene starts again.
     void (*inherit)(show *self, const show *before);
+
+    uint32_t overlays; // The bw_overlay bits that show something of it.
 } show_kind;
 
 // The camera holds a rectangle of this size, which faces it.

@@ -345,4 +345,6 @@ const show_kind show_flock = {.name = "flock",
                               .tools = {[SCARE_TOOL] = "scare"},
                               .build = build,
                               .advance = advance,
-                              .inherit = inherit};
+                              .inherit = inherit,
+                              .overlays =
+                                  BW_OVERLAY_COLLIDERS | BW_OVERLAY_BOIDS | BW_OVERLAY_GUIDES};

@@ -152,5 +152,10 @@ static bw_status advance(show *self, float seconds) {
     return status == BW_OK ? stir(self, state, seconds) : status;
 }
 
-const show_kind show_liquid_kind = {"liquid",         true,    {"pour", "stir"},
-                                    show_liquid_read, advance, NULL};
+const show_kind show_liquid_kind = {
+    "liquid",
+    true,
+    {"pour", "stir"},
+    show_liquid_read,
+    advance,
+    .overlays = BW_OVERLAY_PARTICLES | BW_OVERLAY_CONSTRAINTS | BW_OVERLAY_COLLIDERS};
