@@ -152,7 +152,7 @@ static void hold_upper_edge(survey *work, const piece *part) {
 
 static uint32_t joint_of(const survey *work, uint32_t point) {
     const bwi_garment *garment = work->garment;
-    return bwi_surface_skin(work->cook, &garment->simulated, garment->vertex_of_point[point])
+    return bwi_surface_skin(work->cook, &garment->drawn, garment->vertex_of_point[point])
         .sources[0];
 }
 

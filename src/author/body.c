@@ -30,10 +30,9 @@ static uint32_t list_meshes(const bwi_cook *cook, bool skinned, uint32_t *meshes
 static bool is_cloth(const bwi_cook *cook, uint32_t mesh, uint32_t vertex) {
     for (uint32_t g = 0; g < cook->garment_count; g++) {
         const bwi_garment *garment = as_drawn(&cook->garments[g]);
-        uint32_t part = bwi_surface_find(&garment->simulated, mesh);
+        uint32_t part = bwi_surface_find(&garment->drawn, mesh);
         if (part != BW_NONE && !is_spring(garment)) {
-            uint32_t point =
-                garment->point_of_vertex[garment->simulated.first_vertex[part] + vertex];
+            uint32_t point = garment->point_of_vertex[garment->drawn.first_vertex[part] + vertex];
             if (garment->roles[point] != BWI_LEFT_OUT) {
                 return true;
             }
@@ -82,7 +81,7 @@ static bool drop_cloth(bwi_cook *cook, bwi_surface *surface) {
 static uint32_t list_simulated(const bwi_cook *cook, uint32_t *meshes, uint32_t count) {
     bwi_surface listed = {count, .meshes = meshes};
     for (uint32_t g = 0; g < cook->garment_count; g++) {
-        const bwi_surface *simulated = &cook->garments[g].simulated;
+        const bwi_surface *simulated = &cook->garments[g].drawn;
         for (uint32_t part = 0; !is_spring(&cook->garments[g]) && part < simulated->mesh_count;
              part++) {
             if (bwi_surface_find(&listed, simulated->meshes[part]) == BW_NONE) {

@@ -44,7 +44,6 @@ typedef struct bwi_garment {
     bwi_pattern *pattern;
     const struct bwi_preset *preset; // Or null.
     bwi_surface drawn;
-    bwi_surface simulated;            // The same as `drawn`.
     bwi_surface own_proxy;            // Any meshes of the model that are its proxy.
     struct bwi_proxy *proxy;          // Null until a proxy takes its place.
     const struct bwi_garment *detail; // Then, the garment as it is drawn.

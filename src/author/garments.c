@@ -85,7 +85,6 @@ bool bwi_read_surface(bwi_cook *cook, bw_value selectors, bwi_surface *surface) 
 static bool read_surfaces(bwi_cook *cook, bwi_garment *garment) {
     bool ok = bwi_require(cook, garment->value, "meshes") &&
               bwi_read_surface(cook, value_of(cook, garment->value, "meshes"), &garment->drawn);
-    garment->simulated = garment->drawn;
     return ok && bwi_read_proxy(cook, garment);
 }
 

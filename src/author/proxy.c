@@ -162,7 +162,7 @@ static bool make_sheet(bwi_cook *cook, bwi_garment *garment) {
 static bool read_own_roles(bwi_cook *cook, bwi_garment *garment) {
     bwi_garment own = *garment;
     own.value = bwi_proxy_object(cook, garment);
-    own.drawn = own.simulated = garment->own_proxy;
+    own.drawn = garment->own_proxy;
     own.proxy = NULL;
     garment->seams = own.seams = bwi_new(&cook->scratch, bool, garment->topology.vertex_count);
     if (!value_of(cook, own.value, "fixed").id) {

@@ -11,7 +11,7 @@
 typedef enum bwi_hint_kind {
     BWI_HINT_NONE,
     BWI_HINT_CLOTHING, // Some of it hangs loose, and some does not.
-    BWI_HINT_SKIRTED, // It does if it is long enough.
+    BWI_HINT_SKIRTED,  // It does if it is long enough.
     BWI_HINT_SHEET,    // It always does.
     BWI_HINT_HAIR,
     BWI_HINT_RIGID,

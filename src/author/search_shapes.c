@@ -84,8 +84,7 @@ static bool rings_both_legs(const bwi_search *search, const bwi_part *part) {
     float to_right = cast(part, middle, vec3_add_scaled(vec3_scale(side, -1), front, 0.03f));
     float across = min_float(cast(part, middle, front), cast(part, middle, vec3_scale(front, -1)));
     return min_float(to_left, to_right) > reach && max_float(to_left, to_right) < INFINITY &&
-           across < INFINITY &&
-           cast(part, middle, vec3_scale(search->up, -1)) == INFINITY;
+           across < INFINITY && cast(part, middle, vec3_scale(search->up, -1)) == INFINITY;
 }
 
 static bool covers_the_hips(const bwi_search *search, bwi_extent extent) {
@@ -122,7 +121,8 @@ static bwi_verdict judge_cloth(const bwi_search *search, const bwi_part *part, c
         return (bwi_verdict){true, .reason = "it goes round both legs, as a skirt does"};
     }
     if (is_human && part->hint->kind == BWI_HINT_SKIRTED && covers_the_hips(search, extent)) {
-        return (bwi_verdict){true, .reason = "it is named as a dress or a coat, and reaches the thighs"};
+        return (bwi_verdict){true,
+                             .reason = "it is named as a dress or a coat, and reaches the thighs"};
     }
     if (hangs_as_sheet(found, height)) {
         return (bwi_verdict){true, .reason = "it is a thin sheet that hangs clear of the body"};

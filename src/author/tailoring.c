@@ -148,7 +148,7 @@ static void write_values(bwi_cook *cook, const bwi_garment *garment, bw_value ma
     for (uint32_t i = 0; info->joints && i < info->particle_count; i++) {
         bwi_write_real(cook, values, NULL, factors[i]);
     }
-    for (uint32_t vertex = 0; vertex < garment->simulated.vertex_count; vertex++) {
+    for (uint32_t vertex = 0; vertex < garment->drawn.vertex_count; vertex++) {
         uint32_t particle = garment->particle_of_point[garment->point_of_vertex[vertex]];
         bwi_write_real(cook, values, NULL, particle == BW_NONE ? 1 : factors[particle]);
     }

@@ -9,7 +9,7 @@
 typedef struct bwi_arm {
     uint32_t joints[2]; // Upper and lower. BW_NONE on a body that is no humanoid.
     bw_vec3 points[3];  // As it is turned.
-    float sleeve; // How far along it there is cloth all round it.
+    float sleeve;       // How far along it there is cloth all round it.
 } bwi_arm;
 
 typedef struct bwi_wearing {

@@ -124,7 +124,8 @@ static bw_vec3 needed_push(const bwi_wearing *work, const bwi_triangle_tree *ski
 static bw_vec3 probe_at(const bwi_wearing *work, size_t index) {
     return index < work->vertex_count
                ? work->positions[index]
-               : triangle_point(work->positions, work->cloth.triangles + 3 * (index - work->vertex_count), middle);
+               : triangle_point(work->positions,
+                                work->cloth.triangles + 3 * (index - work->vertex_count), middle);
 }
 
 // Returns whether any point was short of room.

@@ -33,20 +33,21 @@ static bwi_influences rank_influences(cover_loom *loom, const bwi_binding *bindi
     return (bwi_influences){binding->influences.count, ranks, binding->influences.weights};
 }
 
-// A vertex's lowest rank, and then the low bits of its next two, so that sorting brings together
-// the vertices of one triangle.
+// A vertex's lowest rank, and then the low bits of its next three, so that sorting brings together
+// the vertices that follow the same particles.
 static uint64_t sort_key(const bwi_influences *ranked, uint32_t vertex) {
-    uint32_t lowest[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    uint32_t lowest[4] = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
     size_t first = (size_t)vertex * ranked->count;
     for (size_t i = first; i < first + ranked->count; i++) {
         uint32_t rank = ranked->sources[i];
-        for (int place = 0; ranked->weights[i] > 0 && place < 3; place++) {
+        for (int place = 0; ranked->weights[i] > 0 && place < 4; place++) {
             uint32_t displaced = max_u32(lowest[place], rank);
             lowest[place] = min_u32(lowest[place], rank);
             rank = displaced;
         }
     }
-    return (uint64_t)lowest[0] << 32 | lowest[1] << 16 | (lowest[2] & 0xffffU);
+    return (uint64_t)lowest[0] << 32 | lowest[1] << 21 | (lowest[2] & 0x7ffU) << 10 |
+           (lowest[3] & 0x3ffU);
 }
 
 // Eight vertices for each batch: those that particles move, then those that bones alone do.
