@@ -46,11 +46,11 @@ void bwi_particles_welcome(bwi_liquid *liquid, uint32_t first);
 // The last slot's particle takes its place.
 void bwi_particle_remove(bwi_liquid *liquid, uint32_t slot);
 
-bw_status bwi_particles_add(bwi_liquid *liquid, const bw_particle_def *def,
+bw_status bwi_particles_add(bwi_liquid *liquid, const bw_particle_def *given,
                             const bw_vec2 *positions, uint32_t count, bw_particle *handles,
                             bw_error *error);
 bw_particle_state bwi_particle_get(const bwi_liquid *liquid, uint32_t slot);
-bw_status bwi_particle_set(bwi_liquid *liquid, uint32_t slot, const bw_particle_state *state,
+bw_status bwi_particle_set(bwi_liquid *liquid, uint32_t slot, const bw_particle_state *given,
                            bw_error *error);
 
 // forces.c. Some particles: the listed ones, or with no list, a group's.
@@ -84,11 +84,11 @@ void bwi_bonds_cut(bwi_liquid *liquid, uint32_t id);
 void bwi_bonds_pull(const bwi_liquid *liquid, uint32_t first, uint32_t end);
 
 // sources.c
-bw_status bwi_emitter_create(bwi_liquid *liquid, const bw_liquid_emitter_def *def, uint64_t *id,
+bw_status bwi_emitter_create(bwi_liquid *liquid, const bw_liquid_emitter_def *given, uint64_t *id,
                              bw_error *error);
 bw_status bwi_emitter_aim(const bwi_liquid *liquid, bwi_emitter *emitter, bw_vec2 position,
                           bw_vec2 velocity, bw_error *error);
-bw_status bwi_drain_create(bwi_liquid *liquid, const bw_shape2 *shape, uint64_t *id,
+bw_status bwi_drain_create(bwi_liquid *liquid, const bw_shape2 *given, uint64_t *id,
                            bw_error *error);
 void bwi_sources_pour(bwi_liquid *liquid, float seconds);
 void bwi_sources_remove(bwi_liquid *liquid);
@@ -98,7 +98,7 @@ void bwi_touches_report(bwi_liquid *liquid);
 bw_liquid_event *bwi_event_add(bwi_liquid *liquid, bw_liquid_event_kind kind, uint32_t slot);
 
 // fixtures.c
-bw_status bwi_fixture_create(bwi_liquid *liquid, const bw_liquid_collider_def *def, uint64_t *id,
+bw_status bwi_fixture_create(bwi_liquid *liquid, const bw_liquid_collider_def *given, uint64_t *id,
                              bw_error *error);
 void bwi_fixture_destroy(bwi_liquid *liquid, bwi_fixture *fixture);
 
@@ -122,7 +122,7 @@ bool bwi_fixtures_expel(bwi_liquid *liquid, uint32_t slot);
 // movers.c
 void bwi_mover_give_pose(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose, bool jumps);
 bw_status bwi_mover_place(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose, bw_error *error);
-bw_status bwi_mover_set_body(bwi_liquid *liquid, bwi_fixture *fixture, const bw_liquid_body *body,
+bw_status bwi_mover_set_body(bwi_liquid *liquid, bwi_fixture *fixture, const bw_liquid_body *given,
                              bw_error *error);
 void bwi_movers_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time);
 void bwi_movers_end_frame(bwi_liquid *liquid, const bwi_liquid_time *time);
@@ -150,7 +150,7 @@ void bwi_liquid_publish(bwi_liquid *liquid);
 // show.c. Refreshing brings the result that is read up to date with edits, between frames.
 void bwi_liquid_show(bwi_liquid *liquid, bwi_shown *shown, bwi_hand *hand);
 void bwi_liquid_refresh(bwi_liquid *liquid);
-bw_status bwi_liquid_read_particles(const bwi_liquid *liquid, const bw_particle_layout *layout,
+bw_status bwi_liquid_read_particles(const bwi_liquid *liquid, const bw_particle_layout *given,
                                     uint32_t *count, bw_error *error);
 
 // queries.c. A radius over 0 narrows the box to a circle about `center`.
