@@ -76,6 +76,7 @@ typedef enum bw_cloth_parameter {
     BW_CLOTH_BACKSTOP,
     BW_CLOTH_LAYER_RADIUS,
     BW_CLOTH_LAYER_GAP,
+    BW_CLOTH_SKIN_STRETCH,
 } bw_cloth_parameter;
 
 typedef enum bw_wind_parameter {

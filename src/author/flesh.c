@@ -161,6 +161,17 @@ static void restore_bone(sampler *work, bwi_garment *garment, const bwi_triangle
     }
 }
 
+// The bones from a pelvis to its legs run across the body, and are no limbs to put flesh around.
+static bool is_a_fork(const sampler *work, uint32_t joint) {
+    const bw_skeleton *view = &work->skeleton->view;
+    uint32_t limbs = 0;
+    for (uint32_t child = 0; child < view->joint_count; child++) {
+        limbs += view->parents[child] == joint &&
+                 work->limb_counts[child] >= work->flesh[child].count + SMALL_LIMB;
+    }
+    return limbs > 1;
+}
+
 static bool restore_under(sampler *work, bwi_garment *garment) {
     const bw_skeleton *view = &work->skeleton->view;
     garment->cover = INFINITY;
@@ -172,7 +183,8 @@ static bool restore_under(sampler *work, bwi_garment *garment) {
     }
     for (uint32_t child = 0; child < view->joint_count; child++) {
         uint32_t joint = view->parents[child];
-        if (joint != BW_NONE && work->deforms[joint] && work->limb_counts[child] > 0) {
+        if (joint != BW_NONE && work->deforms[joint] && work->limb_counts[child] > 0 &&
+            !is_a_fork(work, joint)) {
             restore_bone(work, garment, &cloth, joint, child);
         }
     }

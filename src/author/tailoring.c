@@ -6,8 +6,8 @@
 #include "author/values.h"
 
 // An edge of length e between two vertices on a limb of radius r sinks into it by e^2 / 8r. This
-// fraction of e makes up for that until the edge is about as long as the limb is wide.
-static const float thickness_for_edge = 0.3f;
+// fraction of e lets cloth lie on its vertices until the edge is about as long as that radius.
+static const float thickness_for_edge = 0.12f;
 
 // Writes a limit that is open, unless it is 0, and then its map if that is open too.
 static void choose_limit(bwi_cook *cook, bw_value parameters, bw_value maps,
@@ -61,6 +61,14 @@ static void choose_backstop(bwi_cook *cook, const bwi_garment *garment, bw_value
     choose_limit(cook, parameters, maps, BW_CLOTH_BACKSTOP,
                  is_backed(cook, garment) ? garment->length : 0, curve,
                  sizeof curve / sizeof *curve);
+}
+
+// A garment that is skinned to several joints was made to stretch between them.
+static void choose_skin_stretch(bwi_cook *cook, const bwi_garment *garment, bw_value parameters) {
+    const char *name = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_SKIN_STRETCH)->name;
+    if (garment->pattern->bone_count > 1 && cook_is_open(cook, parameters, name)) {
+        bw_setup_set_number(cook->setup, parameters, name, 1);
+    }
 }
 
 // A layer may swing as freely as any cloth, about where the one below it is animated.
@@ -154,7 +162,7 @@ static void write_values(bwi_cook *cook, const bwi_garment *garment, bw_value ma
     }
 }
 
-// Only vertices collide, so a coarse mesh stands further off, to keep its edges out of the body.
+// A coarse mesh stands further off, so that its edges seldom touch the body.
 // A chain is as thick as its preset says.
 static float suited_thickness(const bwi_garment *garment) {
     const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
@@ -197,6 +205,7 @@ bool bwi_choose_parameters(bwi_cook *cook, bwi_garment *garment) {
     }
     if (!pattern_has_joints(garment->pattern)) {
         choose_freedom(cook, garment, parameters, maps);
+        choose_skin_stretch(cook, garment, parameters);
         choose_backstop(cook, garment, parameters, maps);
         choose_spheres(cook, garment, parameters, maps);
     }

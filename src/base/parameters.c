@@ -129,6 +129,8 @@ static const bw_parameter cloth_table[BWI_CLOTH_PARAMETERS] = {
         "How far a vertex may go from its place on the animated layer below. The maximum is off."),
     [BW_CLOTH_LAYER_GAP] = MAPPED("layer_gap", "m", 0, 0.008f, 1,
         "The gap that vertices keep from the simulated layer below."),
+    [BW_CLOTH_SKIN_STRETCH] = BOOLEAN("skin_stretch", 0,
+        "Lets a mesh be as long as its skinning stretches it, so that a tight skirt can stride."),
 };
 
 static const bw_parameter wind_table[BWI_WIND_PARAMETERS] = {

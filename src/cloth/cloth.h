@@ -61,7 +61,7 @@ typedef struct bwi_cloth_scratch {
     bwi_affine *bones;
     bwi_obstacle *obstacles;
     bwi_watch *watches;
-    bwi_point *lower; // A lower layer, part of the way through its step.
+    bwi_point *lower; // A lower layer, or the pose, part of the way through the step.
     bwi_barrier *barriers;
     bwi_point *starts; // The points at the start of the substep.
     bwi_floats *cosines;

@@ -47,6 +47,7 @@ typedef struct bwi_motion {
 
     bwi_target target;
     float tether_slack;
+    bool skin_stretch;
     float link_pull; // The largest share of its length that a link between chains takes in.
 } bwi_motion;
 
@@ -58,6 +59,7 @@ typedef struct bwi_stretch {
     float shear_compliance;
     bool slackens; // A link that is too short pushes only a little.
     float link_pull;
+    const bwi_point *posed; // Null, or where the pose has the points, for skin_stretch.
 } bwi_stretch;
 
 typedef struct bwi_bend {
@@ -198,6 +200,7 @@ typedef struct bwi_cloth_kernels {
     void (*stop_backs)(const bwi_fabric *fabric, const bwi_backstop *backstop, bwi_point *points);
     void (*ride_layer)(const bwi_fabric *fabric, const bwi_layering *layering, bwi_watch *watches,
                        bwi_point *points);
+    void (*pose_points)(const bwi_fabric *fabric, const bwi_target *target, bwi_point *posed);
     void (*blend_points)(const bwi_fabric *fabric, const bwi_point *from, const bwi_point *to,
                          float fraction, bwi_point *blended);
     // For joints that colliders hold past their limits: the cosine of each turn, less `angle`.

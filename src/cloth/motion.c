@@ -107,7 +107,8 @@ bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *arou
         .target = {scratch->from.positions, scratch->to.positions,
                    .limited = cloth_is_limited(cloth),
                    .max_distance = parameters[BW_CLOTH_MAX_DISTANCE]},
-        .tether_slack = parameters[BW_CLOTH_TETHER_SLACK]};
+        .tether_slack = parameters[BW_CLOTH_TETHER_SLACK],
+        .skin_stretch = parameters[BW_CLOTH_SKIN_STRETCH] != 0 && !cloth->fabric->limbs};
     bool has_surface = cloth->fabric->pattern->info.triangle_count > 0;
     motion.normals = has_surface && motion.drag + motion.lift > 0 ? scratch->normals : NULL;
     add_gravity(&motion, cloth, around, ride->gravity, h);

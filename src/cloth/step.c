@@ -36,7 +36,11 @@ static void stretch(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
                          parameters[BW_CLOTH_STRETCH_COMPLIANCE] * scale,
                          parameters[BW_CLOTH_SHEAR_COMPLIANCE] * scale,
                          cloth->fabric->limbs != NULL,
-                         motion->link_pull};
+                         motion->link_pull,
+                         motion->skin_stretch ? around->scratch->lower : NULL};
+    if (edges.posed) {
+        around->kernels->pose_points(cloth->fabric, &motion->target, around->scratch->lower);
+    }
     around->kernels->pretension(cloth->fabric, repeated, cloth->points, around->scratch->points);
     around->kernels->stretch(cloth->fabric, &edges, cloth->points);
     if (!last) {
@@ -230,8 +234,8 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
     const bwi_fabric *fabric = cloth->fabric;
     bwi_schedule schedule = bwi_cloth_schedule(cloth, ride->seconds, ride->detail);
     bwi_motion motion = bwi_cloth_motion(cloth, around, ride, schedule.substeps);
-    bool follows_pose =
-        motion.target.limited || motion.shape_phase > 0 || cloth_has_backstop(cloth);
+    bool follows_pose = motion.target.limited || motion.shape_phase > 0 || motion.skin_stretch ||
+                        cloth_has_backstop(cloth);
     if (!bwi_cloth_skin(cloth, around, around->joints_from, follows_pose, &around->scratch->from) ||
         !bwi_cloth_skin(cloth, around, around->joints_to, follows_pose, &around->scratch->to)) {
         bwi_cloth_restart(cloth, around);

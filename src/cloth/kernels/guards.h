@@ -168,6 +168,12 @@ static void ride_layer(const bwi_fabric *fabric, const bwi_layering *layering, b
     }
 }
 
+static void pose_points(const bwi_fabric *fabric, const bwi_target *target, bwi_point *posed) {
+    for (uint32_t block = 0; block < fabric->block_count; block++) {
+        v8_store_points(posed + block * BWI_LANES, skinned_at(target, block, target->fraction));
+    }
+}
+
 // An f8 holds two whole points.
 static void blend_points(const bwi_fabric *fabric, const bwi_point *from, const bwi_point *to,
                          float fraction, bwi_point *blended) {

@@ -110,15 +110,23 @@ static float move_freely(const bwi_fabric *fabric, const bwi_motion *motion,
     return f8_sum(speed_squares);
 }
 
-static void pull_tethers(const bwi_fabric *fabric, float tether_slack, bwi_point *restrict points) {
+static void pull_tethers(const bwi_fabric *fabric, const bwi_motion *motion,
+                         bwi_point *restrict points) {
     const bwi_tethers *tethers = fabric->tethers;
+    const float tether_slack = motion->tether_slack;
+    const bwi_target *posed = motion->skin_stretch ? &motion->target : NULL;
     for (uint32_t block = 0, count = fabric->moving_blocks; block < count; block++) {
         v8 position = v8_read(in_place_of(points, block));
         if (tethers) {
+            v8 anchor = v8_gather(points, 1, &tethers[block].anchors);
             f8 length = f8_read(&tethers[block].lengths);
+            if (posed) {
+                v8 way = v8_sub(skinned_at(posed, block, posed->fraction), anchor);
+                length = f8_max(f8_sqrt(v8_square(way)), length);
+            }
             length =
                 f8_madd(length, mapped(fabric, BW_CLOTH_TETHER_SLACK, block, tether_slack), length);
-            position = keep_within(position, v8_gather(points, 1, &tethers[block].anchors), length);
+            position = keep_within(position, anchor, length);
         }
         v8_store_points(points + block * BWI_LANES, position);
     }
@@ -131,7 +139,7 @@ static float integrate(const bwi_fabric *fabric, const bwi_motion *motion, bwi_p
                         skinned_at(&motion->target, block, motion->target.fraction));
     }
     float speed_squares = move_freely(fabric, motion, points, previous);
-    pull_tethers(fabric, motion->tether_slack, points);
+    pull_tethers(fabric, motion, points);
     return sqrtf(speed_squares / (float)max_u32(fabric->moving_blocks * BWI_LANES, 1));
 }
 

@@ -13,10 +13,9 @@ static const float slack_push = 0.1f;
 
 // The strain is taken as (l^2 - r^2) / (l^2 + r^2), for a length l that should be r. That needs no
 // root, is zero exactly at rest, and stays finite when the edge collapses.
-LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 share, bool slackens,
-                             f8 strongest) {
+LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 rest_square, f8 share,
+                             bool slackens, f8 strongest) {
     v8 edge = v8_sub(*end, *start);
-    f8 rest_square = f8_read(&link->rest_square);
     f8 sum = v8_dot_plus(edge, edge, rest_square);
     f8 excess = f8_nmadd(rest_square, f8_splat(2), sum);
     if (slackens) {
@@ -42,7 +41,14 @@ typedef struct stretch_pass {
 // stiffness s / (1 - s / 2). The share here is the inverse of that.
 LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link, v8 *start,
                              v8 *end) {
+    const bwi_quads *quads = &pass->quads[batch];
+    f8 rest_square = f8_read(&quads->links[link].rest_square);
     f8 share = pass->rigid_share;
+    if (pass->softness && pass->stretch.posed) {
+        v8 edge = v8_sub(v8_gather(pass->stretch.posed, 1, &quads->corners[link_corner(link, 1)]),
+                         v8_gather(pass->stretch.posed, 1, &quads->corners[link_corner(link, 0)]));
+        rest_square = f8_max(v8_dot(edge, edge), rest_square);
+    }
     if (pass->softness) {
         const bwi_quad_softness *softness = &pass->softness[batch];
         f8 give = f8_madd(f8_splat(pass->stretch.stretch_compliance),
@@ -53,7 +59,7 @@ LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link,
         }
         share = f8_min(f8_rough_reciprocal(give), share);
     }
-    solve_link(start, end, &pass->quads[batch].links[link], share,
+    solve_link(start, end, &quads->links[link], rest_square, share,
                pass->softness && pass->stretch.slackens, f8_splat(pass->stretch.link_pull));
 }
 
@@ -101,7 +107,8 @@ LANES_INLINE void solve_colours(const bwi_fabric *fabric, const bwi_stretch *str
 }
 
 static void solve_stretch(const bwi_fabric *fabric, const bwi_stretch *stretch, bwi_point *points) {
-    if (stretch->stretch_compliance == 0 && stretch->shear_compliance == 0 && !stretch->slackens) {
+    if (stretch->stretch_compliance == 0 && stretch->shear_compliance == 0 && !stretch->slackens &&
+        !stretch->posed) {
         solve_colours(fabric, stretch, NULL, points);
     } else {
         solve_colours(fabric, stretch, fabric->quad_softness, points);

@@ -25,11 +25,12 @@
         .to_vectors = to_vectors, .interpolate = interpolate, .weigh = weigh, .publish = publish,  \
         .turn_joints = turn_joints, .find_axes = find_axes, .find_frames = find_frames,            \
         .deform = deform, .turn_outwards = turn_outwards, .center_spheres = center_spheres,        \
-        .stop_backs = stop_backs, .ride_layer = ride_layer, .blend_points = blend_points,          \
-        .roll_joints = roll_joints, .yield_turns = yield_turns, .measure_extent = measure_extent,  \
-        .meet = meet, .find_crossings = find_crossings, .draw_off = draw_off,                      \
-        .restrain = restrain, .coast = coast, .bound_patches = bound_patches, .pair_up = pair_up,  \
-        .part = part_pairs, .apply_pushes = apply_pushes, .to_points = to_points,                  \
+        .stop_backs = stop_backs, .ride_layer = ride_layer, .pose_points = pose_points,            \
+        .blend_points = blend_points, .roll_joints = roll_joints, .yield_turns = yield_turns,      \
+        .measure_extent = measure_extent, .meet = meet, .find_crossings = find_crossings,          \
+        .draw_off = draw_off, .restrain = restrain, .coast = coast,                                \
+        .bound_patches = bound_patches, .pair_up = pair_up, .part = part_pairs,                    \
+        .apply_pushes = apply_pushes, .to_points = to_points,                                      \
     }
 
 #endif
