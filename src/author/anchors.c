@@ -294,6 +294,30 @@ static void spread_over_body(survey *work, const piece *part) {
     }
 }
 
+// A waist is often turned in toward the body, as a shelf. The cloth hangs from that shelf's rim.
+static void hold_shelf(survey *work, const piece *part) {
+    const bwi_topology *topology = work->topology;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < part->count; i++) {
+        uint32_t point = part->points[i];
+        bool is_rim = false;
+        for (uint32_t c = topology->first_corner[point]; c < topology->first_corner[point + 1];
+             c++) {
+            const uint32_t *corners = topology->triangles + topology->corners[c] / 3 * 3;
+            bw_vec3 normal = vec3_unit(triangle_cross(work->garment->points, corners));
+            for (int k = 0; k < 3 && fabsf(vec3_dot(normal, work->up)) > 0.9f; k++) {
+                is_rim |= work->roles[corners[k]] == BWI_FIXED;
+            }
+        }
+        if (is_rim && level_of(work, part, point) > 0.9f) {
+            work->queue[count++] = point;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        work->roles[work->queue[i]] = BWI_FIXED;
+    }
+}
+
 static void hold_piece(survey *work, const piece *part) {
     bool is_level = part->top - part->bottom < part->size / 20;
     bool is_sewn = count_seams(work, part, 0) >= 2;
@@ -311,6 +335,7 @@ static void hold_piece(survey *work, const piece *part) {
         }
     }
     if (!is_level) {
+        hold_shelf(work, part);
         spread_over_body(work, part);
     }
 }
