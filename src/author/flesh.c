@@ -1,6 +1,7 @@
 #include "author/flesh.h"
 
 #include "author/surface.h"
+#include "mesh/scatter.h"
 #include "mesh/triangle.h"
 
 enum {
@@ -48,15 +49,6 @@ static uint32_t heaviest_joint(const bwi_blend skins[3], const float weights[3])
     return mixed.sources[0];
 }
 
-// Evenly spread barycentric weights, from Roberts's R2 sequence folded into a triangle.
-static void spread_weights(uint32_t index, float weights[3]) {
-    float u = (float)(index * 3242174889U >> 8) / (1 << 24);
-    float v = (float)(index * 2447445414U >> 8) / (1 << 24);
-    weights[1] = u + v > 1 ? 1 - u : u;
-    weights[2] = u + v > 1 ? 1 - v : v;
-    weights[0] = 1 - weights[1] - weights[2];
-}
-
 // By area, since vertices crowd into faces and fingers and leave a thigh nearly bare.
 static void sample_surface(sampler *work, const bwi_surface *surface) {
     bool *is_listed = bwi_new(&work->cook->scratch, bool, surface->vertex_count);
@@ -78,7 +70,7 @@ static void sample_surface(sampler *work, const bwi_surface *surface) {
         }
         while ((taken + 0.5) * work->area < covered * BODY_SAMPLES) {
             float weights[3];
-            spread_weights(++taken, weights);
+            bwi_spread_weights(++taken, weights);
             add_point(work, heaviest_joint(skins, weights),
                       triangle_point(surface->positions, corners, weights));
         }

@@ -2,8 +2,8 @@
 
 #include "mesh/triangle.h"
 
-// Evenly spread barycentric weights, from Roberts's R2 sequence folded into a triangle.
-static void spread_weights(uint32_t index, float weights[3]) {
+// Roberts's R2 sequence, folded into a triangle.
+void bwi_spread_weights(uint32_t index, float weights[3]) {
     float u = (float)(index * 3242174889U >> 8) / (1 << 24);
     float v = (float)(index * 2447445414U >> 8) / (1 << 24);
     weights[1] = u + v > 1 ? 1 - u : u;
@@ -24,7 +24,7 @@ float bwi_scatter(const bw_vec3 *positions, const uint32_t *triangles, uint32_t 
         while (taken < count && (taken + 0.5) * area < covered * count) {
             bwi_spot *spot = &spots[taken++];
             spot->corners = triangles + 3 * i;
-            spread_weights(taken, spot->weights);
+            bwi_spread_weights(taken, spot->weights);
             spot->point = triangle_point(positions, spot->corners, spot->weights);
         }
     }

@@ -10,6 +10,9 @@ typedef struct bwi_spot {
     bw_vec3 point;
 } bwi_spot;
 
+// Barycentric weights that spread evenly over a triangle as the index counts on.
+void bwi_spread_weights(uint32_t index, float weights[3]);
+
 // Fills in `count` spots, and returns the mesh's area. A mesh with no area gets none.
 float bwi_scatter(const bw_vec3 *positions, const uint32_t *triangles, uint32_t triangle_count,
                   bwi_spot *spots, uint32_t count);
