@@ -5,7 +5,7 @@
 #include "author/values.h"
 
 // In radians, and as a share of the distance from the pins.
-static const float common_turn = 0.3f;
+static const float common_turn = 0.4f;
 static const float give = 0.3f;
 
 typedef struct survey {

@@ -6,8 +6,8 @@
 #include "author/values.h"
 
 // An edge of length e between two vertices on a limb of radius r sinks into it by e^2 / 8r. This
-// fraction of e lets cloth lie on its vertices until the edge is about as long as that radius.
-static const float thickness_for_edge = 0.12f;
+// fraction of e lets cloth lie on its vertices until the edge is about half of that radius.
+static const float thickness_for_edge = 0.07f;
 
 // Writes a limit that is open, unless it is 0, and then its map if that is open too.
 static void choose_limit(bwi_cook *cook, bw_value parameters, bw_value maps,
@@ -57,7 +57,7 @@ static bool is_backed(const bwi_cook *cook, const bwi_garment *garment) {
 // backstop does better. Toward the hem it opens, so that the cloth can fall against the limbs.
 static void choose_backstop(bwi_cook *cook, const bwi_garment *garment, bw_value parameters,
                             bw_value maps) {
-    static const float curve[][2] = {{0, 0}, {0.25f, 0}, {0.5f, 0.2f}, {1, 1}};
+    static const float curve[][2] = {{0, 0}, {0.2f, 0}, {0.5f, 0.5f}, {1, 1}};
     choose_limit(cook, parameters, maps, BW_CLOTH_BACKSTOP,
                  is_backed(cook, garment) ? garment->length : 0, curve,
                  sizeof curve / sizeof *curve);
