@@ -247,7 +247,7 @@ static void compare_flock(table *targets) {
 }
 
 // With no peer it runs billow alone, on one thread and on two. Returns its bytes a particle.
-static double race_dams(uint32_t side, bool with_peer, dam_result results[3]) {
+static double race_dams(uint32_t side, uint32_t frames, bool with_peer, dam_result results[3]) {
     static const char *const names[3] = {"billow", "billow, 2 threads", "liquidfun-wasm 7.0"};
     bw_error error;
     dam_bench benches[2];
@@ -263,7 +263,7 @@ static double race_dams(uint32_t side, bool with_peer, dam_result results[3]) {
         require(dam_bench_open(&benches[i], &settings, side, &error), &error);
         solvers[i] = dam_bench_solver(&benches[i]);
     }
-    require(dam_race(side, DAM_FRAMES, solvers, results, 2 + with_peer, &error), &error);
+    require(dam_race(side, frames, solvers, results, 2 + with_peer, &error), &error);
     for (int i = 0; i < 2 + with_peer; i++) {
         printf("| %9u | %-18s | %8.3f | %10.3f | %+5.1f%% | %6u |\n", side * side, names[i],
                results[i].ms, results[i].settled_ms, 100 * results[i].volume_error,
@@ -283,7 +283,7 @@ static void compare_dam(table *targets) {
     puts("\n| Particles | Solver             |       ms | Settled ms | Volume | Leaked |\n"
          "|-----------|--------------------|----------|------------|--------|--------|");
     dam_result results[3];
-    double bytes = race_dams(100, true, results);
+    double bytes = race_dams(100, DAM_FRAMES, true, results);
     bool lost = !dam_quality_holds(&results[0]);
     target *rows = targets->rows;
     rows[targets->count++] = (target){"dam: speed over LiquidFun's", results[2].ms / results[0].ms,
@@ -302,7 +302,8 @@ static void compare_dam(table *targets) {
     rows[targets->count++] = (target){"surge: the front's error, %", 100 * surge.front_rms,
                                       100 * SURGE_LIMIT, .is_ceiling = true};
 
-    race_dams(316, false, results);
+    // It flows more slowly for its size, and after 600 frames its first wave is still in the air.
+    race_dams(316, 1900, false, results);
     rows[targets->count++] =
         (target){"dam of 99,856: volume error, %", 100 * fabs(results[0].volume_error),
                  100 * DAM_VOLUME_LIMIT, .is_ceiling = true, .quality_lost = results[0].leaked > 0};
