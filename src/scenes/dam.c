@@ -20,6 +20,8 @@ static tank open_column(const troupe_settings *settings, uint32_t columns, uint3
     bw_liquid_def def = bw_liquid_def_default();
     def.spacing = DAM_SPACING;
     def.capacity = columns * rows;
+    def.group_capacity = 1;
+    def.event_capacity = 0;
     tank it = tank_open(&settings->world, &def);
     const bw_vec2 corner = {0, 0};
     bw_world_set_gravity(it.world, vec3(0, -DAM_GRAVITY, 0));
