@@ -60,7 +60,7 @@ static void fill_lane(const bwi_loom *loom, const uint32_t *swingers, const bool
     block->turns.lanes[lane] = turn * (uint32_t)sizeof(bw_quat);
     block->recoils.lanes[lane] = recoil * (uint32_t)sizeof(bwi_point);
     block->joints.lanes[lane] = info->joints[parent];
-    block->may_roll.lanes[lane] = !carries[parent] && !carries[particle];
+    block->may_roll.lanes[lane] = carries[parent] || carries[particle] ? 0.0f : 1.0f;
 }
 
 bool bwi_weave_limbs(bwi_loom *loom) {
