@@ -1,0 +1,118 @@
+// Hinges and quads, as in kernels/bend.h and kernels/stretch.h. The kernel says where the points
+// are, by defining point_at and put_point.
+const float largest_explicit_phase = 0.4;
+
+// The substeps that a pass over the hinges in this one stands for, or 0 if there is none.
+uint bend_interval(uint substep, uint passes) {
+    uint substeps = ORDER.substeps;
+    uint pass = (substep * passes + substeps - 1) / substeps;
+    if (pass >= passes || pass * substeps / passes != substep) {
+        return 0;
+    }
+    return (pass + 1) * substeps / passes - substep;
+}
+
+// The stiffness, and the largest share.
+vec2 bending_for(uint interval) {
+    float h = MATERIAL.seconds;
+    return vec2(MATERIAL.bend_stiffness * h * h * float(interval),
+                interval > 1 ? largest_explicit_phase / float(interval) : 1);
+}
+
+void solve_hinge(bwi_course course, uint index, vec2 bending) {
+    uvec4 item = fabric_fours[item_address(course, 0, index)];
+    vec4 shape = fabric_vectors[item_address(course, 1, index)];
+    vec4 shares = fabric_vectors[item_address(course, 2, index)];
+    uvec4 slots = corners_of(item);
+    vec3 a = point_at(slots.x);
+    vec3 b = point_at(slots.y);
+    vec3 c = point_at(slots.z);
+    vec3 d = point_at(slots.w);
+    vec3 p = (c - a) * shape.y;
+    vec3 q = (d - a) * shape.z;
+    vec3 fold = p + q + (b - a) * shape.x - cross(b - a, p - q) * shape.w;
+    float stiffness = bending.x * uintBitsToFloat(item.w);
+    float inverse = 1 / (stiffness * 0.5 + 1);
+    fold *= min(stiffness * inverse, min(inverse * 1.2 + 0.3, bending.y));
+    put_point(slots.x, a - fold * shares.x);
+    put_point(slots.y, b - fold * shares.y);
+    put_point(slots.z, c - fold * shares.z);
+    put_point(slots.w, d - fold * shares.w);
+}
+
+struct Stretching {
+    float repeated; // The share of the last substep's corrections that this one starts with.
+    float fading;   // Of a rigid edge's share, from the first quad to the last.
+    vec2 compliances;
+};
+
+Stretching stretching_for(uint substep, float speed) {
+    float economy = substep > 0 ? liveliness_at(speed) : 0;
+    float repeated = economy * min(largest_pretension, pretension_in_a_step / float(ORDER.substeps));
+    float h = MATERIAL.seconds;
+    return Stretching(repeated, substep + 1 == ORDER.substeps ? economy * (1 - closing_share) : 0,
+                      vec2(MATERIAL.stretch_compliance, MATERIAL.shear_compliance) / (h * h * (1 - repeated)));
+}
+
+// A link is the square of its length, and the shares of its two ends.
+void solve_link(inout vec3 start, inout vec3 end, vec3 link, float share) {
+    vec3 edge = end - start;
+    float sum = dot(edge, edge) + link.x;
+    float correction = (sum - 2 * link.x) * (share / sum);
+    start += edge * (correction * link.y);
+    end -= edge * (correction * link.z);
+}
+
+void solve_quad(bwi_course course, uint index, Stretching stretching) {
+    uvec4 item = fabric_fours[item_address(course, 0, index)];
+    vec4 ab = fabric_vectors[item_address(course, 1, index)];
+    vec4 cd = fabric_vectors[item_address(course, 2, index)];
+    vec4 bc = fabric_vectors[item_address(course, 3, index)];
+    vec4 da = fabric_vectors[item_address(course, 4, index)];
+    float diagonal_share = 1 - stretching.fading * uintBitsToFloat(item.w);
+    vec4 shares = vec4(diagonal_share);
+    if (stretching.compliances != vec2(0)) {
+        vec4 sides = fabric_vectors[item_address(course, 5, index)];
+        vec2 diagonal = fabric_vectors[item_address(course, 6, index)].xy;
+        shares = min(1 / (stretching.compliances.x * sides + 0.5), shares);
+        diagonal_share = min(1 / (dot(stretching.compliances, diagonal) + 0.5), diagonal_share);
+    }
+    uvec4 slots = corners_of(item);
+    vec3 a = point_at(slots.x);
+    vec3 b = point_at(slots.y);
+    vec3 c = point_at(slots.z);
+    vec3 d = point_at(slots.w);
+    solve_link(a, c, vec3(ab.w, cd.w, bc.w), diagonal_share);
+    solve_link(a, b, ab.xyz, shares.x);
+    solve_link(c, d, cd.xyz, shares.y);
+    solve_link(d, a, da.xyz, shares.w);
+    solve_link(b, c, bc.xyz, shares.z);
+    // In a lone triangle d is a stale copy of a, so it goes first.
+    put_point(slots.w, d);
+    put_point(slots.x, a);
+    put_point(slots.y, b);
+    put_point(slots.z, c);
+}
+
+// These two are for a workgroup that has the points in shared memory.
+void bend_together(bwi_course course, vec2 bending) {
+    for (uint colour = 0, first = 0; colour < course.colour_count; colour++) {
+        uint end = colour_start(course, colour + 1);
+        for (uint i = first + THREAD; i < end; i += THREADS) {
+            solve_hinge(course, i, bending);
+        }
+        first = end;
+        barrier();
+    }
+}
+
+void stretch_together(bwi_course course, Stretching stretching) {
+    for (uint colour = 0, first = 0; colour < course.colour_count; colour++) {
+        uint end = colour_start(course, colour + 1);
+        for (uint i = first + THREAD; i < end; i += THREADS) {
+            solve_quad(course, i, stretching);
+        }
+        first = end;
+        barrier();
+    }
+}

@@ -1,0 +1,69 @@
+// A pass over all the colours, for one patch of a large cloth, in shared memory. The patch's halo is
+// solved along with it and then thrown away, so seams get exactly what one pass over the whole cloth
+// would give them.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "cloth.glsl"
+
+layout(constant_id = 2) const uint CAPACITY = 1024;
+
+shared vec4 points[CAPACITY];
+
+#define point_at(slot) points[slot].xyz
+#define put_point(slot, point) points[slot] = vec4(point, 0)
+
+#include "cloth_obstacles.glsl"
+#include "cloth_colliding.glsl"
+#include "cloth_layers.glsl"
+#include "cloth_particles.glsl"
+#include "cloth_constraints.glsl"
+#include "cloth_phases.glsl"
+
+#define PATCH patches[(fabric_at + FABRIC.patches) / 4 + gl_WorkGroupID.x]
+
+void load(uint course, uint array, float pretension) {
+    for (uint i = THREAD; i < PATCH.count + PATCH.halo_counts[course]; i += THREADS) {
+        uint slot = i < PATCH.count ? PATCH.first + i
+                                    : fabric_words[4 * (fabric_at + PATCH.halos[course]) + i - PATCH.count];
+        vec3 position = state(array, slot).xyz;
+        put_point(i, pretension > 0 ? position + last_tension(slot) * pretension : position);
+    }
+    barrier();
+}
+
+void bend(uint interval) {
+    load(HINGES, MOVED, 0);
+    bend_together(PATCH.courses[HINGES], bending_for(interval));
+    for (uint i = THREAD; i < PATCH.count; i += THREADS) {
+        state(BENT, PATCH.first + i) = points[i];
+    }
+}
+
+void stretch(uint array) {
+    Stretching stretching = stretching_for(call.substep, substep_speed());
+    load(QUADS, array, stretching.repeated);
+    stretch_together(PATCH.courses[QUADS], stretching);
+    load_snags();
+    for (uint i = THREAD; i < PATCH.count; i += THREADS) {
+        uint slot = PATCH.first + i;
+        if (slot < moving_slots) {
+            end_particle(slot, point_at(i), state(array, slot).xyz);
+        } else {
+            state(POINTS, slot) = points[i];
+        }
+    }
+    end_substep();
+}
+
+void main() {
+    if (!find_step() || ORDER.route != BY_PATCHES || call.substep >= ORDER.substeps ||
+        gl_WorkGroupID.x >= FABRIC.patch_count) {
+        return;
+    }
+    uint interval = bend_interval(call.substep, VITALS.bend_passes);
+    if (call.phase == DO_STRETCH) {
+        stretch(interval > 0 ? BENT : MOVED);
+    } else if (interval > 0) {
+        bend(interval);
+    }
+}
