@@ -4,7 +4,7 @@
 #define BILLOW_CLOTH_H
 
 #include <billow/outfit.h>
-#include <billow/world.h>
+#include <billow/vulkan.h>
 
 // A parameter starts at the outfit's value. Where the outfit has a map for it, each vertex gets
 // this value times its factor in the map.
@@ -51,5 +51,34 @@ BW_API bw_status bw_cloth_push(bw_world *world, bw_cloth cloth, bw_vec3 velocity
 BW_API bw_status bw_cloth_grab(bw_world *world, bw_cloth cloth, uint32_t particle,
                                bw_position target);
 BW_API bw_status bw_cloth_let_go(bw_world *world, bw_cloth cloth);
+
+// Moves a cloth to the world's device or back, as it is, with any that share a render mesh or layers
+// with it. Moving back waits. Chains, and cloth that collides with cloth, stay on the CPU with
+// BW_ERROR_UNSUPPORTED. Reading a cloth on the device waits for it, unless it reads back.
+BW_API bw_status bw_cloth_set_backend(bw_world *world, bw_cloth cloth, bw_backend backend);
+BW_API bw_backend bw_cloth_backend(bw_world *world, bw_cloth cloth);
+
+// The rest are for a cloth on the device, and are forgotten when it leaves.
+//
+// From the next step on, each frame that shows the cloth writes this mesh into the host's buffers.
+// Null stops that. The buffers must outlive the frames that write them.
+BW_API bw_status bw_cloth_set_vertex_buffer(bw_world *world, bw_cloth cloth, uint32_t mesh,
+                                            const bw_vulkan_layout *layout);
+
+// Each frame then sends its result to the host, and reads give the latest to arrive, with no wait.
+BW_API bw_status bw_cloth_set_read_back(bw_world *world, bw_cloth cloth, bool reads_back);
+
+// How a device goes through the colours of constraints. All give the same result, to rounding.
+typedef enum bw_schedule {
+    BW_SCHEDULE_AUTOMATIC,
+    BW_SCHEDULE_WHOLE,   // A workgroup takes the whole step, in shared memory.
+    BW_SCHEDULE_COLOURS, // A dispatch for each colour.
+    BW_SCHEDULE_PATCHES, // Overlapping patches, each in a workgroup's shared memory.
+} bw_schedule;
+
+// Setting waits. The schedule in use is automatic only for a cloth on the CPU.
+BW_API bw_status bw_cloth_set_schedule(bw_world *world, bw_cloth cloth, bw_schedule schedule);
+BW_API bw_schedule bw_cloth_schedule(bw_world *world, bw_cloth cloth);
+BW_API const char *bw_schedule_name(bw_schedule schedule); // Null past the last.
 
 #endif

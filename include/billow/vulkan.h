@@ -63,8 +63,24 @@ typedef struct bw_vulkan_output {
     uint32_t stride;
 } bw_vulkan_output;
 
+// As bw_vertex_layout, on the device.
+typedef struct bw_vulkan_layout {
+    uint32_t size;
+    uint32_t capacity;          // Vertices that the buffers have room for.
+    bw_vulkan_output positions; // 3 floats
+    bw_vulkan_output normals;   // 3 floats
+    bw_vulkan_output tangents;  // 4 floats
+} bw_vulkan_layout;
+
+BW_API void bw_vulkan_layout_init(bw_vulkan_layout *layout, uint32_t size);
 BW_API void bw_vulkan_def_init(bw_vulkan_def *def, uint32_t size);
 BW_API void bw_vulkan_info_init(bw_vulkan_info *info, uint32_t size);
+
+static inline bw_vulkan_layout bw_vulkan_layout_default(void) {
+    bw_vulkan_layout layout;
+    bw_vulkan_layout_init(&layout, sizeof layout);
+    return layout;
+}
 
 static inline bw_vulkan_def bw_vulkan_def_default(void) {
     bw_vulkan_def def;

@@ -37,13 +37,18 @@ static bwi_affine particle_change(const bwi_cloth *cloth, const bwi_surroundings
     return change;
 }
 
+void bwi_cloth_carry_bones(const bwi_cloth *cloth, const bwi_surroundings *around,
+                           bwi_affine *changes) {
+    const bwi_pattern *pattern = cloth->fabric->pattern;
+    for (uint32_t bone = 0; bone < pattern->bone_count; bone++) {
+        changes[bone] = joint_change(cloth, around, pattern->bones[bone].joint);
+    }
+}
+
 void bwi_cloth_carry(bwi_cloth *cloth, const bwi_surroundings *around) {
     const bwi_fabric *fabric = cloth->fabric;
     cloth->state.has_turns = false;
-    for (uint32_t bone = 0; bone < fabric->pattern->bone_count; bone++) {
-        around->scratch->bones[bone] =
-            joint_change(cloth, around, fabric->pattern->bones[bone].joint);
-    }
+    bwi_cloth_carry_bones(cloth, around, around->scratch->bones);
     for (uint32_t slot = 0; slot < fabric->block_count * BWI_LANES; slot++) {
         bwi_affine change = particle_change(cloth, around, fabric->particle_in[slot]);
         bw_vec3 position = affine_point(&change, cloth->points[slot].at);

@@ -58,7 +58,6 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
 bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *around,
                               float fraction) {
     const float *parameters = cloth->state.parameters;
-    const bool *touches = cloth->fabric->pattern->touches;
     bwi_obstacle *obstacles = around->scratch->obstacles;
     bwi_contact contact = {.obstacles = obstacles, .thickness = parameters[BW_CLOTH_THICKNESS]};
     if (cloth->fabric->guards->fence_count > 0) {
@@ -66,9 +65,7 @@ bwi_contact bwi_cloth_contact(const bwi_cloth *cloth, const bwi_surroundings *ar
                                       cloth->joints, cloth->unit};
     }
     for (uint32_t i = 0; i < around->sweep_count; i++) {
-        uint32_t collider = around->sweeps[i].collider;
-        if (around->sweeps[i].groups & (uint32_t)parameters[BW_CLOTH_COLLIDER_MASK] &&
-            (!touches || collider == BW_NONE || touches[collider])) {
+        if (cloth_touches(cloth, &around->sweeps[i])) {
             bwi_sweep_obstacle(&around->sweeps[i], fraction, &obstacles[contact.obstacle_count++]);
         }
     }

@@ -31,6 +31,7 @@ typedef struct bwi_cloth {
     const bwi_fabric *fabric;
     const uint32_t *joints; // The character's joint for each of the outfit's.
     float unit;
+    struct bwi_resident *resident; // Null, or the particles are on a device, and these are a copy.
     bwi_cloth_state state;
     bwi_point *points;
     bwi_vectors *previous; // The moving particles one substep ago,
@@ -77,6 +78,7 @@ typedef struct bwi_surroundings {
     const bwi_affine *joints_to;   // and at its end.
     const bwi_sweep *sweeps;
     uint32_t sweep_count;
+    uint32_t thread;
     const bwi_partner *partners; // The cloths that this one collides with, in a step.
     uint32_t partner_count;
 } bwi_surroundings;
@@ -117,6 +119,9 @@ bool bwi_cloth_init(bwi_cloth *cloth, const bwi_fabric *fabric, const uint32_t *
 // Takes each bone from rest to the cloth's space.
 void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_affine *bones);
 
+// False if one that holds the cloth is squashed flat.
+bool bwi_bones_hold(const bwi_fabric *fabric, const bwi_affine *bones);
+
 // Finds where a pose has the fixed particles and the limbs, and the moving particles if asked. It
 // overwrites the scratch points. Returns false if a joint that holds the cloth is squashed flat, as
 // animators do to hide things.
@@ -140,6 +145,10 @@ void bwi_cloth_restart(bwi_cloth *cloth, const bwi_surroundings *around);
 
 // Moves the cloth from joints_from to joints_to at once, with its shape and its motion kept.
 void bwi_cloth_carry(bwi_cloth *cloth, const bwi_surroundings *around);
+
+// How that moves each bone.
+void bwi_cloth_carry_bones(const bwi_cloth *cloth, const bwi_surroundings *around,
+                           bwi_affine *changes);
 
 // Adds a velocity, which fades to nothing at `radius` from `center`. The radius may be infinite.
 void bwi_cloth_push(bwi_cloth *cloth, bw_vec3 velocity, bw_vec3 center, float radius);
@@ -189,6 +198,8 @@ typedef struct bwi_showing {
 // Writes a result. A cloth that has diverged restarts.
 void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_showing *showing);
 
+void bwi_drape_copy(const bwi_fabric *fabric, const bwi_drape *to, const bwi_drape *from);
+
 void bwi_cloth_deform(const bwi_cloth *cloth, const bwi_cloth_kernels *kernels, uint32_t result,
                       uint32_t mesh, const bw_vertex_layout *layout);
 
@@ -217,6 +228,18 @@ bwi_motion bwi_cloth_motion(const bwi_cloth *cloth, const bwi_surroundings *arou
 
 // From 0 for calm cloth to 1 for lively cloth, which gets the economies that schedule.c describes.
 float bwi_cloth_liveliness(const bwi_cloth *cloth);
+
+static inline bool cloth_touches(const bwi_cloth *cloth, const bwi_sweep *sweep) {
+    const bool *touches = cloth->fabric->pattern->touches;
+    return sweep->groups & (uint32_t)cloth->state.parameters[BW_CLOTH_COLLIDER_MASK] &&
+           (!touches || sweep->collider == BW_NONE || touches[sweep->collider]);
+}
+
+// Faster cloth is not falling asleep. Resting on a collider, it trembles in place up to a hundred
+// times as fast as it drifts.
+static inline float cloth_calm_speed(const bwi_cloth *cloth) {
+    return 100 * cloth->state.parameters[BW_CLOTH_SLEEP_SPEED];
+}
 
 // Whether a parameter is other than 1 at any vertex.
 static inline bool cloth_departs_from_one(const bwi_cloth *cloth, bw_cloth_parameter parameter) {

@@ -10,19 +10,23 @@ void bwi_cloth_pose_bones(const bwi_cloth *cloth, const bwi_affine *joints, bwi_
     }
 }
 
-static bool skin_mesh(const bwi_cloth *cloth, const bwi_surroundings *around,
-                      const bwi_affine *joints, uint32_t first, bwi_vectors *skinned) {
+bool bwi_bones_hold(const bwi_fabric *fabric, const bwi_affine *bones) {
     const float flat_volume = 1e-4f;
-    const bwi_fabric *fabric = cloth->fabric;
-    bwi_affine *bones = around->scratch->bones;
-    bwi_cloth_pose_bones(cloth, joints, bones);
-    around->kernels->skin(fabric, bones, first, fabric->block_count, skinned);
     for (uint32_t bone = 0; bone < fabric->pattern->bone_count; bone++) {
         if (fabric->holds_pins[bone] && fabsf(affine_determinant(&bones[bone])) < flat_volume) {
             return false;
         }
     }
     return true;
+}
+
+static bool skin_mesh(const bwi_cloth *cloth, const bwi_surroundings *around,
+                      const bwi_affine *joints, uint32_t first, bwi_vectors *skinned) {
+    const bwi_fabric *fabric = cloth->fabric;
+    bwi_affine *bones = around->scratch->bones;
+    bwi_cloth_pose_bones(cloth, joints, bones);
+    around->kernels->skin(fabric, bones, first, fabric->block_count, skinned);
+    return bwi_bones_hold(fabric, bones);
 }
 
 bool bwi_cloth_skin(const bwi_cloth *cloth, const bwi_surroundings *around,

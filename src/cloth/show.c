@@ -56,7 +56,7 @@ static bool publish(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     return true;
 }
 
-static void copy_drape(const bwi_fabric *fabric, const bwi_drape *to, const bwi_drape *from) {
+void bwi_drape_copy(const bwi_fabric *fabric, const bwi_drape *to, const bwi_drape *from) {
     memcpy(to->positions, from->positions, sizeof(bw_vec3) * fabric->block_count * BWI_LANES);
     memcpy(to->bones, from->bones, sizeof(bwi_affine) * fabric->pattern->bone_count);
 }
@@ -95,6 +95,6 @@ void bwi_cloth_show(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_
     bwi_cloth_restart(cloth, &now);
     // If the pose itself is out of range, the last good result stands.
     if (!publish(cloth, around, cloth->points, &result->drape)) {
-        copy_drape(cloth->fabric, &result->drape, &cloth->results[!showing->result].drape);
+        bwi_drape_copy(cloth->fabric, &result->drape, &cloth->results[!showing->result].drape);
     }
 }

@@ -29,7 +29,7 @@ typedef struct cutter {
     uint32_t *slots;
     constraint *chosen;
     bool *is_chosen;
-    bwi_patch *patches;
+    bwi_device_patch *patches;
 } cutter;
 
 static const bwi_colours *colours_of(const bwi_fabric *fabric, uint32_t kind) {
@@ -217,7 +217,7 @@ static reach find_reach(cutter *self, const constraints *list, uint32_t first, u
     return found;
 }
 
-static bool pack_patch(cutter *self, bwi_patch *patch) {
+static bool pack_patch(cutter *self, bwi_device_patch *patch) {
     bwi_parcel *parcel = self->parcel;
     size_t units = parcel->units;
     for (uint32_t kind = 0; kind < 2; kind++) {
@@ -242,7 +242,7 @@ static bool pack_patch(cutter *self, bwi_patch *patch) {
 // Slots were ordered by halving the cloth again and again, so the same halves are compact.
 static void cut(cutter *self, uint32_t first, uint32_t count) {
     bwi_parcel *parcel = self->parcel;
-    bwi_patch patch = {.first = first, .count = count};
+    bwi_device_patch patch = {.first = first, .count = count};
     if (count == 0 || parcel->too_dense) {
         return;
     }
@@ -267,7 +267,7 @@ static void pack_patches(cutter *self) {
     self->slots = bwi_new(&self->scratch, uint32_t, slot_count_of(fabric));
     self->chosen = bwi_new(&self->scratch, constraint, lanes);
     self->is_chosen = bwi_new(&self->scratch, bool, lanes);
-    self->patches = bwi_new(&self->scratch, bwi_patch, fabric->block_count);
+    self->patches = bwi_new(&self->scratch, bwi_device_patch, fabric->block_count);
     if (self->scratch.failed) {
         return;
     }
@@ -275,12 +275,12 @@ static void pack_patches(cutter *self) {
     uint32_t moving_slots = fabric->moving_blocks * BWI_LANES;
     cut(self, 0, moving_slots);
     cut(self, moving_slots, slot_count_of(fabric) - moving_slots);
-    uint32_t patches = bwi_parcel_add(parcel, parcel->patch_count * sizeof(bwi_patch));
+    uint32_t patches = bwi_parcel_add(parcel, parcel->patch_count * sizeof(bwi_device_patch));
     if (!parcel->arena.failed) {
         bwi_device_fabric *packed = parcel_at(parcel, 0);
         packed->patch_count = parcel->patch_count;
         packed->patches = patches;
-        memcpy(parcel_at(parcel, patches), self->patches, parcel->patch_count * sizeof(bwi_patch));
+        memcpy(parcel_at(parcel, patches), self->patches, parcel->patch_count * sizeof(bwi_device_patch));
     }
 }
 

@@ -211,7 +211,7 @@ bw_status bwi_resident_read_back(bwi_cloth *cloth, bool reads_back, bw_error *er
     }
     uint32_t units = reads_back ? array_at(cloth->fabric, SHOWN + 1) : SNAGS_AT;
     uint64_t buffer = store->mail.buffer.handle;
-    bwi_run run;
+    bwi_lot run;
     bw_status status = bwi_heap_take(&store->mail, gpu, (size_t)units * gpu->slot_count, &run, error);
     if (status != BW_OK) {
         return status;

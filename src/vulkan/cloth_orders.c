@@ -1,5 +1,6 @@
 // Writes down what the device is to do with a resident. Any thread may do so for a character of its
 // own, at its own desk.
+#include "cloth/surface.h"
 #include "vulkan/cloth_store.h"
 
 _Static_assert(sizeof(bwi_order) == 64 && sizeof(bwi_forces) == 64 && sizeof(bwi_material) == 64 &&
@@ -56,7 +57,7 @@ static uint32_t take_room(bwi_store *store, bwi_desk *desk, uint32_t units) {
             return 0;
         }
         uint32_t skipped = at == 0 ? RECORD_UNITS : 0;
-        desk->orders = (bwi_run){(uint32_t)at + skipped, sheet - skipped};
+        desk->orders = (bwi_lot){(uint32_t)at + skipped, sheet - skipped};
     }
     desk->orders.size -= units;
     desk->orders.at += units;
@@ -66,7 +67,7 @@ static uint32_t take_room(bwi_store *store, bwi_desk *desk, uint32_t units) {
 static uint32_t take_scratch(bwi_store *store, bwi_desk *desk, uint32_t units) {
     if (desk->scratch.size < units) {
         uint32_t sheet = max_u32(units, SCRATCH_SHEET);
-        desk->scratch = (bwi_run){(uint32_t)atomic_fetch_add(&store->scratch_taken, sheet), sheet};
+        desk->scratch = (bwi_lot){(uint32_t)atomic_fetch_add(&store->scratch_taken, sheet), sheet};
     }
     desk->scratch.size -= units;
     desk->scratch.at += units;
@@ -115,7 +116,7 @@ static void count_sweeps(draft *it) {
             it->rich |= shape_has_volume(sweep->to.kind);
         }
     }
-    it->order.flags |= it->order.sweep_count > 0 && cloth_has_surface_collision(cloth) ? MEETS : 0;
+    it->order.flags |= it->around->sweep_count > 0 && cloth_has_surface_collision(cloth) ? MEETS : 0;
 }
 
 // Takes room for so many units of records, then the poses, then the sweeps that were counted.
@@ -124,7 +125,7 @@ static bool open_draft(draft *it, uint32_t record_units, uint32_t poses) {
     bwi_order *order = &it->order;
     uint32_t pose_units = poses * it->resident->pose_count * AFFINE_UNITS;
     uint32_t units = record_units + pose_units + order->sweep_count * order->sweep_size;
-    it->rich |= bwi_resident_is_rich(it->resident, order->sweep_count > 0);
+    it->rich |= bwi_resident_is_rich(it->resident, order->flags & MEETS);
     it->at = take_room(store, desk_of(it), (uint32_t)round_up(units, RECORD_UNITS));
     if (it->at == 0) {
         return false;

@@ -1,7 +1,7 @@
 // Fabrics, volumes and render meshes, laid out as the shaders read them.
 #include "vulkan/cloth_store.h"
 
-_Static_assert(sizeof(bwi_device_fabric) == 128 && sizeof(bwi_patch) == 64 &&
+_Static_assert(sizeof(bwi_device_fabric) == 128 && sizeof(bwi_device_patch) == 64 &&
                    sizeof(bwi_device_volume) == 64,
                "the shaders index these records by their sizes");
 
@@ -61,10 +61,14 @@ static uint32_t add_pairs(bwi_parcel *parcel, size_t count) {
     return bwi_parcel_add(parcel, count * 2 * sizeof(uint32_t));
 }
 
-static uint32_t pack_blocks(bwi_parcel *parcel, const bwi_vectors *blocks, uint32_t count, float w) {
+static uint32_t moving_slots(const bwi_device_fabric *packed) {
+    return blocks_for(packed->moving_count) * BWI_LANES;
+}
+
+static uint32_t pack_blocks(bwi_parcel *parcel, const bwi_vectors *blocks, uint32_t count) {
     uint32_t array = add_vectors(parcel, count);
     for (uint32_t slot = 0; slot < count; slot++) {
-        put_vector(parcel, array, slot, vectors_get(blocks, slot), w);
+        put_vector(parcel, array, slot, vectors_get(blocks, slot), 0);
     }
     return array;
 }
@@ -83,9 +87,10 @@ static void pack_skin(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_device_f
     }
 }
 
+// It comes straight after the rest positions.
 static void pack_rings(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_device_fabric *packed) {
     bwi_span last = fabric->rings[fabric->block_count - 1];
-    packed->rest_axes = add_vectors(parcel, 3 * (size_t)packed->slot_count);
+    uint32_t rest_axes = add_vectors(parcel, 3 * (size_t)packed->slot_count);
     packed->rings = add_pairs(parcel, packed->slot_count);
     packed->spokes = add_vectors(parcel, (size_t)(last.first + last.count) * BWI_LANES);
     for (uint32_t slot = 0, next = 0; slot < packed->slot_count; slot++) {
@@ -101,15 +106,15 @@ static void pack_rings(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_device_
         }
         put_pair(parcel, packed->rings, slot, first, next - first);
         for (uint32_t axis = 0; axis < 3; axis++) {
-            put_vector(parcel, packed->rest_axes, 3 * slot + axis,
+            put_vector(parcel, rest_axes, 3 * slot + axis,
                        vectors_get(&fabric->rest_axes[slot / BWI_LANES][axis], lane), 0);
         }
     }
 }
 
 static void pack_tethers(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_device_fabric *packed) {
-    packed->tethers = add_pairs(parcel, packed->moving_slots);
-    for (uint32_t slot = 0; slot < packed->moving_slots; slot++) {
+    packed->tethers = add_pairs(parcel, moving_slots(packed));
+    for (uint32_t slot = 0; slot < moving_slots(packed); slot++) {
         const bwi_tethers *block = &fabric->tethers[slot / BWI_LANES];
         put_pair(parcel, packed->tethers, slot, slot_at(&block->anchors, slot % BWI_LANES),
                  float_bits(block->lengths.lanes[slot % BWI_LANES]));
@@ -118,7 +123,7 @@ static void pack_tethers(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_devic
 
 // Blocks are whole units, so the maps follow one another with no gap.
 static void pack_maps(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_device_fabric *packed) {
-    size_t bytes = packed->moving_slots * sizeof(float);
+    size_t bytes = moving_slots(packed) * sizeof(float);
     uint32_t count = 0;
     for (uint32_t map = 0; map < MAP_COUNT; map++) {
         count += fabric->pattern->maps[mapped_parameters[map]] != NULL;
@@ -155,9 +160,9 @@ uint32_t bwi_list_plane_joints(const bwi_fabric *fabric, uint32_t *joints) {
 static void pack_fences(bwi_parcel *parcel, const bwi_resident *resident,
                         bwi_device_fabric *packed) {
     const bwi_guards *guards = resident->cloth->fabric->guards;
-    packed->fence_spans = add_pairs(parcel, packed->moving_slots);
+    packed->fence_spans = add_pairs(parcel, moving_slots(packed));
     packed->fences = add_vectors(parcel, 2 * (size_t)guards->fence_count * BWI_LANES);
-    for (uint32_t slot = 0, next = 0; slot < packed->moving_slots; slot++) {
+    for (uint32_t slot = 0, next = 0; slot < moving_slots(packed); slot++) {
         uint32_t lane = slot % BWI_LANES;
         bwi_span span = guards->fence_spans[slot / BWI_LANES];
         uint32_t first = next;
@@ -176,7 +181,7 @@ static void pack_fences(bwi_parcel *parcel, const bwi_resident *resident,
 }
 
 static void pack_seats(bwi_parcel *parcel, const bwi_guards *guards, bwi_device_fabric *packed) {
-    packed->seats = add_vectors(parcel, 2 * (size_t)packed->moving_slots);
+    packed->seats = add_vectors(parcel, 2 * (size_t)moving_slots(packed));
     for (uint32_t underlay = 0; underlay < guards->underlay_count; underlay++) {
         for (uint32_t i = 0; i < guards->underlays[underlay].count * BWI_LANES; i++) {
             const bwi_seats *it = &guards->underlays[underlay].seats[i / BWI_LANES];
@@ -208,7 +213,7 @@ static void pack_tiles(bwi_parcel *parcel, const bwi_fabric *fabric, bwi_device_
 static void pack_guards(bwi_parcel *parcel, const bwi_cloth *cloth, bwi_device_fabric *packed) {
     const bwi_guards *guards = cloth->fabric->guards;
     if (guards->outwards) {
-        packed->outwards = pack_blocks(parcel, guards->outwards, packed->moving_slots, 0);
+        packed->outwards = pack_blocks(parcel, guards->outwards, moving_slots(packed));
     }
     if (guards->fence_count > 0) {
         pack_fences(parcel, cloth->resident, packed);
@@ -232,18 +237,18 @@ bool bwi_fabric_has_maps(const bwi_fabric *fabric) {
 void bwi_pack_fabric(bwi_parcel *parcel, const bwi_cloth *cloth, uint32_t patch_capacity) {
     const bwi_fabric *fabric = cloth->fabric;
     bwi_device_fabric packed = {.slot_count = slot_count_of(fabric),
-                                .moving_slots = fabric->moving_blocks * BWI_LANES,
                                 .moving_count = fabric->moving_count,
                                 .arrays = arrays_at(fabric),
                                 .bone_count = fabric->pattern->bone_count,
                                 .pose_count = cloth->resident->pose_count,
                                 .typical_edge = fabric->typical_edge,
-                                .longest_tether = fabric->longest_tether};
+                                .longest_tether = fabric->longest_tether,
+.widest_quad = fabric->widest_quad,
+.highest_thickness = fabric->maps[BW_CLOTH_THICKNESS].highest};
     bwi_parcel_add(parcel, sizeof packed);
-    packed.rest = pack_blocks(parcel, fabric->rest_positions, packed.slot_count,
-                              fabric->maps[BW_CLOTH_THICKNESS].highest);
-    pack_skin(parcel, fabric, &packed);
+    packed.rest = pack_blocks(parcel, fabric->rest_positions, packed.slot_count);
     pack_rings(parcel, fabric, &packed);
+    pack_skin(parcel, fabric, &packed);
     pack_maps(parcel, fabric, &packed);
     pack_guards(parcel, cloth, &packed);
     if (fabric->tethers) {

@@ -29,7 +29,7 @@ const bwi_stock *bwi_store_hold(bwi_store *store, const void *source) {
     return stock;
 }
 
-static bw_status send(bwi_store *store, const bwi_parcel *parcel, bwi_run *run, bw_error *error) {
+static bw_status send(bwi_store *store, const bwi_parcel *parcel, bwi_lot *run, bw_error *error) {
     bwi_stock *stocks =
         bwi_arena_reserve(&store->arena, store->stocks, store->stock_count + 1, sizeof *stocks);
     store->stocks = stocks ? stocks : store->stocks;

@@ -49,6 +49,12 @@ const char *bwi_cloth_needs_cpu(const bwi_cloth *cloth) {
     if (cloth->fabric->limbs) {
         return "it moves joints";
     }
+    if (cloth->state.parameters[BW_CLOTH_SELF_COLLISION] > 0) {
+        return "it has self_collision";
+    }
+    if (cloth_takes_partners(cloth)) {
+        return "it has cloth_collision";
+    }
     if (cloth->fabric->guards->underlay_count > MOST_UNDERLAYS) {
         return "it lies on over 32 other cloths";
     }
@@ -169,7 +175,7 @@ static bw_status take_route(bwi_resident *resident, bw_schedule schedule, bw_err
     const bwi_stock stock = *held;
     bool layered = fabric->guards->tiles || fabric->guards->underlay_count > 0;
     uint32_t arrays = route_is_large(route) ? ALL_ARRAYS : layered ? LAYER_ARRAYS : PLAIN_ARRAYS;
-    bwi_run state;
+    bwi_lot state;
     bw_status status = make_row(store, &store->rosters[route_is_large(route)])
                            ? compile_route(resident, route, error)
                            : bwi_fail_memory(error);

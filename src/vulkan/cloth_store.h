@@ -13,7 +13,7 @@
 // Something that never changes, and is on the device once for all that use it.
 typedef struct bwi_stock {
     const void *source;
-    bwi_run run;
+    bwi_lot run;
     uint32_t users;
     uint32_t patch_count; // For a fabric that is cut into patches.
 } bwi_stock;
@@ -33,8 +33,8 @@ enum { BWI_LISTED_PASSES = 32 };
 
 // What one thread has ordered for the coming recording.
 typedef struct bwi_desk {
-    _Alignas(64) bwi_run orders; // The room that it has left,
-    bwi_run scratch;
+    _Alignas(64) bwi_lot orders; // The room that it has left,
+    bwi_lot scratch;
     uint32_t pass_count;
     uint32_t large_substeps; // and the most that a large cloth takes.
     uint32_t work[BWI_LISTED_PASSES];
@@ -58,7 +58,7 @@ typedef struct bwi_resident {
     uint64_t serial; // Of the recording that the next two are for.
     uint32_t last_order, next_pass;
     uint32_t fabric;
-    bwi_run state, mail;
+    bwi_lot state, mail;
     uint32_t mail_units; // For each slot.
     uint32_t route, row;
     uint32_t pose_count;

@@ -14,6 +14,11 @@ void bw_vulkan_info_init(bw_vulkan_info *info, uint32_t size) {
     bwi_sized_init(info, size, &defaults, sizeof defaults);
 }
 
+void bw_vulkan_layout_init(bw_vulkan_layout *layout, uint32_t size) {
+    const bw_vulkan_layout defaults = {0};
+    bwi_sized_init(layout, size, &defaults, sizeof defaults);
+}
+
 const char *bw_backend_name(bw_backend backend) {
     static const char *const names[] = {"cpu", "vulkan"};
     return (size_t)backend < sizeof names / sizeof *names ? names[backend] : NULL;

@@ -6,21 +6,21 @@
 
 enum { GRAIN = 8 };
 
-static void remove_gap(bwi_heap *heap, bwi_run *gap) {
+static void remove_gap(bwi_heap *heap, bwi_lot *gap) {
     memmove(gap, gap + 1, (size_t)(heap->gaps + --heap->gap_count - gap) * sizeof *gap);
 }
 
-bw_status bwi_heap_take(bwi_heap *heap, bwi_gpu *gpu, size_t size, bwi_run *run, bw_error *error) {
+bw_status bwi_heap_take(bwi_heap *heap, bwi_gpu *gpu, size_t size, bwi_lot *run, bw_error *error) {
     size = round_up(size, GRAIN);
-    bwi_run *gaps = bwi_arena_reserve(&gpu->arena, heap->gaps, heap->taken_count + 2, sizeof *gaps);
+    bwi_lot *gaps = bwi_arena_reserve(&gpu->arena, heap->gaps, heap->taken_count + 2, sizeof *gaps);
     if (!gaps) {
         return bwi_fail_memory(error);
     }
     heap->gaps = gaps;
-    for (bwi_run *gap = gaps; gap < gaps + heap->gap_count; gap++) {
+    for (bwi_lot *gap = gaps; gap < gaps + heap->gap_count; gap++) {
         if (gap->size >= size) {
-            *run = (bwi_run){gap->at, (uint32_t)size};
-            *gap = (bwi_run){gap->at + run->size, gap->size - run->size};
+            *run = (bwi_lot){gap->at, (uint32_t)size};
+            *gap = (bwi_lot){gap->at + run->size, gap->size - run->size};
             if (gap->size == 0) {
                 remove_gap(heap, gap);
             }
@@ -32,19 +32,19 @@ bw_status bwi_heap_take(bwi_heap *heap, bwi_gpu *gpu, size_t size, bwi_run *run,
     bw_status status =
         bwi_gpu_reserve(gpu, &heap->buffer, heap->residence, bytes_in(heap->end + size), kept, error);
     if (status == BW_OK) {
-        *run = (bwi_run){heap->end, (uint32_t)size};
+        *run = (bwi_lot){heap->end, (uint32_t)size};
         heap->end += run->size;
         heap->taken_count++;
     }
     return status;
 }
 
-void bwi_heap_give(bwi_heap *heap, bwi_run *run) {
+void bwi_heap_give(bwi_heap *heap, bwi_lot *run) {
     if (run->size == 0) {
         return;
     }
-    bwi_run freed = *run;
-    bwi_run *after = heap->gaps + heap->gap_count;
+    bwi_lot freed = *run;
+    bwi_lot *after = heap->gaps + heap->gap_count;
     while (after > heap->gaps && after[-1].at > freed.at) {
         after--;
     }
@@ -53,7 +53,7 @@ void bwi_heap_give(bwi_heap *heap, bwi_run *run) {
         remove_gap(heap, after);
     }
     if (after > heap->gaps && after[-1].at + after[-1].size == freed.at) {
-        freed = (bwi_run){after[-1].at, after[-1].size + freed.size};
+        freed = (bwi_lot){after[-1].at, after[-1].size + freed.size};
         remove_gap(heap, --after);
     }
     if (freed.at + freed.size == heap->end) {
@@ -63,7 +63,7 @@ void bwi_heap_give(bwi_heap *heap, bwi_run *run) {
         *after = freed;
     }
     heap->taken_count--;
-    *run = (bwi_run){0};
+    *run = (bwi_lot){0};
 }
 
 void bwi_heap_free(bwi_heap *heap, bwi_gpu *gpu) {

@@ -38,11 +38,12 @@ bw_status bwi_world_require_device(bw_world *world) {
     return bwi_world_check_device(world);
 }
 
-void bwi_world_begin_on_device(bw_world *world) {
+void bwi_world_begin_on_device(bw_world *world, float seconds) {
     if (world->gpu && world->has_unrecorded_step) {
         bwi_gpu_wait(world->gpu);
     }
     bwi_world_check_device(world);
+    bwi_world_prepare_cloths(world, seconds);
     if (world->gpu) {
         world->gpu->stepping = true;
     }

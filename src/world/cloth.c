@@ -25,7 +25,14 @@ bw_status bw_cloth_set(bw_world *world, bw_cloth handle, bw_cloth_parameter para
     }
     float *values = piece->cloth->state.parameters;
     bool changes = (uint32_t)parameter < BWI_CLOTH_PARAMETERS && values[parameter] != value;
+    float before = changes ? values[parameter] : value;
     status = bwi_set_parameter(world, BW_PARAMETERS_CLOTH, values, parameter, value);
+    const char *reason = changes && piece->cloth->resident ? bwi_cloth_needs_cpu(piece->cloth) : NULL;
+    if (reason) {
+        values[parameter] = before;
+        return bwi_world_fail(world, BW_ERROR_UNSUPPORTED, "cloth \"%s\" cannot be on the device if %s",
+                              piece->cloth->fabric->pattern->info.name, reason);
+    }
     if (status == BW_OK && changes) {
         piece->calm.seconds = 0;
         piece->character->state.must_show = true;
@@ -63,6 +70,9 @@ const bw_cloth_mesh_info *bw_cloth_describe_mesh(bw_world *world, bw_cloth handl
 bw_status bw_cloth_status(bw_world *world, bw_cloth handle) {
     bw_status status;
     const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, &status);
+    if (piece && piece->cloth->resident && !world->busy) {
+        bwi_resident_tell_status(piece->cloth, piece->character->shown);
+    }
     return piece ? result_of(piece)->status : status;
 }
 
@@ -97,6 +107,10 @@ bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth handle, uint32_t mesh
         return bwi_world_fail(world, BW_ERROR_MISSING, "mesh \"%s\" was cooked with no tangents",
                               binding->info.name);
     }
+    status = bwi_piece_fetch(world, piece);
+    if (status != BW_OK) {
+        return status;
+    }
     uint32_t mode = bwi_float_mode_enter(!world->deterministic);
     bwi_cloth_deform(cloth, world->kernels, piece->character->shown, mesh, &layout);
     bwi_float_mode_leave(mode);
@@ -112,6 +126,10 @@ bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth handle, bw_vec3 *lower,
     const bwi_cloth *cloth = piece->cloth;
     if (!lower || !upper) {
         return bwi_world_fail(world, BW_ERROR_NULL_ARGUMENT, "a corner of the bounds is null");
+    }
+    status = bwi_piece_fetch(world, piece);
+    if (status != BW_OK) {
+        return status;
     }
     bwi_bounds bounds = bwi_cloth_bounds(cloth, piece->character->shown);
     *lower = bounds.lower;
@@ -134,6 +152,8 @@ static const bwi_piece *find_for_buffer(bw_world *world, bw_cloth handle, const 
         *status = bwi_world_fail(world, BW_ERROR_BUFFER_SIZE,
                                  "the buffer has room for %u particles, and cloth \"%s\" has %u",
                                  capacity, info->name, info->particle_count);
+    } else {
+        *status = bwi_piece_fetch(world, piece);
     }
     return *status == BW_OK ? piece : NULL;
 }
@@ -246,7 +266,7 @@ bw_status bw_cloth_push(bw_world *world, bw_cloth handle, bw_vec3 velocity, bw_p
     bw_placement root = bwi_root_framed(&piece->character->state.root);
     float unit = piece->cloth->unit;
     bw_vec3 middle = isinf(radius) ? vec3(0, 0, 0) : placement_point(&root, center);
-    bwi_cloth_push(piece->cloth, bwi_placement_direction(&root, velocity), vec3_scale(middle, unit),
+    bwi_backend_push(piece->cloth, bwi_placement_direction(&root, velocity), vec3_scale(middle, unit),
                    radius * unit / placement_size(&root));
     piece->calm.seconds = 0;
     return BW_OK;

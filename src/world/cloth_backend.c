@@ -1,7 +1,7 @@
 // Moving cloth between the CPU and the world's device.
-#include "base/sized.h"
-#include "vulkan/cloth.h"
 #include "world/world.h"
+
+#include "base/sized.h"
 
 // The cloths of one worn outfit that move together, since they share a mesh or lie on one another.
 typedef struct party {

@@ -48,6 +48,10 @@ bw_collider bw_collider_create(bw_world *world, const bw_collider_def *given, bw
         (void)bwi_fail_memory(error);
         return (bw_collider){0};
     }
+    if (bwi_store_hold_volume(world->store, shape.volume, error) != BW_OK) {
+        bwi_arena_release(&world->arena, collider);
+        return (bw_collider){0};
+    }
     *collider = (bwi_collider){.id = bwi_handles_add(&world->colliders, collider),
                                .character = owner,
                                .joint = owner ? def.joint : 0,
@@ -66,6 +70,7 @@ bw_status bw_collider_destroy(bw_world *world, bw_collider handle) {
         bwi_collider_wake_cloth(world, collider);
         *link_to(world, collider) = collider->next;
         bwi_handles_remove(&world->colliders, collider->id);
+        bwi_store_drop_volume(world->store, collider->shape.volume);
         bw_volume_release(collider->shape.volume);
         bwi_arena_release(&world->arena, collider);
     }

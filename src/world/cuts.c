@@ -13,7 +13,7 @@ static void restart_worn(bwi_worker *worker, const bwi_character *character, bwi
     }
     bwi_surroundings around = bwi_surround(worker, character, worn, &now);
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth_restart(&worn->cloths[i], &around);
+        bwi_backend_restart(&worn->cloths[i], &around);
     }
     bwi_worn_wake(worn);
     worn->must_settle = true;
@@ -48,9 +48,9 @@ static void carry_worn(bwi_worker *worker, const bwi_character *character, bwi_w
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
         bwi_cloth *cloth = &worn->cloths[i];
         if (cloth->results[character->shown].status == BW_ERROR_DEGENERATE) {
-            bwi_cloth_restart(cloth, &around);
+            bwi_backend_restart(cloth, &around);
         } else {
-            bwi_cloth_carry(cloth, &around);
+            bwi_backend_carry(cloth, &around);
         }
     }
     bwi_worn_wake(worn);

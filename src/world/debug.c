@@ -65,6 +65,10 @@ bw_status bw_world_debug_draw(bw_world *world, const bw_debug_draw *given) {
         return bwi_world_fail(world, BW_ERROR_BAD_INDEX, "there is no parameter %u",
                               (uint32_t)draw.parameter);
     }
+    bw_status status = bwi_world_fetch_cloths(world);
+    if (status != BW_OK) {
+        return status;
+    }
     bwi_worker *worker = &world->workers[0];
     draw_colliders(world, &draw, NULL, NULL);
     for (uint32_t i = 0; i < world->characters.slot_count; i++) {

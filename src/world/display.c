@@ -16,7 +16,7 @@ static void show_worn(bwi_worker *worker, const bwi_character *character, bwi_wo
     bool collides = showing->joints && character->state.delay < 1;
     bwi_surroundings around = bwi_surround(worker, character, worn, collides ? &now : NULL);
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
-        bwi_cloth_show(&worn->cloths[i], &around, showing);
+        bwi_backend_show(&worn->cloths[i], &around, showing);
     }
 }
 

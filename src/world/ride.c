@@ -3,15 +3,14 @@
 
 #include "space/placement.h"
 
+#include <string.h>
+
 // A sleeping cloth wakes when its weight in m/s^2, its air in m/s or its spin in rad/s changes by
 // this.
 static const float disturbance = 0.005f;
 
 // In 1/s: about critical for hanging cloth, which then comes to rest in its first swing.
 static const float settling_damping = 8;
-
-// Cloth that rests on a collider trembles in place, up to this many times as fast as it drifts.
-static const float trembling = 100;
 
 // Settling ends early once this many steps move the cloth by less than this, in metres.
 enum { SETTLED_STEPS = 8 };
@@ -38,7 +37,9 @@ static bw_vec3 wind_on(const bw_world *world, const bwi_cloth *cloth, const bwi_
     bw_vec3 wind = world->state.wind;
     if (world->winds.live_count > 0) {
         bw_vec3 last = cloth->points[cloth->fabric->block_count * BWI_LANES - 1].at;
-        bw_vec3 point = vec3_scale(vec3_add(cloth->points[0].at, last), 0.5f / cloth->unit);
+        const bwi_tidings *tidings = bwi_resident_tidings(cloth);
+        bw_vec3 point = tidings ? vec3_scale(tidings->middle, 1 / cloth->unit)
+                                : vec3_scale(vec3_add(cloth->points[0].at, last), 0.5f / cloth->unit);
         bw_vec3 offset = placement_vector(&step->root.middle, point);
         wind =
             bwi_world_wind(world, position_moved(step->root.middle.position, offset), step->time);
@@ -88,6 +89,11 @@ static void notice_ride(bwi_piece *piece, const bwi_ride *ride) {
 
 static bwi_imprint imprint_of(const bwi_cloth *cloth) {
     bwi_imprint imprint = {0};
+    const bwi_tidings *tidings = bwi_resident_tidings(cloth);
+    if (tidings) {
+        memcpy(imprint.sums, tidings->imprint, sizeof imprint.sums);
+        return imprint;
+    }
     uint32_t slot_count = cloth->fabric->moving_blocks * BWI_LANES;
     float share = 1 / sqrtf((float)max_u32(slot_count, 1));
     for (uint32_t slot = 0; slot < slot_count; slot++) {
@@ -110,7 +116,7 @@ static float drift_between(const bwi_imprint *a, const bwi_imprint *b) {
 static void notice_motion(bwi_piece *piece, float seconds) {
     bwi_calm *calm = &piece->calm;
     float sleep_speed = piece->cloth->state.parameters[BW_CLOTH_SLEEP_SPEED];
-    if (!(piece->cloth->state.speed < trembling * sleep_speed)) {
+    if (!(piece->cloth->state.speed < cloth_calm_speed(piece->cloth))) {
         calm->seconds = 0;
         return;
     }
@@ -122,11 +128,15 @@ static void notice_motion(bwi_piece *piece, float seconds) {
     calm->seconds = stayed ? calm->seconds + seconds : 0;
 }
 
+static uint64_t work_of_step(const bwi_cloth *cloth, const bwi_ride *ride) {
+    float substeps = clamp_float(ride->seconds / cloth->state.substep_seconds + 0.5f, 1, 1e3f);
+    return (uint64_t)cloth->fabric->pattern->info.particle_count * (uint32_t)substeps;
+}
+
 static bw_status step_cloth(bwi_worker *worker, bwi_cloth *cloth, const bwi_surroundings *around,
                             const bwi_ride *ride, bool keep_before) {
-    bw_status status = bwi_cloth_step(cloth, around, ride, keep_before);
-    float substeps = clamp_float(ride->seconds / cloth->state.substep_seconds + 0.5f, 1, 1e3f);
-    worker->work += (uint64_t)cloth->fabric->pattern->info.particle_count * (uint32_t)substeps;
+    bw_status status = bwi_backend_step(cloth, around, ride, keep_before);
+    worker->work += work_of_step(cloth, ride);
     return status;
 }
 
@@ -166,7 +176,7 @@ void bwi_worn_step(bwi_worker *worker, bwi_character *character, bwi_worn *worn,
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
         bwi_piece *piece = &worn->pieces[worn->outfit->order[i]];
         bwi_cloth *cloth = piece->cloth;
-        bwi_cloth_mark_start(cloth);
+        bwi_backend_mark_start(cloth);
         notice_layers(worn, piece);
         bwi_partner partners[MOST_LISTED_PARTNERS];
         uint32_t partner_count = list_partners(character, piece, partners);
@@ -196,6 +206,11 @@ static void settle_cloth(bwi_worker *worker, bwi_cloth *cloth, const bwi_surroun
     bwi_ride ride = ride_of(worker->world, cloth, step);
     limit_air(worker->world, &ride);
     float damping = max_float(settling_damping - cloth->state.parameters[BW_CLOTH_DAMPING], 0);
+    if (cloth->resident) {
+        bwi_resident_settle(cloth, around, &ride, most_steps, 1 + damping * step->seconds);
+        worker->work += most_steps * work_of_step(cloth, &ride);
+        return;
+    }
     bwi_imprint earlier = imprint_of(cloth);
     for (uint32_t taken = 1; taken <= most_steps; taken++) {
         cloth->state.substep_seconds *= 1 + damping * step->seconds;
@@ -233,7 +248,7 @@ void bwi_worn_settle(bwi_worker *worker, bwi_character *character, bwi_worn *wor
         around.partners = partners;
         around.partner_count = list_partners(character, piece, partners);
         settle_cloth(worker, piece->cloth, &around, &step, most_steps);
-        bwi_cloth_mark_start(piece->cloth);
+        bwi_backend_mark_start(piece->cloth);
     }
     character->state.must_show = true;
 }

@@ -154,6 +154,7 @@ static bw_status check_call(bw_world *world, const void *pointer, const char *na
 
 bw_status bw_world_hash(bw_world *world, uint64_t *hash) {
     bw_status status = check_call(world, hash, "the place for the hash");
+    status = status == BW_OK ? bwi_world_fetch_cloths(world) : status;
     if (world && hash && status == BW_OK) {
         *hash = visit_world(world, (bwi_walk){.action = BWI_HASH}).hash;
     }
@@ -177,6 +178,10 @@ bw_status bw_world_snapshot(bw_world *world, void *bytes, size_t capacity) {
         return bwi_world_fail(world, BW_ERROR_BUFFER_SIZE,
                               "the snapshot takes %zu bytes, and the buffer has %zu", size,
                               capacity);
+    }
+    status = bwi_world_fetch_cloths(world);
+    if (status != BW_OK) {
+        return status;
     }
     char *body = (char *)bytes + sizeof(header);
     bwi_walk saved = visit_world(world, (bwi_walk){.action = BWI_SAVE, .to = body});
@@ -212,6 +217,9 @@ bw_status bw_world_restore(bw_world *world, const void *bytes, size_t byte_count
             "the snapshot is of other characters, outfits, colliders, winds, liquids or flocks, "
             "or is from another release");
     }
+    // Orders that have yet to run must not reach what is restored.
+    bw_world_wait(world);
     visit_world(world, (bwi_walk){.action = BWI_RESTORE, .from = body});
+    bwi_world_send_cloths(world);
     return BW_OK;
 }

@@ -102,7 +102,7 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     }
     const float *parameters = world->state.parameters;
     world->begun_at = bwi_seconds();
-    bwi_world_begin_on_device(world);
+    bwi_world_begin_on_device(world, seconds);
     world->busy = true;
     world->frame = bwi_timeline_advance(
         &world->state.timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],

@@ -79,6 +79,7 @@ bwi_surroundings bwi_surround(bwi_worker *worker, const bwi_character *character
         .joints_from = character->joints_from,
         .joints_to = character->joints_to,
         .sweeps = worker->sweeps,
+        .thread = (uint32_t)(worker - world->workers),
         .sweep_count =
             passage ? gather_sweeps(world, character, worn, passage, worker->sweeps) : 0};
 }

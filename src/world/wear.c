@@ -182,6 +182,7 @@ bw_status bw_character_wear(bw_world *world, bw_character handle, bw_outfit *out
 
 void bwi_worn_free(bw_world *world, bwi_worn *worn) {
     for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
+        bwi_resident_evict(&worn->cloths[i]);
         bwi_handles_remove(&world->cloths, worn->pieces[i].id);
     }
     bw_outfit_release(worn->outfit);

@@ -9,10 +9,10 @@
 #include "cloth/cloth.h"
 #include "cloth/outfit.h"
 #include "space/wind.h"
+#include "vulkan/cloth.h"
 #include "world/root.h"
 
 #include <billow/character.h>
-#include <billow/vulkan.h>
 
 enum { BWI_STAGES = BW_STAGE_PRESSURE + 1 };
 
@@ -162,7 +162,8 @@ struct bw_world {
     bwi_capacity capacity;
     uint32_t most_outfit_colliders; // in any outfit worn so far
 
-    struct bwi_gpu *gpu; // or null
+    bwi_gpu *gpu;     // or null
+    bwi_store *store; // Null until a cloth goes to the device.
     bool has_unrecorded_step;
 
     bool busy;
@@ -219,8 +220,15 @@ bw_status bwi_world_reserve(bw_world *world, bwi_capacity needed, bw_error *erro
 // cause in the world. The second also fails when the world is busy, or has no device.
 bw_status bwi_world_check_device(bw_world *world);
 bw_status bwi_world_require_device(bw_world *world);
-void bwi_world_begin_on_device(bw_world *world);
+void bwi_world_begin_on_device(bw_world *world, float seconds);
 void bwi_world_end_on_device(bw_world *world);
+
+// cloth_backend.c. Fetching brings the host's copy up to date, of what is read of one cloth or of
+// the state of all, and sending does the opposite.
+bw_status bwi_piece_fetch(bw_world *world, const bwi_piece *piece);
+bw_status bwi_world_fetch_cloths(bw_world *world);
+void bwi_world_send_cloths(bw_world *world);
+void bwi_world_prepare_cloths(bw_world *world, float seconds);
 
 // Frees a character, its outfits and its colliders.
 void bwi_character_free(bw_world *world, bwi_character *character);

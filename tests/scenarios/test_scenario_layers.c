@@ -4,43 +4,7 @@
 #include "mesh/closest.h"
 #include "mesh/triangle.h"
 
-enum { COAT_COLUMNS = 28, COAT_ROWS = 9, COAT_PARTICLES = COAT_COLUMNS * COAT_ROWS };
-
-static const builder_joint body[] = {
-    {"Root", BW_NONE, {0, 0, 0}},
-    {"Leg.L", 0, {0.075f, 0.92f, 0}},
-    {"Leg.R", 0, {-0.075f, 0.92f, 0}},
-};
-
-static builder_vertex cone_vertex(const void *outset, float u, float v) {
-    float radius = lerp_float(0.15f, 0.3f, v) + *(const float *)outset;
-    float angle = 2 * BWI_PI * u;
-    return (builder_vertex){
-        .position = {radius * bwi_sin(angle), 1 - 0.45f * v, radius * bwi_cos(angle)}};
-}
-
-// The coat is listed first, and has another mesh and a heavier cloth, so the two swing apart.
-static fixture coat_and_skirt(void) {
-    const float outsets[] = {0.01f, 0};
-    fixture clothes = {.setup = bw_setup_create(NULL, NULL)};
-    builder build;
-    builder_start(&build, body, 3, NULL);
-    builder_add_surface(
-        &build, &(builder_surface){BUILDER_TUBE, COAT_COLUMNS, COAT_ROWS, cone_vertex, outsets});
-    builder_end_mesh(&build, "Coat", NULL);
-    builder_add_surface(&build, &(builder_surface){BUILDER_TUBE, SKIRT_COLUMNS, SKIRT_ROWS,
-                                                   cone_vertex, outsets + 1});
-    builder_end_mesh(&build, "Skirt", NULL);
-    assert_ok(builder_finish(&build, &clothes.model));
-    clothes.garment = bw_setup_add_garment(clothes.setup, "Coat");
-    fixture_set(&clothes, BW_CLOTH_DENSITY, 0.6f);
-    bw_setup_add_garment(clothes.setup, "Skirt");
-    for (uint32_t leg = 1; leg < 3; leg++) {
-        setup_add_capsule(clothes.setup, body[leg].name, vec3(0, 0, 0), 0.07f, vec3(0, -0.8f, 0),
-                          0.07f);
-    }
-    return clothes;
-}
+enum { COAT_PARTICLES = COAT_COLUMNS * COAT_ROWS };
 
 // By brute force. A vertex whose nearest point is on the hem is below the skirt, and on no side.
 static float share_on_wrong_side(wearer *coat) {
@@ -95,7 +59,7 @@ static outcome spin_and_stop(fixture *clothes) {
 }
 
 TEST(a_coat_stays_outside_a_spinning_skirt) {
-    fixture clothes = coat_and_skirt();
+    fixture clothes = fixture_coat_and_skirt();
     outcome result = spin_and_stop(&clothes);
     assert_below(result.worst, 0.01);
     assert_below(result.last, 0);
@@ -103,14 +67,14 @@ TEST(a_coat_stays_outside_a_spinning_skirt) {
 }
 
 TEST(without_layers_the_skirt_comes_through) {
-    fixture clothes = coat_and_skirt();
+    fixture clothes = fixture_coat_and_skirt();
     bw_setup_set_list(clothes.setup, clothes.garment, "over");
     assert_above(spin_and_stop(&clothes).worst, 0.1);
 }
 
 // The spheres' centres are the coat's own rest positions, since both follow the root.
 TEST(a_coat_stays_within_its_spheres) {
-    fixture clothes = coat_and_skirt();
+    fixture clothes = fixture_coat_and_skirt();
     fixture_set(&clothes, BW_CLOTH_LAYER_RADIUS, 0.02f);
     fixture_set(&clothes, BW_CLOTH_LAYER_GAP, 0);
     wearer coat = wearer_alone(&clothes);
@@ -134,7 +98,7 @@ TEST(a_coat_stays_within_its_spheres) {
 }
 
 TEST(layers_come_to_rest_on_each_other) {
-    fixture clothes = coat_and_skirt();
+    fixture clothes = fixture_coat_and_skirt();
     wearer coat = wearer_alone(&clothes);
     for (uint32_t i = 0; i < 2; i++) {
         bw_cloth cloth = bw_character_cloth(coat.world, coat.character, i);

@@ -23,6 +23,13 @@ bw_vulkan *test_device(bool minimum_limits) {
     return shared[minimum_limits];
 }
 
+void assert_world_has_no_error(bw_world *world) {
+    bw_error error;
+    if (bw_world_take_error(world, &error) != BW_OK) {
+        fail_msg("%s", error.message);
+    }
+}
+
 int release_test_devices(void **state) {
     (void)state;
     for (int i = 0; i < 2; i++) {

@@ -11,6 +11,9 @@ bw_vulkan_def test_device_def(void);
 // One of two that a whole program shares, since compiling shaders is slow.
 bw_vulkan *test_device(bool minimum_limits);
 
+// Prints the message of one that it has.
+void assert_world_has_no_error(bw_world *world);
+
 // A teardown for a group of tests.
 int release_test_devices(void **state);
 

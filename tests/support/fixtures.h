@@ -43,6 +43,10 @@ fixture fixture_cape(void);            // 0.6 x 1.2 m
 // 45 cm long from a waist at y = 1, with radii of 15 and 30 cm, over legs of 7 x 80 cm.
 fixture fixture_skirt(void);
 
+// Two garments: "Coat", 1 cm outside "Skirt", over the same legs. `garment` is the coat.
+enum { COAT_COLUMNS = 28, COAT_ROWS = 9 };
+fixture fixture_coat_and_skirt(void);
+
 // Bone cloth with no mesh and no tips: each chain has one joint more than it has bones, and hangs
 // from "Root". Joint FIXTURE_JOINTS + chain * (bones + 1) + depth is "Chain<chain>.<depth>", and is
 // at position(chain / chains, depth / bones).

@@ -19,7 +19,7 @@ layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const bool RICH = true;
 
 layout(binding = 0) readonly buffer Fabrics { bwi_device_fabric fabrics[]; };
-layout(binding = 0) readonly buffer Patches { bwi_patch patches[]; };
+layout(binding = 0) readonly buffer Patches { bwi_device_patch patches[]; };
 layout(binding = 0) readonly buffer Volumes { bwi_device_volume volumes[]; };
 layout(binding = 0) readonly buffer FabricVectors { vec4 fabric_vectors[]; };
 layout(binding = 0) readonly buffer FabricFours { uvec4 fabric_fours[]; };
@@ -48,44 +48,48 @@ layout(push_constant) uniform Call { bwi_cloth_call call; };
 // As in cloth/schedule.c.
 const float calm_speed = 0.05, lively_speed = 0.4;
 
+// A software driver takes time to compile by the square of the places that read memory, so what is
+// used in many is read once.
+bwi_order order;
+bwi_device_fabric fabric;
 uint order_at, fabric_at, state_at;
-uint flags, slot_count, moving_slots, arrays_at;
+uint slot_count, moving_slots, arrays_at;
 
-#define ORDER orders[order_at / 4]
 #define FORCES forces[order_at / 4 + 1]
 #define MATERIAL materials[order_at / 4 + 2]
 #define CHORE chores[order_at / 4 + 1]
 #define GUARDING guardings[order_at + 12]
-#define FABRIC fabrics[fabric_at / 8]
 #define VITALS vitals[state_at / 4]
 
 #define address_of(array, slot) (arrays_at + (array) * slot_count + (slot))
 #define state(array, slot) states[address_of(array, slot)]
 
 bool has(uint flag) {
-    return (flags & flag) != 0;
+    return (order.flags & flag) != 0;
 }
 
-void open_order() {
-    flags = ORDER.flags;
-    fabric_at = ORDER.fabric;
-    state_at = ORDER.state;
-    slot_count = FABRIC.slot_count;
-    moving_slots = FABRIC.moving_slots;
-    arrays_at = state_at + FABRIC.arrays;
+// Returns false unless the order is due in this pass.
+bool open_order() {
+    if (order_at == 0) {
+        return false;
+    }
+    order = orders[order_at / 4];
+    fabric_at = order.fabric;
+    fabric = fabrics[fabric_at / 8];
+    state_at = order.state;
+    slot_count = fabric.slot_count;
+    moving_slots = (fabric.moving_count + 7) / 8 * 8;
+    arrays_at = state_at + fabric.arrays;
+    return order.first_pass <= call.pass;
 }
 
 // Goes to the cloth's first order in this pass, if it has one.
 bool find_order() {
     order_at = order_words[call.roster + gl_WorkGroupID.y];
-    while (order_at != 0 && ORDER.last_pass < call.pass) {
-        order_at = ORDER.next;
+    while (order_at != 0 && orders[order_at / 4].last_pass < call.pass) {
+        order_at = orders[order_at / 4].next;
     }
-    if (order_at == 0 || ORDER.first_pass > call.pass) {
-        return false;
-    }
-    open_order();
-    return true;
+    return open_order();
 }
 
 bool find_step() {
@@ -97,22 +101,22 @@ uvec2 fabric_pair(uint array, uint index) {
 }
 
 float map_at(uint map, uint slot) {
-    if (!RICH || (FABRIC.map_mask >> map & 1) == 0) {
+    if (!RICH || (fabric.map_mask >> map & 1) == 0) {
         return 1;
     }
-    uint rank = bitCount(FABRIC.map_mask & ((1u << map) - 1));
-    return uintBitsToFloat(fabric_words[4 * (fabric_at + FABRIC.maps) + rank * moving_slots + slot]);
+    uint rank = bitCount(fabric.map_mask & ((1u << map) - 1));
+    return uintBitsToFloat(fabric_words[4 * (fabric_at + fabric.maps) + rank * moving_slots + slot]);
 }
 
 // Spare slots repeat the last moving particle.
 uint real_slot(uint slot) {
-    return slot < moving_slots ? min(slot, FABRIC.moving_count - 1) : slot;
+    return slot < moving_slots ? min(slot, fabric.moving_count - 1) : slot;
 }
 
 const uint LAST_POSE = 0, STEP_START_POSE = 1, STEP_END_POSE = 2;
 
 uint pose_at(uint pose) {
-    return ORDER.poses + 3 * pose * FABRIC.pose_count;
+    return order.poses + 3 * pose * fabric.pose_count;
 }
 
 mat4x3 joint_at(uint joint, float fraction) {
@@ -123,24 +127,22 @@ mat4x3 joint_at(uint joint, float fraction) {
     return lerp(to, affine_in(order_vectors, pose_at(STEP_START_POSE) + 3 * joint), 1 - fraction);
 }
 
-// For a slot of any fabric, with its bones at this address.
-mat4x3 blend_bones(uint fabric, uint bones, uint slot) {
+// For a slot of any fabric, which is at `at`, with its bones at an address among the orders.
+mat4x3 blend_bones(bwi_device_fabric of, uint at, uint bones, uint slot) {
     mat4x3 map = mat4x3(0);
-    for (uint i = 0; i < fabrics[fabric / 8].influence_count; i++) {
-        uvec2 influence = fabric_pairs[2 * (fabric + fabrics[fabric / 8].skin) +
-                                       i * fabrics[fabric / 8].slot_count + slot];
+    for (uint i = 0; i < of.influence_count; i++) {
+        uvec2 influence = fabric_pairs[2 * (at + of.skin) + i * of.slot_count + slot];
         map += affine_in(order_vectors, bones + 3 * influence.x) * uintBitsToFloat(influence.y);
     }
     return map;
 }
 
-vec3 skin_by(uint fabric, uint bones, uint slot) {
-    return map_point(blend_bones(fabric, bones, slot),
-                     fabric_vectors[fabric + fabrics[fabric / 8].rest + slot].xyz);
+vec3 skin_by(bwi_device_fabric of, uint at, uint bones, uint slot) {
+    return map_point(blend_bones(of, at, bones, slot), fabric_vectors[at + of.rest + slot].xyz);
 }
 
 vec3 skin(uint pose, uint slot) {
-    return skin_by(fabric_at, pose_at(pose), slot);
+    return skin_by(fabric, fabric_at, pose_at(pose), slot);
 }
 
 // Measured back from the end, so that the last substep lands exactly on the pose.
@@ -151,16 +153,16 @@ vec3 skinned_at(uint slot, float fraction) {
 
 // A device's division need not give exactly 1.
 float fraction_after(uint substeps) {
-    return substeps == ORDER.substeps ? 1.0 : float(substeps) / float(ORDER.substeps);
+    return substeps == order.substeps ? 1.0 : float(substeps) / float(order.substeps);
 }
 
 // Two tangents, which stretch and shear with the cloth.
 mat2x3 tangents_at(uint array, uint slot) {
-    uvec2 ring = fabric_pair(FABRIC.rings, slot);
+    uvec2 ring = fabric_pair(fabric.rings, slot);
     vec3 center = state(array, slot).xyz;
     mat2x3 tangents = mat2x3(0);
     for (uint i = ring.x; i < ring.x + ring.y; i++) {
-        uvec4 spoke = fabric_fours[fabric_at + FABRIC.spokes + i];
+        uvec4 spoke = fabric_fours[fabric_at + fabric.spokes + i];
         tangents += outerProduct(state(array, spoke.x).xyz - center, uintBitsToFloat(spoke.yz));
     }
     return tangents;

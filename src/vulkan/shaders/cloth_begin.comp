@@ -17,12 +17,12 @@ void begin_moving(uint slot) {
         state(NORMALS, slot) = vec4(unit(cross(tangents[0], tangents[1])), 0);
     }
     if (RICH && has(BACKSTOPS)) {
-        vec3 outward = fabric_vectors[fabric_at + FABRIC.outwards + slot].xyz;
-        state(OUTWARDS, slot) = vec4(unit(mat3(blend_bones(fabric_at, pose_at(LAST_POSE), slot)) * outward), 0);
+        vec3 outward = fabric_vectors[fabric_at + fabric.outwards + slot].xyz;
+        state(OUTWARDS, slot) = vec4(unit(mat3(blend_bones(fabric, fabric_at, pose_at(LAST_POSE), slot)) * outward), 0);
     }
     Seat seat;
     if (RICH && has(HAS_SPHERES) && find_seat(slot, seat)) {
-        for (uint end = 0; end < 2; end++) {
+        ROLLED for (uint end = 0; end < 2; end++) {
             state(CENTERS + end, slot) = vec4(sphere_center(seat, end == 0 ? STEP_START_POSE : LAST_POSE), 0);
         }
     }
@@ -36,21 +36,21 @@ void main() {
     uint stride = gl_NumWorkGroups.x * THREADS;
     if (first == 0) {
         bool calm = MATERIAL.bend_passes > 0 && !(VITALS.speed > calm_speed);
-        VITALS.bend_passes = calm ? ORDER.substeps : MATERIAL.bend_passes;
+        VITALS.bend_passes = calm ? order.substeps : MATERIAL.bend_passes;
         VITALS.speed_sums[0] = 0;
         if (!has(MEETS)) {
             VITALS.snag_seconds = 0;
         }
     }
     // Spare slots have no edges, and would otherwise wander off.
-    uint spare = FABRIC.moving_count + first;
+    uint spare = fabric.moving_count + first;
     if (spare < moving_slots) {
         state(POINTS, spare) = state(POINTS, real_slot(spare));
         state(PREVIOUS, spare) = state(PREVIOUS, real_slot(spare));
     }
     // These start from the last thread, so as to run beside the fixed slots.
-    uint count = ORDER.sweep_count;
-    for (uint i = stride - 1 - first; i < (ORDER.substeps + 1) * count; i += stride) {
+    uint count = order.sweep_count;
+    for (uint i = stride - 1 - first; i < (order.substeps + 1) * count; i += stride) {
         place_obstacle(i / count, i % count);
     }
     bool all_slots = has(FOLLOWS_POSE | KEEPS_BEFORE | KEEPS_START | FEELS_AIR | HAS_SPHERES);

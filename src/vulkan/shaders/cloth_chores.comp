@@ -36,8 +36,8 @@ void push() {
 
 void carry() {
     FOR_OWN_SLOTS(slot_count) {
-        mat4x3 change = blend_bones(fabric_at, pose_at(LAST_POSE), slot);
-        for (uint array = POINTS; array <= BEFORE; array++) {
+        mat4x3 change = blend_bones(fabric, fabric_at, pose_at(LAST_POSE), slot);
+        ROLLED for (uint array = POINTS; array <= BEFORE; array++) {
             state(array, slot).xyz = map_point(change, state(array, slot).xyz);
         }
     }
@@ -55,13 +55,13 @@ void watch_settling() {
             drift_square += square(sums[i] - earlier[i]);
         }
         bool still = VITALS.settled != 0 || drift_square < settled_drift * settled_drift;
-        VITALS.settled = call.pass > ORDER.first_pass && still ? 1 : 0;
+        VITALS.settled = call.pass > order.first_pass && still ? 1 : 0;
     }
 }
 
 // Puts the points on the pose, or where the frame shows them, and out of the obstacles.
 void place_points(bool restarts) {
-    for (uint i = THREAD; i < ORDER.sweep_count; i += THREADS) {
+    for (uint i = THREAD; i < order.sweep_count; i += THREADS) {
         place_obstacle(1, i);
     }
     meet_in_memory();
@@ -89,7 +89,7 @@ void stop() {
 // A restart, a showing and a substep's surface all meet the obstacles, and do so in this one place,
 // because each call would be compiled anew. Returns false if a showing finds the cloth diverged.
 bool resolve(bool restarts) {
-    bool steps = ORDER.kind == STEP_ORDER;
+    bool steps = order.kind == STEP_ORDER;
     bool places = !steps && (restarts || has(INTERPOLATES));
     work_array = places && !restarts ? NORMALS : POINTS;
     starts_array = steps ? STARTS : restarts ? NONE : POINTS;
@@ -102,35 +102,35 @@ bool resolve(bool restarts) {
         draw_off_snags(moment);
     }
     if (RICH && has(MEETS) && (steps || places)) {
-        meet_obstacles(moment, steps ? ORDER.friction : 0);
+        meet_obstacles(moment, steps ? order.friction : 0, steps ? VITALS.speed : 0);
     }
-    FOR_OWN_SLOTS(RICH && (snag_flags & SNAGS_RESTRAIN) != 0 ? moving_slots : 0) {
+    FOR_OWN_SLOTS(RICH && restrained ? moving_slots : 0) {
         state(PREVIOUS, slot).xyz = restrain(point_at(slot), state(PREVIOUS, slot).xyz);
     }
     if (restarts) {
         stop();
     }
-    return ORDER.kind != SHOW_ORDER || publish(restarts);
+    return order.kind != SHOW_ORDER || publish(restarts);
 }
 
 void do_order() {
-    if (ORDER.kind == PUSH_ORDER) {
+    if (order.kind == PUSH_ORDER) {
         push();
-    } else if (ORDER.kind == CARRY_ORDER) {
+    } else if (order.kind == CARRY_ORDER) {
         carry();
-    } else if (ORDER.kind == STEP_ORDER && call.phase == DO_CHORES) {
-        if ((call.pass - ORDER.first_pass) % SETTLING_PASSES == 0) {
+    } else if (order.kind == STEP_ORDER && call.phase == DO_CHORES) {
+        if ((call.pass - order.first_pass) % SETTLING_PASSES == 0) {
             watch_settling();
         }
     } else if (RICH && call.phase == DO_SNAGS) {
         work_array = POINTS;
         find_snags();
     } else {
-        bool restarts = ORDER.kind == RESTART_ORDER;
-        while (!resolve(restarts) && !restarts) {
+        bool restarts = order.kind == RESTART_ORDER;
+        ROLLED while (!resolve(restarts) && !restarts) {
             restarts = true;
         }
-        if (ORDER.kind == SHOW_ORDER) {
+        if (order.kind == SHOW_ORDER) {
             report(restarts);
         }
     }
@@ -139,15 +139,12 @@ void do_order() {
 void main() {
     bool due = find_order();
     if (due && call.phase != DO_CHORES) {
-        due = has(MEETS) && call.substep < ORDER.substeps && !(has(SETTLES) && VITALS.settled != 0);
+        due = has(MEETS) && call.substep < order.substeps && !(has(SETTLES) && VITALS.settled != 0);
     }
     while (due) {
         do_order();
-        order_at = ORDER.next;
-        due = order_at != 0 && ORDER.first_pass <= call.pass;
-        if (due) {
-            open_order();
-            meet_in_memory();
-        }
+        order_at = order.next;
+        due = open_order();
+        meet_in_memory();
     }
 }

@@ -32,7 +32,7 @@ void integrate_all(uint substep) {
         vec3 position = point_at(slot);
         vec3 previous = substep == 0 ? first_previous(slot, position) : state(PREVIOUS, slot).xyz;
         squares += integrate(slot, position, previous, substep);
-        state(ORDER.route == BY_PATCHES ? MOVED : POINTS, slot) = vec4(position, 0);
+        state(order.route == BY_PATCHES ? MOVED : POINTS, slot) = vec4(position, 0);
         state(PREVIOUS, slot) = vec4(previous, 0);
     }
     atomicAdd(speed_sum, speed_part(squares, groups));
@@ -43,7 +43,7 @@ void integrate_all(uint substep) {
 }
 
 void solve_colour(uint substep) {
-    bwi_course course = FABRIC.courses[call.phase == DO_BEND ? HINGES : QUADS];
+    bwi_course course = fabric.courses[call.phase == DO_BEND ? HINGES : QUADS];
     uint interval = bend_interval(substep, VITALS.bend_passes);
     if (call.colour >= course.colour_count || (call.phase == DO_BEND && interval == 0)) {
         return;
@@ -75,12 +75,12 @@ void confine_all(uint substep) {
 }
 
 void main() {
-    if (!find_step() || call.substep >= ORDER.substeps) {
+    if (!find_step() || call.substep >= order.substeps) {
         return;
     }
     if (call.phase == DO_INTEGRATE) {
         integrate_all(call.substep);
-    } else if (ORDER.route != BY_COLOURS) {
+    } else if (order.route != BY_COLOURS) {
         return;
     } else if (call.phase == DO_PRETENSION) {
         pretension(call.substep);

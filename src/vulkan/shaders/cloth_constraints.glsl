@@ -4,7 +4,7 @@ const float largest_explicit_phase = 0.4;
 
 // The substeps that a pass over the hinges in this one stands for, or 0 if there is none.
 uint bend_interval(uint substep, uint passes) {
-    uint substeps = ORDER.substeps;
+    uint substeps = order.substeps;
     uint pass = (substep * passes + substeps - 1) / substeps;
     if (pass >= passes || pass * substeps / passes != substep) {
         return 0;
@@ -48,9 +48,9 @@ struct Stretching {
 
 Stretching stretching_for(uint substep, float speed) {
     float economy = substep > 0 ? liveliness_at(speed) : 0;
-    float repeated = economy * min(largest_pretension, pretension_in_a_step / float(ORDER.substeps));
+    float repeated = economy * min(largest_pretension, pretension_in_a_step / float(order.substeps));
     float h = MATERIAL.seconds;
-    return Stretching(repeated, substep + 1 == ORDER.substeps ? economy * (1 - closing_share) : 0,
+    return Stretching(repeated, substep + 1 == order.substeps ? economy * (1 - closing_share) : 0,
                       vec2(MATERIAL.stretch_compliance, MATERIAL.shear_compliance) / (h * h * (1 - repeated)));
 }
 

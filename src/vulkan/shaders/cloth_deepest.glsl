@@ -31,7 +31,7 @@ Spot lowest_between(Tangent low, Tangent high) {
 Spot search_edge(Obstacle it, vec3 start, vec3 edge, float clear) {
     Tangent low, high;
     Spot lowest = edge_spot(0, Surface(0, vec3(0)));
-    for (int i = 0; i < 6 && (i < 2 || lowest.near.distance < clear); i++) {
+    ROLLED for (int i = 0; i < 6 && (i < 2 || lowest.near.distance < clear); i++) {
         float place = i < 2 ? float(i) : lowest.weights.y;
         Surface near = outer_surface(it, start + edge * place);
         Tangent found = Tangent(place, dot(near.normal, edge), near);
@@ -48,7 +48,7 @@ Spot search_edge(Obstacle it, vec3 start, vec3 edge, float clear) {
 
 mat2x3 hull_extremes(Obstacle it, vec3 direction) {
     mat4x3 map = affine_in(obstacles, it.at + 11);
-    uint volume = volume_of(it.sweep);
+    uint volume = it.volume;
     uint first = volume + 4 + volumes[volume / 4].sizes[0];
     vec3 local = direction * mat3(map);
     vec4 top = vec4(-1e30);
@@ -67,7 +67,7 @@ mat2x3 field_prongs(Obstacle it, Spine spine, mat3 corners) {
     vec3 points[4] = vec3[4](corners[0], corners[1], corners[2], vec3(0));
     vec3 heights[4];
     Surface near;
-    for (int i = 0; i < 4; i++) {
+    ROLLED for (int i = 0; i < 4; i++) {
         if (i == 3) {
             vec3 weights = cross(heights[0] - heights[1], heights[0] - heights[2]);
             weights = max(weights * sign_of(weights.x + weights.y + weights.z), 1e-10);
@@ -88,8 +88,8 @@ mat2x3 find_prongs(Obstacle it, Spine spine, mat3 corners, vec3 normal) {
         return hull_extremes(it, normal);
     }
     if (it.kind == BOX_SWEEP) {
-        vec3 half_size = signs_of(normal * axes_of(it.at)) * obstacles[it.at + 4].xyz;
-        return axes_of(it.at) * mat2x3(offsets_of(it.at) + half_size, offsets_of(it.at) - half_size);
+        vec3 half_size = signs_of(normal * mat3(it.shape)) * it.shape[3].xyz;
+        return mat3(it.shape) * mat2x3(offsets_of(it) + half_size, offsets_of(it) - half_size);
     }
     return field_prongs(it, spine, corners);
 }
@@ -98,7 +98,7 @@ Spot deepest_on_face(Obstacle it, Spine spine, mat3 corners) {
     vec3 normal = unit(cross(corners[1] - corners[0], corners[2] - corners[0]));
     mat2x3 prongs = find_prongs(it, spine, corners, normal);
     Spot deepest;
-    for (int i = 0; i < 2; i++) {
+    ROLLED for (int i = 0; i < 2; i++) {
         vec3 weights = triangle_closest(corners, i == 0 ? prongs[0] : prongs[1]);
         Surface near = outer_surface(it, corners * weights);
         if (i == 0 || near.distance < deepest.near.distance) {
@@ -121,5 +121,5 @@ Spot find_spot(Obstacle it, Spine spine, mat3 corners, bool face, float clear) {
         return search_edge(it, corners[0], edge, clear);
     }
     float place = edge_closest_to_segment(corners[0] - spine.start, edge, spine.direction, spine.span);
-    return edge_spot(place, round_surface(it.at, corners[0] + edge * place));
+    return edge_spot(place, round_surface(it, corners[0] + edge * place));
 }

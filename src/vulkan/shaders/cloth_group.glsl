@@ -36,7 +36,7 @@ uint group_max(uint value) {
 
 mat3 group_max(mat3 values) {
     clear_group_values();
-    for (int i = 0; i < 9; i++) {
+    ROLLED for (int i = 0; i < 9; i++) {
         offer_value(i, key_of(values[i / 3][i % 3]));
     }
     barrier();

@@ -5,39 +5,39 @@ struct Seat {
     vec4 place;
     float side;
     uint tile, underlay;
-    uint fabric, arrays, bones;
+    uint fabric_at, arrays, bones;
+    bwi_device_fabric fabric;
 };
 
 bool find_seat(uint slot, out Seat seat) {
-    uint at = fabric_at + FABRIC.seats + 2 * slot;
+    uint at = fabric_at + fabric.seats + 2 * slot;
     uvec4 words = fabric_fours[at + 1];
     if (words.x == 0) {
         return false;
     }
-    uvec4 link = state_fours[state_at + BONES_AT + 3 * FABRIC.bone_count + words.z];
-    seat = Seat(fabric_vectors[at], uintBitsToFloat(words.x), words.y, words.z, link.x, link.y, link.z);
+    uvec4 link = state_fours[state_at + BONES_AT + 3 * fabric.bone_count + words.z];
+    seat = Seat(fabric_vectors[at], uintBitsToFloat(words.x), words.y, words.z, link.x, link.y, link.z, fabrics[link.x / 8]);
     return true;
 }
 
 // Part 0 is its corners, and part 1 its neighbours.
 uvec3 tile_part(Seat seat, uint tile, uint part) {
-    return fabric_fours[seat.fabric + fabrics[seat.fabric / 8].tiles + 2 * tile + part].xyz;
+    return fabric_fours[seat.fabric_at + seat.fabric.tiles + 2 * tile + part].xyz;
 }
 
 vec3 sphere_center(Seat seat, uint pose) {
     uvec3 slots = tile_part(seat, seat.tile, 0);
     vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = skin_by(seat.fabric, pose_at(pose) + 3 * seat.bones, slots[i]);
+    ROLLED for (int i = 0; i < 3; i++) {
+        corners[i] = skin_by(seat.fabric, seat.fabric_at, pose_at(pose) + 3 * seat.bones, slots[i]);
     }
     vec3 u = corners[1] - corners[0];
     vec3 v = corners[2] - corners[0];
     return corners[0] + mat3(u, v, unit(cross(u, v))) * seat.place.xyz;
 }
 
-vec3 lower_point(Seat seat, uint slot, float fraction) {
-    uint count = fabrics[seat.fabric / 8].slot_count;
-    uint start = (GUARDING.still_layers >> seat.underlay & 1) != 0 ? POINTS : STEP_START;
+vec3 lower_point(Seat seat, uint start, uint slot, float fraction) {
+    uint count = seat.fabric.slot_count;
     vec3 to = states[seat.arrays + POINTS * count + slot].xyz;
     return lerp(to, states[seat.arrays + start * count + slot].xyz, 1 - fraction);
 }
@@ -51,13 +51,14 @@ vec3 ride_layer(uint slot, Seat seat, vec3 position, uint substep) {
         position = keep_within(position, lerp(to, watch.xyz, 1 - fraction), radius);
     }
     uint tile = substep == 0 ? seat.tile : uint(watch.w);
+    uint start = (GUARDING.still_layers >> seat.underlay & 1) != 0 ? POINTS : STEP_START;
     uint came_from = NONE;
     vec3 corner, across, weights;
-    for (uint hops = substep == 0 ? 24 : 3; hops > 0; hops--) {
+    ROLLED for (uint hops = substep == 0 ? 24 : 3; hops > 0; hops--) {
         uvec3 slots = tile_part(seat, tile, 0);
-        corner = lower_point(seat, slots.x, fraction);
-        vec3 u = lower_point(seat, slots.y, fraction) - corner;
-        vec3 v = lower_point(seat, slots.z, fraction) - corner;
+        corner = lower_point(seat, start, slots.x, fraction);
+        vec3 u = lower_point(seat, start, slots.y, fraction) - corner;
+        vec3 v = lower_point(seat, start, slots.z, fraction) - corner;
         across = cross(u, v);
         vec3 turned = cross(across, position - corner) / square(across);
         weights.yz = vec2(dot(turned, v), -dot(turned, u));
@@ -73,7 +74,7 @@ vec3 ride_layer(uint slot, Seat seat, vec3 position, uint substep) {
         tile = next;
     }
     state(CENTERS, slot).w = float(tile);
-    float edge = fabrics[seat.fabric / 8].typical_edge;
+    float edge = seat.fabric.typical_edge;
     vec3 outward = unit(across) * seat.side;
     float sunk = dot(corner - position, outward);
     float depth = clamp(sunk + GUARDING.layer_gap * map_at(MAP_LAYER_GAP, slot), 0, edge);

@@ -11,6 +11,10 @@ struct Obstacle {
     uint at;
     uint sweep;
     uint kind;
+    float side;
+    vec2 taper;
+    mat4 shape;
+    uint volume;
 };
 
 struct Surface {
@@ -25,24 +29,29 @@ struct Spine {
 };
 
 uint obstacle_address(uint moment, uint index) {
-    return call.scratch + ORDER.obstacles + (moment * ORDER.sweep_count + index) * OBSTACLE_SIZE;
-}
-
-Obstacle obstacle_at(uint moment, uint index) {
-    uint at = obstacle_address(moment, index);
-    return Obstacle(at, ORDER.sweeps + index * ORDER.sweep_size, uint(obstacles[at].x));
-}
-
-float side_of(Obstacle it) {
-    return obstacles[it.at].y;
-}
-
-mat4x3 drift_of(Obstacle it) {
-    return affine_in(order_vectors, it.sweep + 1);
+    return call.scratch + order.obstacles + (moment * order.sweep_count + index) * OBSTACLE_SIZE;
 }
 
 uint volume_of(uint sweep) {
     return order_words[4 * sweep + 2];
+}
+
+Obstacle obstacle_at(uint moment, uint index) {
+    uint at = obstacle_address(moment, index);
+    uint sweep = order.sweeps + index * order.sweep_size;
+    vec4 head = obstacles[at];
+    Obstacle it = Obstacle(at, sweep, uint(head.x), head.y, head.zw,
+                           mat4(obstacles[at + 1], obstacles[at + 2], vec4(0), vec4(0)), 0);
+    if (it.kind != ROUND_SWEEP) {
+        it.shape[2] = obstacles[at + 3];
+        it.shape[3] = obstacles[at + 4];
+        it.volume = volume_of(sweep);
+    }
+    return it;
+}
+
+mat4x3 drift_of(Obstacle it) {
+    return affine_in(order_vectors, it.sweep + 1);
 }
 
 Spine spine_of(Obstacle it) {
@@ -64,33 +73,28 @@ Surface spine_surface(Spine spine, vec3 point) {
                         spine.reach);
 }
 
-Surface round_surface(uint at, vec3 point) {
-    vec4 start = obstacles[at + 1];
-    vec4 axis = obstacles[at + 2];
-    vec2 taper = obstacles[at].zw;
+Surface round_surface(Obstacle it, vec3 point) {
+    vec4 start = it.shape[0];
+    vec4 axis = it.shape[1];
     vec3 offset = point - start.xyz;
     float along = dot(offset, axis.xyz);
-    if (taper.x != 0) {
-        along += sqrt(square(offset - axis.xyz * along)) * taper.y;
+    if (it.taper.x != 0) {
+        along += sqrt(square(offset - axis.xyz * along)) * it.taper.y;
     }
     along = clamp(along, 0, axis.w);
-    return ball_surface(offset - axis.xyz * along, start.w + along * taper.x);
+    return ball_surface(offset - axis.xyz * along, start.w + along * it.taper.x);
 }
 
-mat3 axes_of(uint at) {
-    return mat3(obstacles[at + 1].xyz, obstacles[at + 2].xyz, obstacles[at + 3].xyz);
+vec3 offsets_of(Obstacle box) {
+    return transpose(box.shape)[3].xyz;
 }
 
-vec3 offsets_of(uint at) {
-    return vec3(obstacles[at + 1].w, obstacles[at + 2].w, obstacles[at + 3].w);
-}
-
-Surface box_surface(uint at, vec3 point) {
-    vec3 local = point * axes_of(at) - offsets_of(at);
-    vec3 excess = abs(local) - obstacles[at + 4].xyz;
+Surface box_surface(Obstacle it, vec3 point) {
+    vec3 local = point * mat3(it.shape) - offsets_of(it);
+    vec3 excess = abs(local) - it.shape[3].xyz;
     float largest = most(excess);
     vec3 inside = mix(vec3(1e-9), vec3(0), lessThan(excess, vec3(largest)));
-    return ball_surface(axes_of(at) * (max(excess, inside) * signs_of(local)), -min(largest, 0));
+    return ball_surface(mat3(it.shape) * (max(excess, inside) * signs_of(local)), -min(largest, 0));
 }
 
 Surface hull_surface(uint volume, vec3 point) {
@@ -105,42 +109,36 @@ Surface hull_surface(uint volume, vec3 point) {
     return furthest;
 }
 
-vec4 nodes_across(uint first, uint row, uint sheet) {
-    return uintBitsToFloat(uvec4(fabric_words[first], fabric_words[first + row],
-                                 fabric_words[first + sheet], fabric_words[first + row + sheet]));
-}
-
 Surface field_surface(uint volume, vec3 point) {
-    bwi_device_volume field = volumes[volume / 4];
-    uvec3 sizes = uvec3(field.sizes[0], field.sizes[1], field.sizes[2]);
-    vec3 place = (point - field.origin) / field.cell;
+    vec4 grid = fabric_vectors[volume + 2];
+    uvec3 sizes = fabric_fours[volume + 3].xyz;
+    vec3 place = (point - grid.xyz) / grid.w;
     vec3 within = clamp(place, vec3(0), vec3(sizes - 1));
     uvec3 cell = min(uvec3(within), sizes - 2);
-    vec3 t = within - vec3(cell);
-    uint first = 4 * (volume + 4) + cell.x + sizes.x * (cell.y + sizes.y * cell.z);
-    vec4 values = nodes_across(first, sizes.x, sizes.x * sizes.y);
-    vec4 slopes = nodes_across(first + 1, sizes.x, sizes.x * sizes.y) - values;
-    values += slopes * t.x;
-    vec2 sheets = lerp(values.xz, values.yw, t.y);
-    vec2 along_x = lerp(slopes.xz, slopes.yw, t.y);
-    vec2 along_y = values.yw - values.xz;
-    vec3 slope = vec3(lerp(along_x.x, along_x.y, t.z),
-                      lerp(along_y.x, along_y.y, t.z) + 1e-6 * field.cell, sheets.y - sheets.x);
-    float inner = lerp(sheets.x, sheets.y, t.z);
-    vec3 beyond = (place - within) * field.cell;
+    float inner = 0;
+    vec3 slope = vec3(0, 1e-6 * grid.w, 0);
+    ROLLED for (uint i = 0; i < 8; i++) {
+        uvec3 corner = uvec3(i, i >> 1, i >> 2) & 1;
+        uvec3 node = cell + corner;
+        float value = uintBitsToFloat(fabric_words[4 * (volume + 4) + node.x + sizes.x * (node.y + sizes.y * node.z)]);
+        vec3 weights = 1 - abs(within - vec3(node));
+        inner += value * weights.x * weights.y * weights.z;
+        slope += value * (2 * vec3(corner) - 1) * weights.yzx * weights.zxy;
+    }
+    vec3 beyond = (place - within) * grid.w;
     float clear = max(inner, 0);
     return Surface(sqrt(dot(beyond, beyond) + clear * clear) + min(inner, 0),
-                   unit(beyond + unit(slope) * max(clear, 1e-3 * field.cell)));
+                   unit(beyond + unit(slope) * max(clear, 1e-3 * grid.w)));
 }
 
 // The distance is divided by its slope in the obstacle's space, which undoes any scale.
 Surface volume_surface(Obstacle it, bool hull, vec3 point) {
-    mat4x3 map = affine_in(obstacles, it.at + 1);
+    mat4x3 map = affine(it.shape[0], it.shape[1], it.shape[2]);
     Surface near;
     if (hull) {
-        near = hull_surface(volume_of(it.sweep), map_point(map, point));
+        near = hull_surface(it.volume, map_point(map, point));
     } else {
-        near = field_surface(volume_of(it.sweep), map_point(map, point));
+        near = field_surface(it.volume, map_point(map, point));
     }
     vec3 slope = near.normal * mat3(map);
     float scale = inversesqrt(square(slope));
@@ -149,14 +147,14 @@ Surface volume_surface(Obstacle it, bool hull, vec3 point) {
 
 Surface outer_surface(Obstacle it, vec3 point) {
     if (it.kind == ROUND_SWEEP) {
-        return round_surface(it.at, point);
+        return round_surface(it, point);
     }
     if (it.kind == PLANE_SWEEP) {
-        vec4 plane = obstacles[it.at + 1];
+        vec4 plane = it.shape[0];
         return Surface(dot(plane.xyz, point) - plane.w, plane.xyz);
     }
     if (!RICH || it.kind == BOX_SWEEP) {
-        return box_surface(it.at, point);
+        return box_surface(it, point);
     }
     return volume_surface(it, it.kind == HULL_SWEEP, point);
 }

@@ -24,15 +24,15 @@ float liveliness_at(float speed) {
 
 // Velocities are movements in one substep, so they change when its length does.
 vec3 first_previous(uint slot, vec3 position) {
-    float scale = MATERIAL.velocity_scales[call.pass > ORDER.first_pass + 1 ? 1 : 0];
+    float scale = MATERIAL.velocity_scales[call.pass > order.first_pass + 1 ? 1 : 0];
     vec3 previous = state(PREVIOUS, slot).xyz;
     return scale == 1 ? previous : lerp(position, previous, scale);
 }
 
 void follow_anchor(uint slot, inout vec3 position, inout vec3 previous, uint substep) {
-    mat4x3 from = affine_in(order_vectors, pose_at(STEP_START_POSE) + 3 * FABRIC.bone_count);
-    mat4x3 change = affine_in(order_vectors, pose_at(LAST_POSE) + 3 * FABRIC.bone_count) - from;
-    mat4x3 shift = compose(change / float(ORDER.substeps), invert(from + change * fraction_after(substep)));
+    mat4x3 from = affine_in(order_vectors, pose_at(STEP_START_POSE) + 3 * fabric.bone_count);
+    mat4x3 change = affine_in(order_vectors, pose_at(LAST_POSE) + 3 * fabric.bone_count) - from;
+    mat4x3 shift = compose(change / float(order.substeps), invert(from + change * fraction_after(substep)));
     float share = max(1 - MATERIAL.pose_inertia * map_at(MAP_POSE_INERTIA, slot), 0);
     position += map_point(shift, position) * share;
     previous += map_point(shift, previous) * share;
@@ -112,8 +112,8 @@ float integrate(uint slot, inout vec3 position, inout vec3 previous, uint subste
     vec3 velocity = position - previous;
     previous = position;
     position += next_velocity(slot, position, velocity, substep);
-    if (FABRIC.tethers != 0) {
-        uvec2 tether = fabric_pair(FABRIC.tethers, slot);
+    if (fabric.tethers != 0) {
+        uvec2 tether = fabric_pair(fabric.tethers, slot);
         float span = uintBitsToFloat(tether.y);
         span += span * MATERIAL.tether_slack * map_at(MAP_TETHER_SLACK, slot);
         position = keep_within(position, skinned_at(tether.x, fraction), span);
@@ -135,8 +135,8 @@ vec3 stop_back(uint slot, vec3 position, vec3 previous, uint substep) {
     vec3 outward = state(OUTWARDS, slot).xyz;
     float sunk = dot(skinned_at(slot, fraction_after(substep + 1)) - position, outward);
     float depth = max(sunk - GUARDING.backstop * map_at(MAP_BACKSTOP, slot), 0);
-    vec3 carried = (state(TO, slot).xyz - state(FROM, slot).xyz) / float(ORDER.substeps);
-    float grip = ORDER.friction * map_at(MAP_FRICTION, slot) * depth;
+    vec3 carried = (state(TO, slot).xyz - state(FROM, slot).xyz) / float(order.substeps);
+    float grip = order.friction * map_at(MAP_FRICTION, slot) * depth;
     return rub(position, position - previous - carried, outward, grip) + outward * depth;
 }
 
@@ -149,8 +149,8 @@ vec3 confine(uint slot, vec3 position, vec3 previous, uint substep) {
         position = stop_back(slot, position, previous, substep);
     }
     Seat seat;
-    if (RICH && FABRIC.seats != 0 && find_seat(slot, seat)) {
+    if (RICH && fabric.seats != 0 && find_seat(slot, seat)) {
         position = ride_layer(slot, seat, position, substep);
     }
-    return collide(slot, position, previous, substep + 1, ORDER.friction);
+    return collide(slot, position, previous, substep + 1, order.friction);
 }

@@ -19,7 +19,7 @@ shared vec4 points[CAPACITY];
 #include "cloth_constraints.glsl"
 #include "cloth_phases.glsl"
 
-#define PATCH patches[(fabric_at + FABRIC.patches) / 4 + gl_WorkGroupID.x]
+#define PATCH patches[(fabric_at + fabric.patches) / 4 + gl_WorkGroupID.x]
 
 void load(uint course, uint array, float pretension) {
     for (uint i = THREAD; i < PATCH.count + PATCH.halo_counts[course]; i += THREADS) {
@@ -56,8 +56,8 @@ void stretch(uint array) {
 }
 
 void main() {
-    if (!find_step() || ORDER.route != BY_PATCHES || call.substep >= ORDER.substeps ||
-        gl_WorkGroupID.x >= FABRIC.patch_count) {
+    if (!find_step() || order.route != BY_PATCHES || call.substep >= order.substeps ||
+        gl_WorkGroupID.x >= fabric.patch_count) {
         return;
     }
     uint interval = bend_interval(call.substep, VITALS.bend_passes);

@@ -60,7 +60,7 @@ void place_carry(uint at, uint sweep, float from, float to) {
 // A volume that is squashed flat is a point.
 void place_obstacle(uint moment, uint index) {
     uint at = obstacle_address(moment, index);
-    uint sweep = ORDER.sweeps + index * ORDER.sweep_size;
+    uint sweep = order.sweeps + index * order.sweep_size;
     uint kind = order_words[4 * sweep];
     float fraction = fraction_after(moment);
     mat4 parts = mat4(blend_ends(sweep, 0, fraction), blend_ends(sweep, 1, fraction), vec4(0), vec4(0));

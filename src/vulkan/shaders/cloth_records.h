@@ -39,23 +39,23 @@ RECORD(bwi_course) {
 // Addresses are from the record's own, and 0 stands for an array that is absent.
 RECORD(bwi_device_fabric) {
     bwi_course courses[2];
-    WORD slot_count, moving_slots, moving_count;
+    WORD slot_count, moving_count;
     WORD arrays; // In a state.
 
     // A pose has the bones, the anchor, the joints of planes, and the bones of lower layers.
     WORD bone_count, pose_count;
-    WORD rest; // The fourth number of each is the highest factor in the map of thickness.
-    WORD rest_axes, influence_count, skin;
+    WORD rest; // The positions, and after them three axes for each.
+    WORD influence_count, skin;
     WORD tethers, rings, spokes;
     WORD map_mask, maps;
     WORD outwards, fence_spans, fences, seats, tiles;
     WORD patch_count, patches;
-    float typical_edge, longest_tether;
+    float typical_edge, longest_tether, widest_quad, highest_thickness;
 };
 
 // A run of slots, with all the constraints that can reach it in one pass over the colours. Their
 // slots count the patch's own, and then its halo.
-RECORD(bwi_patch) {
+RECORD(bwi_device_patch) {
     bwi_course courses[2];
     WORD halos[2];
     WORD halo_counts[2];
@@ -94,14 +94,16 @@ RECORD(bwi_vitals) {
     WORD settled;
     WORD bend_passes;
     WORD speed_sums[2];
-    WORD snag_count, snag_flags;
-    WORD padding[2];
+    WORD snag_count, lodged_count, restrained;
+    WORD padding;
 };
 
 #define IMPRINT_AT 4U
 #define SNAGS_AT 8U
 #define MOST_SNAGS 6U
-#define BONES_AT (SNAGS_AT + 3U * MOST_SNAGS)
+#define LODGED_AT (SNAGS_AT + 3U * MOST_SNAGS)
+#define MOST_LODGED 16U
+#define BONES_AT (LODGED_AT + MOST_LODGED / 4U)
 
 #define SHOWN 0U
 #define POINTS 1U

@@ -17,7 +17,7 @@ void take_imprint() {
     }
     barrier();
     if (THREAD < 4) {
-        for (uint i = THREAD + 4; i < SUMMERS; i += 4) {
+        ROLLED for (uint i = THREAD + 4; i < SUMMERS; i += 4) {
             sums[THREAD] += sums[i];
         }
         states[state_at + IMPRINT_AT + THREAD] = vec4(sums[THREAD], 0);
@@ -57,7 +57,7 @@ bool publish(bool restarted) {
     FOR_OWN_SLOTS(slot_count) {
         state(SHOWN, slot) = vec4(shown_point(slot, restarted), 0);
     }
-    for (uint i = THREAD; i < 3 * FABRIC.bone_count; i += THREADS) {
+    for (uint i = THREAD; i < 3 * fabric.bone_count; i += THREADS) {
         states[state_at + BONES_AT + i] = order_vectors[pose_at(LAST_POSE) + i];
     }
     if (THREAD == 0) {
@@ -81,10 +81,10 @@ mat3 axes_at(uint slot) {
 
 void find_frames() {
     FOR_OWN_SLOTS(slot_count) {
-        uint at = fabric_at + FABRIC.rest_axes + 3 * slot;
+        uint at = fabric_at + fabric.rest + slot_count + 3 * slot;
         mat3 was = mat3(fabric_vectors[at].xyz, fabric_vectors[at + 1].xyz, fabric_vectors[at + 2].xyz);
         mat4x3 frame = mat4x3(axes_at(slot) * transpose(was));
-        frame[3] = state(SHOWN, slot).xyz - mat3(frame) * fabric_vectors[fabric_at + FABRIC.rest + slot].xyz;
+        frame[3] = state(SHOWN, slot).xyz - mat3(frame) * fabric_vectors[fabric_at + fabric.rest + slot].xyz;
         put_affine(states, address_of(FROM, 3 * slot), frame);
     }
 }
@@ -102,7 +102,7 @@ void report(bool diverged) {
     if (has(FINDS_FRAMES)) {
         find_frames();
     }
-    for (uint i = THREAD; i < (has(MAILS_RESULT) ? FABRIC.arrays + slot_count : SNAGS_AT); i += THREADS) {
+    for (uint i = THREAD; i < (has(MAILS_RESULT) ? fabric.arrays + slot_count : SNAGS_AT); i += THREADS) {
         mail[CHORE.mail + i] = state_fours[state_at + i];
     }
 }

@@ -27,8 +27,10 @@ shared uint speed_sums[2];
 vec3 previous[SLOTS_EACH];
 vec3 tensions[SLOTS_EACH]; // While the quads run, where each point was before them.
 
+// A lean kernel's count is a constant, so that the loop unrolls and these stay in registers.
 #define FOR_OWN_SLOTS(end)                                                                         \
-    for (uint own = 0, slot = THREAD; own < SLOTS_EACH; own++, slot += THREADS)                    \
+    for (uint own = 0, slot = THREAD; RICH ? slot < slot_count : own < SLOTS_EACH;                 \
+         own++, slot += THREADS)                                                                   \
         if (slot < (end))
 
 void load() {
@@ -77,11 +79,11 @@ void confine_all(uint substep) {
     }
 }
 
-void meet_surface(uint substep) {
+void meet_surface(uint substep, float speed) {
     starts_array = STARTS;
     draw_off_snags(substep + 1);
-    meet_obstacles(substep + 1, ORDER.friction);
-    FOR_OWN_SLOTS((snag_flags & SNAGS_RESTRAIN) != 0 ? moving_slots : 0) {
+    meet_obstacles(substep + 1, order.friction, speed);
+    FOR_OWN_SLOTS(restrained ? moving_slots : 0) {
         previous[own] = restrain(point_at(slot), previous[own]);
     }
 }
@@ -94,7 +96,7 @@ void store() {
 }
 
 void main() {
-    if (!find_step() || ORDER.route != call.route) {
+    if (!find_step() || order.route != call.route) {
         return;
     }
     uint bend_passes = VITALS.bend_passes;
@@ -103,18 +105,18 @@ void main() {
         find_snags();
     }
     float speed = 0;
-    for (uint substep = 0; substep < ORDER.substeps; substep++) {
+    for (uint substep = 0; substep < order.substeps; substep++) {
         speed = integrate_all(substep);
         uint interval = bend_interval(substep, bend_passes);
         if (interval > 0) {
-            bend_together(FABRIC.courses[HINGES], bending_for(interval));
+            bend_together(fabric.courses[HINGES], bending_for(interval));
         }
         Stretching stretching = stretching_for(substep, speed);
         pretension(stretching.repeated);
-        stretch_together(FABRIC.courses[QUADS], stretching);
+        stretch_together(fabric.courses[QUADS], stretching);
         confine_all(substep);
         if (RICH && has(MEETS)) {
-            meet_surface(substep);
+            meet_surface(substep, speed);
         }
     }
     store();

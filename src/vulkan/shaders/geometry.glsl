@@ -1,4 +1,9 @@
 // Small geometry, which rounds as its namesakes in simd/lanes.h and mesh/closest_lanes.h do.
+#extension GL_EXT_control_flow_attributes : require
+
+// For a short loop around much code. A driver that unrolled these would compile for minutes.
+#define ROLLED [[dont_unroll]]
+
 const uint NONE = 0xffffffffu;
 
 // Never 0, so that it can divide.
