@@ -52,9 +52,9 @@ BW_API bw_status bw_cloth_grab(bw_world *world, bw_cloth cloth, uint32_t particl
                                bw_position target);
 BW_API bw_status bw_cloth_let_go(bw_world *world, bw_cloth cloth);
 
-// Moves a cloth to the world's device or back, as it is, with any that share a render mesh or layers
-// with it. Moving back waits. Chains, and cloth that collides with cloth, stay on the CPU with
-// BW_ERROR_UNSUPPORTED. Reading a cloth on the device waits for it, unless it reads back.
+// Moves a cloth to the world's device or back, as it is, with any that share a render mesh or
+// layers with it. Moving back waits. Chains, and cloth that collides with cloth, stay on the CPU
+// with BW_ERROR_UNSUPPORTED. Reading a cloth on the device waits for it, unless it reads back.
 BW_API bw_status bw_cloth_set_backend(bw_world *world, bw_cloth cloth, bw_backend backend);
 BW_API bw_backend bw_cloth_backend(bw_world *world, bw_cloth cloth);
 

@@ -1,5 +1,6 @@
 // billow bench: times a benchmark scene, and scores its quality.
 #include "base/suggest.h"
+#include "cli/backend.h"
 #include "cli/bench_chains.h"
 #include "cli/commands.h"
 #include "cli/render_bench.h"
@@ -7,7 +8,7 @@
 #include "scenes/dam.h"
 #include "scenes/deform_bench.h"
 #include "scenes/flock_race.h"
-#include "scenes/skirt_bench.h"
+#include "scenes/skirt_on_device.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +21,7 @@ typedef struct benchmark {
     // Adds the scene's own keys to `figures`.
     bw_status (*run)(const troupe_settings *settings, uint32_t frames, json_t *figures,
                      troupe_report *report, bw_error *error);
+    bool runs_on_device;
 } benchmark;
 
 static void set_real(json_t *figures, const char *key, double value) {
@@ -28,11 +30,14 @@ static void set_real(json_t *figures, const char *key, double value) {
 
 static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, json_t *figures,
                            troupe_report *report, bw_error *error) {
-    skirt_result result;
-    bw_status status = skirt_bench_run(settings, frames, &result, report, error);
+    skirt_on_device run;
+    bw_status status = settings->vulkan
+                           ? skirt_run_on_device(settings, frames, &run, report, error)
+                           : skirt_bench_run(settings, frames, &run.result, report, error);
     if (status != BW_OK) {
         return status;
     }
+    const skirt_result result = run.result;
     skirt_grid grid;
     skirt_grid_of_size(&grid, settings->size, NULL);
     set_real(figures, "ms", result.ms);
@@ -45,6 +50,12 @@ static bw_status run_skirt(const troupe_settings *settings, uint32_t frames, jso
                         json_boolean(skirt_quality_holds(grid, &result.quality)));
     set_real(figures, "bytes_per_particle", report->bytes_per_particle);
     set_real(figures, "shared_bytes_per_particle", report->shared_bytes_per_particle);
+    if (settings->vulkan) {
+        json_object_set_new(figures, "schedule", json_string(bw_schedule_name(run.schedule)));
+        set_real(figures, "posing_ms", run.posing_ms);
+        set_real(figures, "step_ms", run.step_ms);
+        set_real(figures, "device_bytes_per_particle", run.device_bytes_per_particle);
+    }
     return BW_OK;
 }
 
@@ -168,15 +179,15 @@ static bw_status run_surge(const troupe_settings *settings, uint32_t frames, jso
 }
 
 static const benchmark benchmarks[] = {
-    {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt},
-    {"skirt-swept", 1000, 1, SKIRT_FRAMES, run_swept_skirt},
-    {"skirt-self", 1000, 1, SKIRT_FRAMES, run_self_skirt},
-    {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains},
-    {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform},
-    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock},
-    {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam},
-    {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge},
-    {"metaballs", 10000, 1, 20, cli_bench_metaballs},
+    {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt, true},
+    {"skirt-swept", 1000, 1, SKIRT_FRAMES, run_swept_skirt, true},
+    {"skirt-self", 1000, 1, SKIRT_FRAMES, run_self_skirt, false},
+    {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains, false},
+    {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform, false},
+    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock, false},
+    {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam, false},
+    {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge, false},
+    {"metaballs", 10000, 1, 20, cli_bench_metaballs, false},
 };
 
 static const char *benchmark_name(uint32_t index) {
@@ -187,8 +198,8 @@ static const char *kernels_name(uint32_t index) {
     return bw_kernels_name((bw_kernels)index);
 }
 
-static const char *backend_name(uint32_t index) {
-    return index == 0 ? "cpu" : index == 1 ? "vulkan" : NULL;
+static const char *schedule_name(uint32_t index) {
+    return bw_schedule_name((bw_schedule)index);
 }
 
 // The place of `wanted` among names that end at the first null, or BW_NONE. Null is the first.
@@ -224,7 +235,8 @@ static json_t *describe_run(const benchmark *chosen, const troupe_settings *sett
     return json_pack("{ss si si si si ss ss sb si}", "scene", chosen->name, "size",
                      (int)settings->size, "instances", (int)settings->instances, "threads",
                      (int)settings->world.thread_count, "frames", (int)frames, "backend",
-                     backend_name(0), "kernels", bw_kernels_name(report->kernels), "deterministic",
+                     bw_backend_name(settings->vulkan ? BW_BACKEND_VULKAN : BW_BACKEND_CPU),
+                     "kernels", bw_kernels_name(report->kernels), "deterministic",
                      settings->world.deterministic, "substeps", (int)report->substeps);
 }
 
@@ -263,6 +275,10 @@ static cli_exit measure(const cli_arguments *arguments, const benchmark *chosen,
         return cli_fail(&error);
     }
     json_t *figures = describe_run(chosen, settings, frames, &report);
+    bw_vulkan_info device = bw_vulkan_info_default();
+    if (bw_vulkan_describe(settings->vulkan, &device, NULL) == BW_OK) {
+        json_object_set_new(figures, "device", json_string(device.name));
+    }
     json_object_update_new(figures, results);
     if (settings->time_stages) {
         add_stages(figures, &report);
@@ -279,17 +295,23 @@ static cli_exit measure(const cli_arguments *arguments, const benchmark *chosen,
 static cli_exit run(const cli_arguments *arguments) {
     bw_error error;
     uint32_t kernels = choose(cli_text(arguments, "--kernels"), kernels_name, "kernel set", &error);
-    uint32_t backend = choose(cli_text(arguments, "--backend"), backend_name, "back end", &error);
-    if (kernels == BW_NONE || backend == BW_NONE) {
+    uint32_t schedule =
+        choose(cli_text(arguments, "--schedule"), schedule_name, "schedule", &error);
+    bw_backend backend;
+    if (kernels == BW_NONE || schedule == BW_NONE ||
+        cli_read_backend(arguments, &backend, &error) != BW_OK) {
         return cli_misuse(arguments->command, "%s", error.message);
     }
     uint32_t index = choose(arguments->operand, benchmark_name, "benchmark", &error);
     if (index == BW_NONE) {
         return cli_fail(&error);
     }
-    if (backend != 0) {
-        bwi_error_set(&error, BW_ERROR_UNSUPPORTED,
-                      "this release simulates on the CPU only; use --backend cpu");
+    if (backend == BW_BACKEND_CPU && cli_has(arguments, "--schedule")) {
+        return cli_misuse(arguments->command, "--schedule needs --backend vulkan");
+    }
+    if (backend != BW_BACKEND_CPU && !benchmarks[index].runs_on_device) {
+        bwi_error_set(&error, BW_ERROR_UNSUPPORTED, "%s runs on the CPU only; use --backend cpu",
+                      benchmarks[index].name);
         return cli_fail(&error);
     }
     troupe_settings settings = read_settings(arguments, &benchmarks[index]);
@@ -298,7 +320,13 @@ static cli_exit run(const cli_arguments *arguments) {
         return cli_misuse(arguments->command, "--size times --instances is over the limit of %.0f",
                           MAX_TOTAL_SIZE);
     }
-    return measure(arguments, &benchmarks[index], &settings);
+    settings.schedule = (bw_schedule)schedule;
+    if (cli_open_backend(arguments, &settings.vulkan, &error) != BW_OK) {
+        return cli_fail(&error);
+    }
+    cli_exit outcome = measure(arguments, &benchmarks[index], &settings);
+    bw_vulkan_release(settings.vulkan);
+    return outcome;
 }
 
 static const cli_option options[] = {
@@ -311,7 +339,8 @@ static const cli_option options[] = {
      .maximum = BW_MAX_THREADS},
     {"--frames", CLI_INTEGER, "N", "Frames to run. Default: 600, or 120 for flock.", .minimum = 1,
      .maximum = 1e6},
-    {"--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu."},
+    {"--schedule", CLI_TEXT, "NAME",
+     .help = "For cloth on a GPU: automatic, whole, colours or patches."},
     {"--kernels", CLI_TEXT, "NAME", .help = "best (the default), plain, sse2 or avx2."},
     {"--deterministic", CLI_FLAG, .help = "Uses kernels that give the same bits on any processor."},
     {"--substeps", CLI_INTEGER, "N", "Substeps in a step, in place of the scene's own.",
@@ -326,6 +355,6 @@ const cli_command cli_bench_command = {
     .operand = "SCENE",
     .summary = "Runs a benchmark: skirt, chains, deform, flock, dam, surge or metaballs.",
     .example = "bench skirt --size 3000 --stages\nbench skirt --instances 100 --threads 2 --json",
-    .options = {options},
+    .options = {options, cli_backend_options},
     .run = run,
 };

@@ -4,7 +4,8 @@
 #include "base/maths.h"
 
 // The hip is the character's root, so its joint stays at rest.
-static void set_pose(const troupe *group, uint32_t instance, const skirt_pose *pose) {
+void skirt_bench_set_pose(const skirt_bench *bench, uint32_t instance, const skirt_pose *pose) {
+    const troupe *group = &bench->group;
     bw_vec3 hip = pose->hip.translation;
     bw_vec3 origin = skirt_origin(instance);
     bw_placement root = bw_placement_identity();
@@ -39,23 +40,27 @@ bw_status skirt_bench_create(skirt_bench *bench, const troupe_settings *settings
     bw_world_set(group->world, BW_WORLD_AIR_DENSITY, 0);
     for (uint32_t i = 0; i < group->count; i++) {
         skirt_pose pose = skirt_pose_of(i, 0);
-        set_pose(group, i, &pose);
+        skirt_bench_set_pose(bench, i, &pose);
         bw_character_reset(group->world, group->characters[i]);
     }
     return bw_world_take_error(group->world, error);
+}
+
+void skirt_bench_fetch(const skirt_bench *bench, uint32_t instance) {
+    uint32_t count = skirt_vertex_count(bench->grid);
+    bw_output output = {.data = &bench->positions[(size_t)instance * count].x};
+    bw_cloth_read_particles(bench->group.world, bench->group.cloths[instance], output, count);
 }
 
 static bw_status step(void *self, const skirt_pose *poses, bw_error *error) {
     skirt_bench *bench = self;
     troupe *group = &bench->group;
     for (uint32_t i = 0; i < group->count; i++) {
-        set_pose(group, i, &poses[i]);
+        skirt_bench_set_pose(bench, i, &poses[i]);
     }
     troupe_step(group, 1.0f / SKIRT_FRAME_RATE);
-    uint32_t count = skirt_vertex_count(bench->grid);
     for (uint32_t i = 0; i < group->count; i++) {
-        bw_output output = {.data = &bench->positions[(size_t)i * count].x};
-        bw_cloth_read_particles(group->world, group->cloths[i], output, count);
+        skirt_bench_fetch(bench, i);
     }
     return bw_world_take_error(group->world, error);
 }

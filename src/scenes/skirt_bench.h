@@ -14,6 +14,10 @@ typedef struct skirt_bench {
 
 // The solver destroys the bench, and must do so even after a failure.
 bw_status skirt_bench_create(skirt_bench *bench, const troupe_settings *settings, bw_error *error);
+// The two ends of a frame. Fetching copies an instance's particles to `positions`.
+void skirt_bench_set_pose(const skirt_bench *bench, uint32_t instance, const skirt_pose *pose);
+void skirt_bench_fetch(const skirt_bench *bench, uint32_t instance);
+
 skirt_solver skirt_bench_solver(skirt_bench *bench);
 
 // The whole benchmark, with no peer.

@@ -15,6 +15,16 @@ static bw_character add_wearer(bw_world *world, bw_outfit *outfit, bw_error *fai
     return character;
 }
 
+static void move_to_device(troupe *group, bw_cloth cloth, const troupe_settings *settings,
+                           bw_error *failure) {
+    if (bw_world_use_vulkan(group->world, settings->vulkan) == BW_OK &&
+        bw_cloth_set_backend(group->world, cloth, BW_BACKEND_VULKAN) == BW_OK &&
+        settings->schedule != BW_SCHEDULE_AUTOMATIC) {
+        bw_cloth_set_schedule(group->world, cloth, settings->schedule);
+    }
+    bw_world_take_error(group->world, failure);
+}
+
 static void populate(troupe *group, const troupe_settings *settings, bw_error *failure) {
     bw_world_set_wind(group->world, group->source.wind);
     bw_world_set(group->world, BW_WORLD_STAGE_TIMINGS, settings->time_stages);
@@ -31,6 +41,9 @@ static void populate(troupe *group, const troupe_settings *settings, bw_error *f
         if (settings->substeps > 0) {
             bw_cloth_set(group->world, group->cloths[i], BW_CLOTH_SUBSTEPS,
                          (float)settings->substeps);
+        }
+        if (settings->vulkan) {
+            move_to_device(group, group->cloths[i], settings, failure);
         }
     }
 }

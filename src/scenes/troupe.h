@@ -17,6 +17,8 @@ typedef struct troupe_settings {
     bool time_stages;
     bool surface_collision; // These two add protection to the scene's own.
     float self_collision;
+    bw_vulkan *vulkan; // Null for the CPU.
+    bw_schedule schedule;
 } troupe_settings;
 
 typedef struct troupe {

@@ -192,7 +192,8 @@ static reach find_reach(cutter *self, const constraints *list, uint32_t first, u
     for (uint32_t slot = first; slot < first + count; slot++) {
         take_in(self, &found, slot);
     }
-    for (uint32_t colour = list->colour_count; colour-- > 0 && found.slot_count <= self->capacity;) {
+    for (uint32_t colour = list->colour_count;
+         colour-- > 0 && found.slot_count <= self->capacity;) {
         for (uint32_t place = 0, end = found.slot_count; place < end; place++) {
             const uint32_t *span = &list->first_around[self->slots[place]];
             for (const uint32_t *it = list->around + span[0]; it < list->around + span[1]; it++) {
@@ -259,8 +260,8 @@ static void cut(cutter *self, uint32_t first, uint32_t count) {
 static void pack_patches(cutter *self) {
     const bwi_fabric *fabric = self->fabric;
     bwi_parcel *parcel = self->parcel;
-    size_t lanes =
-        (size_t)BWI_LANES * max_u32(fabric->hinge_colours.batch_count, fabric->quad_colours.batch_count);
+    size_t lanes = (size_t)BWI_LANES *
+                   max_u32(fabric->hinge_colours.batch_count, fabric->quad_colours.batch_count);
     index_by_slot(self, &self->kinds[HINGES]);
     index_by_slot(self, &self->kinds[QUADS]);
     self->places = bwi_new(&self->scratch, uint32_t, slot_count_of(fabric));
@@ -280,7 +281,8 @@ static void pack_patches(cutter *self) {
         bwi_device_fabric *packed = parcel_at(parcel, 0);
         packed->patch_count = parcel->patch_count;
         packed->patches = patches;
-        memcpy(parcel_at(parcel, patches), self->patches, parcel->patch_count * sizeof(bwi_device_patch));
+        memcpy(parcel_at(parcel, patches), self->patches,
+               parcel->patch_count * sizeof(bwi_device_patch));
     }
 }
 

@@ -27,12 +27,10 @@ uint32_t bwi_kernel_threads(const bwi_gpu_limits *limits, bwi_cloth_kernel kerne
 }
 
 bw_status bwi_store_compile(bwi_store *store, bwi_cloth_kernel kernel, bool rich, bw_error *error) {
-    static const char *const names[BWI_CLOTH_KERNELS] = {[BWI_COLOURS_KERNEL] = "cloth_colours",
-                                                         [BWI_PATCHES_KERNEL] = "cloth_patches",
-                                                         [BWI_BEGIN_KERNEL] = "cloth_begin",
-                                                         [BWI_CHORES_KERNEL] = "cloth_chores",
-                                                         [BWI_WIDE_CHORES_KERNEL] = "cloth_chores",
-                                                         [BWI_DEFORM_KERNEL] = "cloth_deform"};
+    static const char *const names[BWI_CLOTH_KERNELS] = {
+        [BWI_COLOURS_KERNEL] = "cloth_colours",    [BWI_PATCHES_KERNEL] = "cloth_patches",
+        [BWI_BEGIN_KERNEL] = "cloth_begin",        [BWI_CHORES_KERNEL] = "cloth_chores",
+        [BWI_WIDE_CHORES_KERNEL] = "cloth_chores", [BWI_DEFORM_KERNEL] = "cloth_deform"};
     const bwi_gpu_limits *limits = &store->gpu->limits;
     if (store->kernels[kernel][rich].pipeline) {
         return BW_OK;

@@ -13,7 +13,8 @@ static void put_point(void *state, size_t address, bw_vec3 point) {
 }
 
 static uint32_t real_slot(const bwi_fabric *fabric, uint32_t slot) {
-    return slot < fabric->moving_blocks * BWI_LANES ? min_u32(slot, fabric->moving_count - 1) : slot;
+    return slot < fabric->moving_blocks * BWI_LANES ? min_u32(slot, fabric->moving_count - 1)
+                                                    : slot;
 }
 
 static void write_links(const bwi_cloth *cloth, uint32_t *words) {
@@ -46,8 +47,8 @@ bw_status bwi_resident_send(bwi_cloth *cloth, uint32_t result, bw_error *error) 
     const bwi_fabric *fabric = cloth->fabric;
     const bwi_drape *drape = &cloth->results[result].drape;
     size_t bytes = bytes_in(array_at(fabric, BEFORE + 1));
-    uint32_t *state =
-        bwi_gpu_write(store->gpu, &store->states.buffer, bytes_in(resident->state.at), bytes, error);
+    uint32_t *state = bwi_gpu_write(store->gpu, &store->states.buffer, bytes_in(resident->state.at),
+                                    bytes, error);
     if (!state) {
         return error->status;
     }
@@ -162,7 +163,8 @@ void bwi_resident_catch_up(bwi_resident *resident, uint32_t result) {
         unpack_result(cloth, result, mail);
         held[result] = posting.showing;
     } else if (held[!result] > held[result]) {
-        bwi_drape_copy(cloth->fabric, &cloth->results[result].drape, &cloth->results[!result].drape);
+        bwi_drape_copy(cloth->fabric, &cloth->results[result].drape,
+                       &cloth->results[!result].drape);
         held[result] = held[!result];
     }
 }
@@ -212,7 +214,8 @@ bw_status bwi_resident_read_back(bwi_cloth *cloth, bool reads_back, bw_error *er
     uint32_t units = reads_back ? array_at(cloth->fabric, SHOWN + 1) : SNAGS_AT;
     uint64_t buffer = store->mail.buffer.handle;
     bwi_lot run;
-    bw_status status = bwi_heap_take(&store->mail, gpu, (size_t)units * gpu->slot_count, &run, error);
+    bw_status status =
+        bwi_heap_take(&store->mail, gpu, (size_t)units * gpu->slot_count, &run, error);
     if (status != BW_OK) {
         return status;
     }

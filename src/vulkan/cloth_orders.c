@@ -40,7 +40,8 @@ bw_status bwi_store_prepare(bwi_store *store, uint32_t steps, uint32_t standing_
                    (size_t)ORDER_SHEET * (store->desk_count + 1);
     size_t most = store->gpu->limits.buffer_bytes;
     return bwi_gpu_reserve(store->gpu, &store->uploads[store->gpu->slot], BWI_TO_DEVICE,
-                           bytes_in(units) < most ? bytes_in(units) : most, bytes_in(ordered), error);
+                           bytes_in(units) < most ? bytes_in(units) : most, bytes_in(ordered),
+                           error);
 }
 
 // Between steps the upload can grow. No order has the address 0, which is returned for no room.
@@ -116,7 +117,8 @@ static void count_sweeps(draft *it) {
             it->rich |= shape_has_volume(sweep->to.kind);
         }
     }
-    it->order.flags |= it->around->sweep_count > 0 && cloth_has_surface_collision(cloth) ? MEETS : 0;
+    it->order.flags |=
+        it->around->sweep_count > 0 && cloth_has_surface_collision(cloth) ? MEETS : 0;
 }
 
 // Takes room for so many units of records, then the poses, then the sweeps that were counted.
@@ -362,10 +364,11 @@ void bwi_backend_show(bwi_cloth *cloth, const bwi_surroundings *around,
         write_pose(&it, 2, around->joints_to);
     }
     resident->postings[gpu->slot] = (bwi_posting){gpu->serial, resident->showings};
-    post_chore(&it, (bwi_chore){.lag = showing->lag,
-                                .weight = showing->weight * cloth->state.parameters[BW_CLOTH_WEIGHT],
-                                .calm_speed = cloth_calm_speed(cloth),
-                                .mail = resident->mail.at + gpu->slot * resident->mail_units});
+    post_chore(&it,
+               (bwi_chore){.lag = showing->lag,
+                           .weight = showing->weight * cloth->state.parameters[BW_CLOTH_WEIGHT],
+                           .calm_speed = cloth_calm_speed(cloth),
+                           .mail = resident->mail.at + gpu->slot * resident->mail_units});
 }
 
 static uint32_t flags_of(const bwi_cloth *cloth, const bwi_motion *motion) {
@@ -373,8 +376,8 @@ static uint32_t flags_of(const bwi_cloth *cloth, const bwi_motion *motion) {
     bool follows_pose = motion->target.limited || motion->shape_phase > 0 || backstops;
     bool follows_anchor = cloth->fabric->pattern->anchor != BW_NONE &&
                           cloth_departs_from_one(cloth, BW_CLOTH_POSE_INERTIA);
-    bool has_spheres = cloth->fabric->guards->underlay_count > 0 &&
-                       cloth_has_limit(cloth, BW_CLOTH_LAYER_RADIUS);
+    bool has_spheres =
+        cloth->fabric->guards->underlay_count > 0 && cloth_has_limit(cloth, BW_CLOTH_LAYER_RADIUS);
     return (motion->turning ? TURNS : 0) | (motion->normals ? FEELS_AIR : 0) |
            (motion->shaped ? SHAPED : 0) | (motion->target.limited ? LIMITED : 0) |
            (follows_pose ? FOLLOWS_POSE : 0) | (follows_anchor ? FOLLOWS_ANCHOR : 0) |

@@ -243,8 +243,8 @@ void bwi_pack_fabric(bwi_parcel *parcel, const bwi_cloth *cloth, uint32_t patch_
                                 .pose_count = cloth->resident->pose_count,
                                 .typical_edge = fabric->typical_edge,
                                 .longest_tether = fabric->longest_tether,
-.widest_quad = fabric->widest_quad,
-.highest_thickness = fabric->maps[BW_CLOTH_THICKNESS].highest};
+                                .widest_quad = fabric->widest_quad,
+                                .highest_thickness = fabric->maps[BW_CLOTH_THICKNESS].highest};
     bwi_parcel_add(parcel, sizeof packed);
     packed.rest = pack_blocks(parcel, fabric->rest_positions, packed.slot_count);
     pack_rings(parcel, fabric, &packed);
@@ -265,14 +265,9 @@ void bwi_pack_volume(bwi_parcel *parcel, const bw_volume *volume) {
     const bwi_field *field = &volume->field;
     const bwi_spine *spine = &volume->spine;
     bool is_hull = volume->kind == BW_SHAPE_HULL;
-    bwi_device_volume packed = {spine->start,
-                                spine->radius,
-                                vec3_scale(spine->direction, spine->length),
-                                spine->reach,
-                                field->origin,
-                                field->cell,
-                                {hull->plane_count, hull->vertex_count},
-                                spine->convex};
+    bwi_device_volume packed = {
+        spine->start,  spine->radius, vec3_scale(spine->direction, spine->length), spine->reach,
+        field->origin, field->cell,   {hull->plane_count, hull->vertex_count},     spine->convex};
     size_t bytes = is_hull ? bytes_in(hull->plane_count) : field_node_count(field) * sizeof(float);
     if (!is_hull) {
         memcpy(packed.sizes, field->sizes, sizeof packed.sizes);
@@ -283,7 +278,8 @@ void bwi_pack_volume(bwi_parcel *parcel, const bw_volume *volume) {
     }
     uint32_t first = (uint32_t)units_for(sizeof packed);
     memcpy(parcel->words, &packed, sizeof packed);
-    memcpy(parcel_at(parcel, first), is_hull ? (const void *)hull->planes : field->distances, bytes);
+    memcpy(parcel_at(parcel, first), is_hull ? (const void *)hull->planes : field->distances,
+           bytes);
     for (uint32_t i = 0; is_hull && i < hull->vertex_count; i++) {
         put_vector(parcel, first + hull->plane_count, i, hull->vertices[i], 0);
     }

@@ -128,8 +128,8 @@ static bwi_desk clear_desks(bwi_store *store) {
     return all;
 }
 
-// The rosters and the jobs follow the orders. The scratch follows them, on the device alone. Returns
-// the address of the jobs.
+// The rosters and the jobs follow the orders. The scratch follows them, on the device alone.
+// Returns the address of the jobs.
 static uint32_t upload(recording *it, size_t ordered, size_t scratch) {
     bwi_store *store = it->store;
     bwi_gpu *gpu = store->gpu;
@@ -137,7 +137,8 @@ static uint32_t upload(recording *it, size_t ordered, size_t scratch) {
     size_t rows = store->rosters[0].count + store->rosters[1].count;
     size_t jobs = round_up(ordered + units_for(rows * sizeof(uint32_t)), 4);
     size_t end = round_up(jobs + units_for(store->target_count * sizeof(bwi_deforming)), 16);
-    if (bwi_gpu_reserve(gpu, from, BWI_TO_DEVICE, bytes_in(end), bytes_in(ordered), &gpu->failure) ||
+    if (bwi_gpu_reserve(gpu, from, BWI_TO_DEVICE, bytes_in(end), bytes_in(ordered),
+                        &gpu->failure) ||
         bwi_gpu_reserve(gpu, &store->orders, BWI_ON_DEVICE, bytes_in(end + scratch), 0,
                         &gpu->failure)) {
         return 0;
@@ -145,9 +146,11 @@ static uint32_t upload(recording *it, size_t ordered, size_t scratch) {
     uint32_t word = 4 * (uint32_t)ordered;
     for (int large = 0; large < 2; large++) {
         bwi_roster *roster = &store->rosters[large];
-        it->calls[large] = (bwi_cloth_call){word, (uint32_t)end, .recording = (uint32_t)gpu->serial};
+        it->calls[large] =
+            (bwi_cloth_call){word, (uint32_t)end, .recording = (uint32_t)gpu->serial};
         if (roster->count > 0) {
-            memcpy((uint32_t *)from->bytes + word, roster->first_orders, roster->count * sizeof word);
+            memcpy((uint32_t *)from->bytes + word, roster->first_orders,
+                   roster->count * sizeof word);
             memset(roster->first_orders, 0, roster->count * sizeof word);
         }
         word += roster->count;
@@ -172,8 +175,9 @@ void bwi_store_record(bwi_gpu_client *client, bwi_gpu *gpu) {
         return;
     }
     uint32_t jobs = upload(&it, ordered, scratch);
-    bwi_gpu_bind(gpu, (bwi_range[]){range_of(&store->fabrics.buffer), range_of(&store->states.buffer),
-                                    range_of(&store->orders), range_of(&store->mail.buffer)});
+    bwi_gpu_bind(gpu,
+                 (bwi_range[]){range_of(&store->fabrics.buffer), range_of(&store->states.buffer),
+                               range_of(&store->orders), range_of(&store->mail.buffer)});
     for (uint32_t pass = 0; pass < it.all.pass_count; pass++) {
         record_pass(&it, pass);
     }

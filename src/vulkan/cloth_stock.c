@@ -59,7 +59,8 @@ const bwi_stock *bwi_store_add(bwi_store *store, const void *source, bwi_parcel 
         return NULL;
     }
     bwi_stock *place = store->stocks + place_of(store, source);
-    memmove(place + 1, place, (size_t)(store->stocks + store->stock_count++ - place) * sizeof stock);
+    memmove(place + 1, place,
+            (size_t)(store->stocks + store->stock_count++ - place) * sizeof stock);
     *place = stock;
     return place;
 }

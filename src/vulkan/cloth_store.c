@@ -242,7 +242,8 @@ static bwi_resident *make_resident(bwi_store *store, bwi_cloth *cloth, const bw_
     resident->plane_joint_count = bwi_list_plane_joints(fabric, resident->plane_joints);
     resident->pose_count = fabric->pattern->bone_count + 1 + resident->plane_joint_count;
     for (uint32_t i = 0; i < guards->underlay_count; i++) {
-        resident->pose_count += cloth_below(cloth, &guards->underlays[i])->fabric->pattern->bone_count;
+        resident->pose_count +=
+            cloth_below(cloth, &guards->underlays[i])->fabric->pattern->bone_count;
     }
     return resident;
 }

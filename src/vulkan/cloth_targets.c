@@ -50,9 +50,11 @@ static bool make_room(bwi_resident *resident) {
         memset(resident->targets, 0xff, count * sizeof *resident->targets);
     }
     size_t most = store->target_count + ATTRIBUTES;
-    bwi_target_mesh *targets = bwi_arena_reserve(&store->arena, store->targets, most, sizeof *targets);
+    bwi_target_mesh *targets =
+        bwi_arena_reserve(&store->arena, store->targets, most, sizeof *targets);
     store->targets = targets ? targets : store->targets;
-    bwi_keyed *order = bwi_arena_reserve(&store->arena, store->target_order, 2 * most, sizeof *order);
+    bwi_keyed *order =
+        bwi_arena_reserve(&store->arena, store->target_order, 2 * most, sizeof *order);
     store->target_order = order ? order : store->target_order;
     return resident->targets && targets && order;
 }
@@ -131,7 +133,8 @@ static const bwi_target_mesh *target_at(const bwi_store *store, uint32_t place) 
 static batch batch_from(const bwi_store *store, uint32_t first) {
     batch found = {first, 0, {target_at(store, first)->buffer, SIZE_MAX, 0}};
     size_t end = 0;
-    for (; found.end < store->target_count && store->target_order[found.end].key == found.range.buffer;
+    for (; found.end < store->target_count &&
+           store->target_order[found.end].key == found.range.buffer;
          found.end++) {
         const bwi_target_mesh *it = target_at(store, found.end);
         found.most_vertices = max_u32(found.most_vertices, it->job.vertex_count);

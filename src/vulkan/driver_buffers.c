@@ -10,10 +10,10 @@ enum { LEAST_STAGING_BYTES = 1 << 18 };
 static uint32_t choose_type(const bw_vulkan *vulkan, uint32_t allowed, bwi_residence residence) {
     const VkMemoryPropertyFlags mapped =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    const VkMemoryPropertyFlags likes[] = {
-        [BWI_ON_DEVICE] = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-        [BWI_TO_DEVICE] = mapped,
-        [BWI_FROM_DEVICE] = mapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+    const VkMemoryPropertyFlags likes[] = {[BWI_ON_DEVICE] = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                                           [BWI_TO_DEVICE] = mapped,
+                                           [BWI_FROM_DEVICE] =
+                                               mapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
     VkMemoryPropertyFlags needed = residence == BWI_ON_DEVICE ? 0 : mapped;
     VkMemoryPropertyFlags liked = likes[residence];
     uint32_t chosen = 0;

@@ -29,8 +29,8 @@ bw_status bwi_heap_take(bwi_heap *heap, bwi_gpu *gpu, size_t size, bwi_lot *run,
         }
     }
     size_t kept = heap->residence == BWI_ON_DEVICE ? bytes_in(heap->end) : 0;
-    bw_status status =
-        bwi_gpu_reserve(gpu, &heap->buffer, heap->residence, bytes_in(heap->end + size), kept, error);
+    bw_status status = bwi_gpu_reserve(gpu, &heap->buffer, heap->residence,
+                                       bytes_in(heap->end + size), kept, error);
     if (status == BW_OK) {
         *run = (bwi_lot){heap->end, (uint32_t)size};
         heap->end += run->size;

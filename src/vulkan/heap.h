@@ -10,7 +10,8 @@ typedef struct bwi_lot {
     uint32_t at, size;
 } bwi_lot;
 
-// Starts as all zeros, but for its residence. Only one on the device keeps its contents as it grows.
+// Starts as all zeros, but for its residence. Only one on the device keeps its contents as it
+// grows.
 typedef struct bwi_heap {
     bwi_residence residence;
     bwi_buffer buffer;

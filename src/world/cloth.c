@@ -27,10 +27,12 @@ bw_status bw_cloth_set(bw_world *world, bw_cloth handle, bw_cloth_parameter para
     bool changes = (uint32_t)parameter < BWI_CLOTH_PARAMETERS && values[parameter] != value;
     float before = changes ? values[parameter] : value;
     status = bwi_set_parameter(world, BW_PARAMETERS_CLOTH, values, parameter, value);
-    const char *reason = changes && piece->cloth->resident ? bwi_cloth_needs_cpu(piece->cloth) : NULL;
+    const char *reason =
+        changes && piece->cloth->resident ? bwi_cloth_needs_cpu(piece->cloth) : NULL;
     if (reason) {
         values[parameter] = before;
-        return bwi_world_fail(world, BW_ERROR_UNSUPPORTED, "cloth \"%s\" cannot be on the device if %s",
+        return bwi_world_fail(world, BW_ERROR_UNSUPPORTED,
+                              "cloth \"%s\" cannot be on the device if %s",
                               piece->cloth->fabric->pattern->info.name, reason);
     }
     if (status == BW_OK && changes) {
@@ -266,8 +268,8 @@ bw_status bw_cloth_push(bw_world *world, bw_cloth handle, bw_vec3 velocity, bw_p
     bw_placement root = bwi_root_framed(&piece->character->state.root);
     float unit = piece->cloth->unit;
     bw_vec3 middle = isinf(radius) ? vec3(0, 0, 0) : placement_point(&root, center);
-    bwi_backend_push(piece->cloth, bwi_placement_direction(&root, velocity), vec3_scale(middle, unit),
-                   radius * unit / placement_size(&root));
+    bwi_backend_push(piece->cloth, bwi_placement_direction(&root, velocity),
+                     vec3_scale(middle, unit), radius * unit / placement_size(&root));
     piece->calm.seconds = 0;
     return BW_OK;
 }

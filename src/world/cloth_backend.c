@@ -282,7 +282,8 @@ bw_status bw_cloth_set_vertex_buffer(bw_world *world, bw_cloth handle, uint32_t 
     bw_vulkan_layout layout = bw_vulkan_layout_default();
     bw_error error;
     if (given && bwi_sized_read(&layout, given, "bw_vulkan_layout", &error) == BW_OK) {
-        status = check_layout(world, &piece->cloth->fabric->pattern->bindings[mesh], &layout, &error);
+        status =
+            check_layout(world, &piece->cloth->fabric->pattern->bindings[mesh], &layout, &error);
     } else if (given) {
         status = error.status;
     }

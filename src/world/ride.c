@@ -38,8 +38,9 @@ static bw_vec3 wind_on(const bw_world *world, const bwi_cloth *cloth, const bwi_
     if (world->winds.live_count > 0) {
         bw_vec3 last = cloth->points[cloth->fabric->block_count * BWI_LANES - 1].at;
         const bwi_tidings *tidings = bwi_resident_tidings(cloth);
-        bw_vec3 point = tidings ? vec3_scale(tidings->middle, 1 / cloth->unit)
-                                : vec3_scale(vec3_add(cloth->points[0].at, last), 0.5f / cloth->unit);
+        bw_vec3 point = tidings
+                            ? vec3_scale(tidings->middle, 1 / cloth->unit)
+                            : vec3_scale(vec3_add(cloth->points[0].at, last), 0.5f / cloth->unit);
         bw_vec3 offset = placement_vector(&step->root.middle, point);
         wind =
             bwi_world_wind(world, position_moved(step->root.middle.position, offset), step->time);

@@ -53,6 +53,34 @@ static void lead_systems(bwi_worker *worker) {
     }
 }
 
+// Each thread starts on the same characters in every frame, so they stay in its cache, and then
+// helps with the others' shares.
+static void advance_share(bwi_worker *worker, bwi_worker *owner) {
+    const bw_world *world = worker->world;
+    while (atomic_load_explicit(&owner->next_character, memory_order_relaxed) <
+           owner->end_character) {
+        uint32_t slot = atomic_fetch_add(&owner->next_character, 1);
+        bwi_character *character =
+            slot < owner->end_character ? world->characters.slots[slot].object : NULL;
+        if (character) {
+            bwi_character_advance(character, worker);
+        }
+        if (character && !world->may_be_read) {
+            bwi_character_publish(character);
+        }
+    }
+}
+
+static void deal_characters(bw_world *world) {
+    uint64_t count = world->characters.slot_count;
+    uint32_t shares = world->job_count + 1;
+    for (uint32_t i = 0; i < shares; i++) {
+        atomic_store_explicit(&world->workers[i].next_character, (uint32_t)(count * i / shares),
+                              memory_order_relaxed);
+        world->workers[i].end_character = (uint32_t)(count * (i + 1) / shares);
+    }
+}
+
 // Systems and characters share nothing that changes, so it never matters which thread takes which.
 // Systems start first, since threads that run out of characters can still help with them.
 static void work(void *context) {
@@ -66,11 +94,9 @@ static void work(void *context) {
         worker->stopwatch = (bwi_stopwatch){worker->stage_seconds, bwi_seconds()};
     }
     lead_systems(worker);
-    for (uint32_t slot = atomic_fetch_add(&world->next_character, 1);
-         slot < world->characters.slot_count; slot = atomic_fetch_add(&world->next_character, 1)) {
-        if (world->characters.slots[slot].object) {
-            bwi_character_advance(world->characters.slots[slot].object, worker);
-        }
+    uint32_t own = (uint32_t)(worker - world->workers);
+    for (uint32_t i = 0; i <= world->job_count; i++) {
+        advance_share(worker, &world->workers[(own + i) % (world->job_count + 1)]);
     }
     bwi_hand_help(worker->hand);
     bwi_float_mode_leave(mode);
@@ -107,9 +133,10 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     world->frame = bwi_timeline_advance(
         &world->state.timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],
         1.0 / parameters[BW_WORLD_STEP_RATE], (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
-    atomic_store(&world->next_character, 0);
+    world->may_be_read = !caller_joins;
     uint32_t wanted = world->characters.live_count + prepare_systems(world);
     world->job_count = min_u32(world->worker_count - 1, wanted - (caller_joins && wanted > 0));
+    deal_characters(world);
     bwi_crew_muster(world->crew, world->job_count + 1, world->systems.slot_count);
     for (uint32_t i = 1; i <= world->job_count; i++) {
         world->workers[i].job = world->jobs.start(world->jobs.user, work, &world->workers[i]);
@@ -139,7 +166,7 @@ static void end_frame(bw_world *world) {
     for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
         system->kind->publish(system, world);
     }
-    for (uint32_t i = 0; i < world->characters.slot_count; i++) {
+    for (uint32_t i = 0; world->may_be_read && i < world->characters.slot_count; i++) {
         if (world->characters.slots[i].object) {
             bwi_character_publish(world->characters.slots[i].object);
         }

@@ -127,6 +127,8 @@ typedef struct bwi_worker {
     bwi_stopwatch stopwatch;
     uint64_t work;
     uint32_t teleport_count;
+    _Alignas(64) atomic_uint next_character; // Its share of their slots.
+    uint32_t end_character;
 } bwi_worker;
 
 // The numbers that a snapshot keeps.
@@ -169,7 +171,7 @@ struct bw_world {
     bool busy;
     bwi_frame frame;
     uint32_t job_count;
-    atomic_uint next_character;
+    bool may_be_read; // The step is in two halves, so results change only at its end.
     double begun_at;
     float frame_seconds;
     float stage_seconds[BWI_STAGES];

@@ -1,0 +1,17 @@
+// The --backend option, and the device that it opens.
+#ifndef BILLOW_CLI_BACKEND_H
+#define BILLOW_CLI_BACKEND_H
+
+#include "cli/command.h"
+
+#include <billow/vulkan.h>
+
+extern const cli_option cli_backend_options[];
+
+// A name that is neither is an error, with the nearest.
+bw_status cli_read_backend(const cli_arguments *arguments, bw_backend *backend, bw_error *error);
+
+// Gives null for the CPU. BILLOW_DEVICE, BILLOW_VALIDATE and BILLOW_MINIMUM_LIMITS apply.
+bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, bw_error *error);
+
+#endif
