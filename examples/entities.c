@@ -84,9 +84,8 @@ static void copy_motion_back(game *g) {
 
 static bool hunt(game *g, entity falcon) {
     bw_boid_hit nearest;
-    uint32_t count = 0;
-    bw_flock_find_within(g->world, g->flock, g->positions[falcon], 1.5f, 1 << PIGEON, &nearest, 1,
-                         &count);
+    uint32_t count = bw_flock_find_within(g->world, g->flock, g->positions[falcon], 1.5f,
+                                          1 << PIGEON, &nearest, 1);
     if (count > 0) {
         despawn(g, g->owners[nearest.row]);
     }
@@ -98,7 +97,7 @@ static uint32_t count_in_step(game *g) {
     uint32_t count = 0;
     for (entity e = 0; e < g->entity_count; e++) {
         bw_boid_state state = bw_boid_state_default();
-        if (g->alive[e] && bw_flock_read_boid(g->world, g->flock, g->boids[e], &state) == BW_OK) {
+        if (g->alive[e] && bw_flock_get_boid(g->world, g->flock, g->boids[e], &state) == BW_OK) {
             count += state.position.x == g->positions[e].x && state.position.y == g->positions[e].y;
         }
     }

@@ -3,6 +3,8 @@
 // A boid is only an id. Its components lie in dense arrays, at a row from 0 to the count. Steps
 // leave rows alone; adding appends one, and removing moves the last row into the gap. Points are in
 // the flock's space, which is the world less the flock's origin.
+//
+// A `species` is an index, and a `species_mask` has a bit for each: 1 << species.
 #ifndef BILLOW_FLOCK_H
 #define BILLOW_FLOCK_H
 
@@ -10,7 +12,7 @@
 
 #define BW_MAX_BOIDS 16777216
 #define BW_MAX_SPECIES 16
-#define BW_ALL_SPECIES 0xffffU // A set of species has a bit for each.
+#define BW_ALL_SPECIES 0xffffU // A mask.
 #define BW_MAX_COLUMNS 32
 #define BW_MAX_COLUMN_SIZE 4096
 #define BW_MAX_GUIDES 16
@@ -32,8 +34,8 @@ typedef struct bw_flock_def {
     bw_position origin;
     bw_vec3 up;    // Boids bank about it, and a planar flock lies across it; +y by default.
     uint32_t seed; // Flocks with different seeds wander differently.
-    const uint32_t
-        *column_sizes; // The host's own components, as the bytes that a boid has of each.
+    // The host's own components, as the bytes that a boid has of each.
+    const uint32_t *column_sizes;
     uint32_t column_count;
     bool varied; // Boids may have factors and colours of their own, for 16 bytes each.
 } bw_flock_def;
@@ -58,11 +60,11 @@ typedef enum bw_relation {
     BW_RELATION_CHASE, // The nearest that it sees.
 } bw_relation;
 
-typedef enum bw_bounds {
+typedef enum bw_bounds_kind {
     BW_BOUNDS_NONE,
     BW_BOUNDS_WRAP,  // A boid that leaves comes in opposite. It does not see across the edge.
     BW_BOUNDS_STEER, // A boid turns back when its look-ahead leaves the box.
-} bw_bounds;
+} bw_bounds_kind;
 
 typedef enum bw_guide_kind {
     BW_GUIDE_GOAL,      // Boids head for it from anywhere, and less keenly within the radius.
@@ -70,17 +72,17 @@ typedef enum bw_guide_kind {
     BW_GUIDE_PATH,      // Boids fly along it from first point to last, and keep within the radius.
 } bw_guide_kind;
 
-typedef struct bw_guide {
+typedef struct bw_guide_def {
     uint32_t size;
     bw_guide_kind kind;
-    uint32_t species;      // The set that it guides; all by default.
+    uint32_t species_mask; // Those that it guides; all by default.
     float strength;        // m/s^2; 5 by default.
     float radius;          // 5 by default.
     bw_vec3 position;      // goal, attractor
     const bw_vec3 *points; // path; they are copied
     uint32_t point_count;
     bool closed; // The path leads on from its last point to its first.
-} bw_guide;
+} bw_guide_def;
 
 typedef struct bw_boid_hit {
     bw_boid boid; // Null when a ray meets none.
@@ -97,11 +99,12 @@ typedef struct bw_integer_output {
 // Where instances go, in the caller's own buffer. A boid's model faces +z, with +y up.
 typedef struct bw_instance_layout {
     uint32_t size;
-    uint32_t capacity;         // Instances that the buffer has room for.
-    bw_output positions;       // 3 floats: in the world, less the view's origin
-    bw_output rotations;       // 4 floats: a quaternion, with banking
-    bw_output phases;          // 1 float: from 0 to 1 through a wingbeat
-    bw_integer_output colors;  // 0xffRRGGBB, in sRGB
+    uint32_t capacity;   // Instances that the buffer has room for.
+    bw_output positions; // 3 floats: in the world, less the view's origin
+    bw_output rotations; // 4 floats: a quaternion, with banking
+    bw_output phases;    // 1 float: from 0 to 1 through a wingbeat
+    uint8_t *colors;     // 4 bytes: red, green, blue and 255, in sRGB
+    size_t color_stride;
     bw_integer_output species; // from 0 up
     bw_integer_output rows;    // To find the host's own components by.
 } bw_instance_layout;
@@ -109,7 +112,7 @@ typedef struct bw_instance_layout {
 // Which boids to draw, and at what level of detail. The default takes all, as one level.
 typedef struct bw_flock_view {
     uint32_t size;
-    uint32_t species;   // The set to draw.
+    uint32_t species_mask; // Those to draw.
     bw_position origin; // Taken from every point in the world, to keep precision near the camera.
     bw_vec3 eye;        // Less the origin.
     uint32_t level_count;
@@ -140,7 +143,7 @@ typedef struct bw_flock_stats {
 
 BW_API void bw_flock_def_init(bw_flock_def *def, uint32_t size);
 BW_API void bw_boid_state_init(bw_boid_state *state, uint32_t size);
-BW_API void bw_guide_init(bw_guide *guide, uint32_t size);
+BW_API void bw_guide_def_init(bw_guide_def *guide, uint32_t size);
 BW_API void bw_instance_layout_init(bw_instance_layout *layout, uint32_t size);
 BW_API void bw_flock_view_init(bw_flock_view *view, uint32_t size);
 BW_API void bw_flock_stats_init(bw_flock_stats *stats, uint32_t size);
@@ -157,9 +160,9 @@ static inline bw_boid_state bw_boid_state_default(void) {
     return state;
 }
 
-static inline bw_guide bw_guide_default(void) {
-    bw_guide guide;
-    bw_guide_init(&guide, sizeof guide);
+static inline bw_guide_def bw_guide_def_default(void) {
+    bw_guide_def guide;
+    bw_guide_def_init(&guide, sizeof guide);
     return guide;
 }
 
@@ -193,21 +196,21 @@ BW_API float bw_flock_get_species(bw_world *world, bw_flock flock, uint32_t spec
                                   bw_species_parameter parameter);
 BW_API bw_status bw_flock_set_relation(bw_world *world, bw_flock flock, uint32_t species,
                                        uint32_t other, bw_relation relation);
-BW_API bw_status bw_flock_set_bounds(bw_world *world, bw_flock flock, bw_bounds bounds,
+BW_API bw_status bw_flock_set_bounds(bw_world *world, bw_flock flock, bw_bounds_kind bounds,
                                      bw_vec3 lowest, bw_vec3 highest);
 
 // Sets or replaces one of BW_MAX_GUIDES guides. Null removes it.
 BW_API bw_status bw_flock_set_guide(bw_world *world, bw_flock flock, uint32_t index,
-                                    const bw_guide *guide);
+                                    const bw_guide_def *guide);
 
 // None of these allocates. A new boid's columns are zero, and `boid` may be null.
 BW_API bw_status bw_flock_add(bw_world *world, bw_flock flock, const bw_boid_state *state,
                               bw_boid *boid);
 BW_API bw_status bw_flock_remove(bw_world *world, bw_flock flock, bw_boid boid);
-BW_API bw_status bw_flock_read_boid(bw_world *world, bw_flock flock, bw_boid boid,
-                                    bw_boid_state *state);
-BW_API bw_status bw_flock_write_boid(bw_world *world, bw_flock flock, bw_boid boid,
-                                     const bw_boid_state *state);
+BW_API bw_status bw_flock_get_boid(bw_world *world, bw_flock flock, bw_boid boid,
+                                   bw_boid_state *state);
+BW_API bw_status bw_flock_set_boid(bw_world *world, bw_flock flock, bw_boid boid,
+                                   const bw_boid_state *state);
 
 BW_API uint32_t bw_flock_count(bw_world *world, bw_flock flock);
 BW_API uint32_t bw_flock_row(bw_world *world, bw_flock flock, bw_boid boid); // or BW_NONE
@@ -221,23 +224,23 @@ BW_API void *bw_flock_column(bw_world *world, bw_flock flock, uint32_t column);
 BW_API bw_status bw_flock_read_motion(bw_world *world, bw_flock flock, bw_output positions,
                                       bw_output velocities, uint32_t capacity);
 
-// The boids of a set of species that are nearer than `radius`. `count` gets how many there are, and
-// `hits` gets the nearest `capacity` of them, nearest first.
-BW_API bw_status bw_flock_find_within(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
-                                      uint32_t species, bw_boid_hit *hits, uint32_t capacity,
-                                      uint32_t *count);
+// Returns how many boids are nearer than `radius`, and writes the nearest `capacity` of them,
+// nearest first.
+BW_API uint32_t bw_flock_find_within(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
+                                     uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity);
 
-// The nearest `capacity` boids at any distance, nearest first. `count` gets how many were written.
-BW_API bw_status bw_flock_find_nearest(bw_world *world, bw_flock flock, bw_vec3 center,
-                                       uint32_t species, bw_boid_hit *hits, uint32_t capacity,
-                                       uint32_t *count);
+// Writes the nearest `capacity` boids at any distance, nearest first, and returns how many it
+// wrote.
+BW_API uint32_t bw_flock_find_nearest(bw_world *world, bw_flock flock, bw_vec3 center,
+                                      uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity);
 
 // The first boid on the way from start to end. Each is a sphere of its species' size plus `radius`.
 BW_API bw_status bw_flock_cast_ray(bw_world *world, bw_flock flock, bw_vec3 start, bw_vec3 end,
-                                   float radius, uint32_t species, bw_boid_hit *hit);
+                                   float radius, uint32_t species_mask, bw_boid_hit *hit);
 
 // Writes the boids in view, at the moment that the frame shows, with the nearest level first.
-// `levels` has room for the view's level_count.
+// `levels` has room for the view's level_count. If the boids do not fit, the call fails as
+// BW_ERROR_BUFFER_SIZE and still sets it. A layout with no buffers only counts.
 BW_API bw_status bw_flock_read_instances(bw_world *world, bw_flock flock, const bw_flock_view *view,
                                          const bw_instance_layout *layout,
                                          bw_instance_range *levels);

@@ -12,8 +12,8 @@ void bw_flock_def_init(bw_flock_def *def, uint32_t size) {
     bwi_sized_init(def, size, &defaults, sizeof defaults);
 }
 
-void bw_guide_init(bw_guide *guide, uint32_t size) {
-    const bw_guide defaults = {.species = BW_ALL_SPECIES, .strength = 5, .radius = 5};
+void bw_guide_def_init(bw_guide_def *guide, uint32_t size) {
+    const bw_guide_def defaults = {.species_mask = BW_ALL_SPECIES, .strength = 5, .radius = 5};
     bwi_sized_init(guide, size, &defaults, sizeof defaults);
 }
 
@@ -144,7 +144,7 @@ bw_status bwi_flock_relate(bwi_flock *flock, uint32_t species, uint32_t other, b
     return BW_OK;
 }
 
-bw_status bwi_flock_bound(bwi_flock *flock, bw_bounds bounds, bw_vec3 lowest, bw_vec3 highest,
+bw_status bwi_flock_bound(bwi_flock *flock, bw_bounds_kind bounds, bw_vec3 lowest, bw_vec3 highest,
                           bw_error *error) {
     if ((uint32_t)bounds > BW_BOUNDS_STEER) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there are no bounds %u", (uint32_t)bounds);
@@ -168,7 +168,7 @@ bw_status bwi_flock_bound(bwi_flock *flock, bw_bounds bounds, bw_vec3 lowest, bw
     return BW_OK;
 }
 
-static bw_status check_path(const bw_guide *guide, bw_error *error) {
+static bw_status check_path(const bw_guide_def *guide, bw_error *error) {
     if (guide->point_count < 2 || guide->point_count > BW_MAX_PATH_POINTS) {
         return bwi_fail(error, guide->point_count < 2 ? BW_ERROR_DEGENERATE : BW_ERROR_LIMIT,
                         "the path has %u points, and needs from 2 to %d", guide->point_count,
@@ -184,7 +184,7 @@ static bw_status check_path(const bw_guide *guide, bw_error *error) {
     return status;
 }
 
-static bw_status check_guide(const bw_guide *guide, bw_error *error) {
+static bw_status check_guide(const bw_guide_def *guide, bw_error *error) {
     if ((uint32_t)guide->kind > BW_GUIDE_PATH) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there is no kind of guide %u",
                         (uint32_t)guide->kind);
@@ -202,7 +202,7 @@ static bw_status check_guide(const bw_guide *guide, bw_error *error) {
                : bwi_flock_check_vector(guide->position, "the guide's position", error);
 }
 
-bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide *given,
+bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide_def *given,
                           bw_error *error) {
     if (index >= BW_MAX_GUIDES) {
         return bwi_fail(error, BW_ERROR_BAD_INDEX, "there is no guide %u: a flock has %d", index,
@@ -212,8 +212,8 @@ bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide *give
         flock->guides[index] = (bwi_guide){0};
         return BW_OK;
     }
-    bw_guide guide = bw_guide_default();
-    bw_status status = bwi_sized_read(&guide, given, "bw_guide", error);
+    bw_guide_def guide = bw_guide_def_default();
+    bw_status status = bwi_sized_read(&guide, given, "bw_guide_def", error);
     if (status == BW_OK) {
         status = check_guide(&guide, error);
     }
@@ -223,7 +223,7 @@ bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide *give
     bool is_path = guide.kind == BW_GUIDE_PATH;
     bwi_guide *ours = &flock->guides[index];
     *ours = (bwi_guide){.kind = guide.kind,
-                        .species = guide.species & BW_ALL_SPECIES,
+                        .species = guide.species_mask & BW_ALL_SPECIES,
                         .strength = guide.strength,
                         .radius = guide.radius,
                         .closed = is_path && guide.closed,

@@ -40,7 +40,7 @@ typedef struct bwi_seat {
     uint32_t index; // Of its boid, while the flock's `seats_know` holds.
 } bwi_seat;
 
-// The fields mean what they do in bw_guide. One that guides no species is absent.
+// The fields mean what they do in bw_guide_def. One that guides no species is absent.
 typedef struct bwi_guide {
     uint32_t kind;
     uint32_t species;
@@ -132,9 +132,10 @@ bw_status bwi_flock_check_vector(bw_vec3 vector, const char *name, bw_error *err
 bw_status bwi_flock_check_length(float length, const char *name, bw_error *error);
 bw_status bwi_flock_relate(bwi_flock *flock, uint32_t species, uint32_t other, bw_relation relation,
                            bw_error *error);
-bw_status bwi_flock_bound(bwi_flock *flock, bw_bounds bounds, bw_vec3 lowest, bw_vec3 highest,
+bw_status bwi_flock_bound(bwi_flock *flock, bw_bounds_kind bounds, bw_vec3 lowest, bw_vec3 highest,
                           bw_error *error);
-bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide *given, bw_error *error);
+bw_status bwi_flock_guide(bwi_flock *flock, uint32_t index, const bw_guide_def *given,
+                          bw_error *error);
 
 // roster.c
 bw_status bwi_flock_add(bwi_flock *flock, const bw_boid_state *given, bw_boid *boid,

@@ -12,7 +12,7 @@ void bw_instance_layout_init(bw_instance_layout *layout, uint32_t size) {
 }
 
 void bw_flock_view_init(bw_flock_view *view, uint32_t size) {
-    const bw_flock_view defaults = {.species = BW_ALL_SPECIES,
+    const bw_flock_view defaults = {.species_mask = BW_ALL_SPECIES,
                                     .level_count = 1,
                                     .level_distances = {INFINITY, INFINITY, INFINITY, INFINITY}};
     bwi_sized_init(view, size, &defaults, sizeof defaults);
@@ -22,20 +22,28 @@ static bw_status read_layout(bw_instance_layout *ours, const bw_instance_layout 
                              bw_error *error) {
     *ours = bw_instance_layout_default();
     bw_status status = bwi_sized_read(ours, theirs, "bw_instance_layout", error);
-    static const char *const names[] = {"positions", "rotations", "phases",
-                                        "colors",    "species",   "rows"};
-    static const uint32_t widths[] = {3, 4, 1};
-    bw_output *floats[] = {&ours->positions, &ours->rotations, &ours->phases};
-    bw_integer_output *integers[] = {&ours->colors, &ours->species, &ours->rows};
-    for (int i = 0; status == BW_OK && i < 3; i++) {
-        status = bwi_output_check(floats[i], widths[i], names[i], error);
-    }
-    for (int i = 0; status == BW_OK && i < 3; i++) {
-        bw_output output = {(void *)integers[i]->data, integers[i]->stride};
-        status = bwi_output_check(&output, 1, names[3 + i], error);
-        integers[i]->stride = output.stride;
+    const struct {
+        const char *name;
+        void *data;
+        size_t *stride;
+        uint32_t words;
+    } parts[] = {{"positions", ours->positions.data, &ours->positions.stride, 3},
+                 {"rotations", ours->rotations.data, &ours->rotations.stride, 4},
+                 {"phases", ours->phases.data, &ours->phases.stride, 1},
+                 {"colors", ours->colors, &ours->color_stride, 1},
+                 {"species", ours->species.data, &ours->species.stride, 1},
+                 {"rows", ours->rows.data, &ours->rows.stride, 1}};
+    for (size_t i = 0; status == BW_OK && i < sizeof parts / sizeof *parts; i++) {
+        bw_output output = {parts[i].data, *parts[i].stride};
+        status = bwi_output_check(&output, parts[i].words, parts[i].name, error);
+        *parts[i].stride = output.stride;
     }
     return status;
+}
+
+static bool has_buffers(const bw_instance_layout *layout) {
+    return layout->positions.data || layout->rotations.data || layout->phases.data ||
+           layout->colors || layout->species.data || layout->rows.data;
 }
 
 static bw_status check_levels(const bw_flock_view *view, bw_error *error) {
@@ -100,7 +108,7 @@ static bw_quat turn_to(bw_vec3 up) {
 static bw_status grind_lens(bwi_flock_lens *lens, const bwi_flock *flock, const bw_flock_view *view,
                             bw_error *error) {
     bw_vec3 shift = position_offset(view->origin, flock->origin);
-    *lens = (bwi_flock_lens){.species = view->species,
+    *lens = (bwi_flock_lens){.species = view->species_mask,
                              .present = present_species(flock),
                              .shift = shift,
                              .upright = turn_to(flock->up),
@@ -135,15 +143,16 @@ bw_status bwi_flock_read_instances(const bwi_flock *flock, const bw_flock_view *
     flock->kernels->count_instances(flock, &lens, counts);
     for (uint32_t i = 0; i < lens.level_count; i++) {
         cursors[i] = total;
+        levels[i] = (bw_instance_range){total, counts[i]};
         total += counts[i];
+    }
+    if (!has_buffers(&layout)) {
+        return BW_OK;
     }
     if (total > layout.capacity) {
         return bwi_fail(error, BW_ERROR_BUFFER_SIZE,
                         "the layout's capacity is %u, and %u boids are in view", layout.capacity,
                         total);
-    }
-    for (uint32_t i = 0; i < lens.level_count; i++) {
-        levels[i] = (bw_instance_range){cursors[i], counts[i]};
     }
     flock->kernels->write_instances(flock, &lens, &layout, cursors);
     return BW_OK;

@@ -18,7 +18,7 @@ static void set_habitat(const show *subject, frame *contents) {
 
 static bw_flock_view view_of(const frame *contents, uint32_t species, float length) {
     bw_flock_view view = bw_flock_view_default();
-    view.species = 1U << species;
+    view.species_mask = 1U << species;
     view.eye = camera_placement(&contents->camera).origin;
     view.view_projection = camera_projection(&contents->camera, contents->width, contents->height);
     view.cull = true;
@@ -42,7 +42,8 @@ static bw_status add_species(const show *subject, uint32_t index, const frame *c
     layout.positions = (bw_output){&instances->position.x, sizeof *instances};
     layout.rotations = (bw_output){&instances->rotation.x, sizeof *instances};
     layout.phases = (bw_output){&instances->phase, sizeof *instances};
-    layout.colors = (bw_integer_output){&instances->color, sizeof *instances};
+    layout.colors = instances->color;
+    layout.color_stride = sizeof *instances;
     bw_instance_range levels[CREATURE_LEVELS];
     bw_status status =
         bw_flock_read_instances(subject->world, state->flock, &view, &layout, levels);
@@ -57,7 +58,7 @@ static bw_status add_species(const show *subject, uint32_t index, const frame *c
 }
 
 bw_status artist_flock(const show *subject, frame *contents, bwi_arena *arena) {
-    static const herd_instance in_place = {.rotation = {0, 0, 0, 1}, .color = 0xffffffff};
+    static const herd_instance in_place = {.rotation = {0, 0, 0, 1}, .color = {255, 255, 255, 255}};
     const flock_show *state = subject->state;
     set_habitat(subject, contents);
     uint32_t herd_count = 1 + state->species_count * CREATURE_LEVELS;

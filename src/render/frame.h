@@ -95,7 +95,7 @@ typedef struct herd_instance {
     bw_vec3 position;
     float phase;
     bw_quat rotation;
-    uint32_t color;
+    uint8_t color[4]; // Red, green, blue and alpha.
 } herd_instance;
 
 typedef enum herd_gait { GAIT_STILL, GAIT_FLAP, GAIT_SWIM } herd_gait;

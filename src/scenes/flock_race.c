@@ -173,7 +173,7 @@ bw_status flock_bench_report(const flock_bench *bench, troupe_report *report, bw
 
 typedef struct instance {
     float position[3], phase, rotation[4];
-    uint32_t color;
+    uint8_t color[4];
 } instance;
 
 bw_status flock_bench_time_instances(const flock_bench *bench, double *ms, bw_error *error) {
@@ -191,7 +191,8 @@ bw_status flock_bench_time_instances(const flock_bench *bench, double *ms, bw_er
     layout.positions = (bw_output){instances->position, sizeof *instances};
     layout.rotations = (bw_output){instances->rotation, sizeof *instances};
     layout.phases = (bw_output){&instances->phase, sizeof *instances};
-    layout.colors = (bw_integer_output){&instances->color, sizeof *instances};
+    layout.colors = instances->color;
+    layout.color_stride = sizeof *instances;
     for (int i = 0; i < TIMINGS_FRAMES_A_TURN; i++) {
         bw_instance_range level;
         double start = bwi_seconds();

@@ -188,7 +188,7 @@ static void read_bounds(show *self, section *part) {
         return;
     }
     section_require(&box, "half_size");
-    bw_bounds kind = (bw_bounds)section_choice(&box, "kind", kinds, BW_BOUNDS_STEER);
+    bw_bounds_kind kind = (bw_bounds_kind)section_choice(&box, "kind", kinds, BW_BOUNDS_STEER);
     bw_vec3 center = section_vec3(&box, "center", vec3(0, 0, 0));
     bw_vec3 half = section_vec3(&box, "half_size", vec3(1, 1, 1));
     bw_status status = bw_flock_set_bounds(self->world, state->flock, kind, vec3_sub(center, half),
@@ -203,9 +203,9 @@ static void read_guide(show *self, section *item, uint32_t index) {
     flock_show *state = self->state;
     roaming_guide *roaming = &state->guides[index];
     bw_vec3 points[BW_MAX_PATH_POINTS];
-    bw_guide guide = bw_guide_default();
+    bw_guide_def guide = bw_guide_def_default();
     guide.kind = (bw_guide_kind)section_choice(item, "kind", kinds, BW_GUIDE_GOAL);
-    guide.species = read_species_set(state, item, "species", BW_ALL_SPECIES);
+    guide.species_mask = read_species_set(state, item, "species", BW_ALL_SPECIES);
     guide.strength = section_real(item, "strength", -1e4f, 1e4f, guide.strength);
     guide.radius = section_real(item, "radius", 1e-3f, DESCRIPTION_LARGEST, guide.radius);
     if (guide.kind == BW_GUIDE_PATH) {
@@ -240,7 +240,7 @@ static bw_status move_guides(show *self, double time) {
             bw_vec3 offset = {roaming->reach.x * bwi_sin(angle),
                               roaming->reach.y * bwi_sin(3 * angle),
                               roaming->reach.z * bwi_sin(2 * angle)};
-            bw_guide guide = roaming->guide;
+            bw_guide_def guide = roaming->guide;
             guide.position = vec3_add(guide.position, offset);
             status = bw_flock_set_guide(self->world, state->flock, i, &guide);
         }
@@ -305,7 +305,7 @@ static bw_status advance(show *self, float seconds) {
     (void)seconds;
     const flock_show *state = self->state;
     bw_position center = {self->view.center.x, self->view.center.y, self->view.center.z};
-    bw_guide scare = bw_guide_default();
+    bw_guide_def scare = bw_guide_def_default();
     scare.kind = BW_GUIDE_ATTRACTOR;
     scare.position = self->pointer.position;
     scare.radius = self->view.size[1] / 4;
@@ -328,12 +328,12 @@ static void inherit(show *self, const show *before) {
             bw_boid boid = bw_flock_boid(self->world, state->flock, first + i);
             bw_boid_state now = bw_boid_state_default();
             bw_boid_state then = now;
-            bw_flock_read_boid(self->world, state->flock, boid, &now);
-            bw_flock_read_boid(before->world, old->flock,
-                               bw_flock_boid(before->world, old->flock, old_first + i), &then);
+            bw_flock_get_boid(self->world, state->flock, boid, &now);
+            bw_flock_get_boid(before->world, old->flock,
+                              bw_flock_boid(before->world, old->flock, old_first + i), &then);
             now.position = then.position;
             now.velocity = then.velocity;
-            bw_flock_write_boid(self->world, state->flock, boid, &now);
+            bw_flock_set_boid(self->world, state->flock, boid, &now);
         }
         first += state->species[s].count;
         old_first += old->species[s].count;

@@ -22,7 +22,7 @@ typedef struct shown_species {
 
 // A goal or an attractor that roams about its position.
 typedef struct roaming_guide {
-    bw_guide guide;
+    bw_guide_def guide;
     bw_vec3 reach;
     float period; // 0 for a guide that stays put.
 } roaming_guide;

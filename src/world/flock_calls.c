@@ -85,8 +85,8 @@ bw_status bw_flock_set_relation(bw_world *world, bw_flock flock, uint32_t specie
     return c.status;
 }
 
-bw_status bw_flock_set_bounds(bw_world *world, bw_flock flock, bw_bounds bounds, bw_vec3 lowest,
-                              bw_vec3 highest) {
+bw_status bw_flock_set_bounds(bw_world *world, bw_flock flock, bw_bounds_kind bounds,
+                              bw_vec3 lowest, bw_vec3 highest) {
     call c;
     if (open_call(&c, world, flock, BWI_CHANGE)) {
         goes_well(&c, bwi_flock_bound(c.flock, bounds, lowest, highest, &c.error));
@@ -95,7 +95,7 @@ bw_status bw_flock_set_bounds(bw_world *world, bw_flock flock, bw_bounds bounds,
 }
 
 bw_status bw_flock_set_guide(bw_world *world, bw_flock flock, uint32_t index,
-                             const bw_guide *guide) {
+                             const bw_guide_def *guide) {
     call c;
     if (open_call(&c, world, flock, BWI_CHANGE)) {
         goes_well(&c, bwi_flock_guide(c.flock, index, guide, &c.error));
@@ -120,7 +120,7 @@ bw_status bw_flock_remove(bw_world *world, bw_flock flock, bw_boid boid) {
     return c.status;
 }
 
-bw_status bw_flock_read_boid(bw_world *world, bw_flock flock, bw_boid boid, bw_boid_state *state) {
+bw_status bw_flock_get_boid(bw_world *world, bw_flock flock, bw_boid boid, bw_boid_state *state) {
     call c;
     uint32_t index;
     if (open_call(&c, world, flock, BWI_READ) && finds_boid(&c, boid, &index)) {
@@ -129,8 +129,8 @@ bw_status bw_flock_read_boid(bw_world *world, bw_flock flock, bw_boid boid, bw_b
     return c.status;
 }
 
-bw_status bw_flock_write_boid(bw_world *world, bw_flock flock, bw_boid boid,
-                              const bw_boid_state *state) {
+bw_status bw_flock_set_boid(bw_world *world, bw_flock flock, bw_boid boid,
+                            const bw_boid_state *state) {
     call c;
     uint32_t index;
     if (open_call(&c, world, flock, BWI_CHANGE) && finds_boid(&c, boid, &index)) {
@@ -187,26 +187,21 @@ static bool open_query(call *c, bw_world *world, bw_flock flock, bwi_flock_query
            (query->capacity == 0 || is_given(c, query->hits, "hits"));
 }
 
-bw_status bw_flock_find_within(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
-                               uint32_t species, bw_boid_hit *hits, uint32_t capacity,
-                               uint32_t *count) {
+uint32_t bw_flock_find_within(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
+                              uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity) {
     call c;
-    bwi_flock_query query = {NULL, false, species, center, hits, capacity};
-    if (open_query(&c, world, flock, &query) && is_given(&c, count, "count") &&
-        goes_well(&c, bwi_flock_check_length(radius, "the query's radius", &c.error))) {
-        *count = bwi_flock_find_within(&query, radius);
-    }
-    return c.status;
+    bwi_flock_query query = {NULL, false, species_mask, center, hits, capacity};
+    return open_query(&c, world, flock, &query) &&
+                   goes_well(&c, bwi_flock_check_length(radius, "the query's radius", &c.error))
+               ? bwi_flock_find_within(&query, radius)
+               : 0;
 }
 
-bw_status bw_flock_find_nearest(bw_world *world, bw_flock flock, bw_vec3 center, uint32_t species,
-                                bw_boid_hit *hits, uint32_t capacity, uint32_t *count) {
+uint32_t bw_flock_find_nearest(bw_world *world, bw_flock flock, bw_vec3 center,
+                               uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity) {
     call c;
-    bwi_flock_query query = {NULL, false, species, center, hits, capacity};
-    if (open_query(&c, world, flock, &query) && is_given(&c, count, "count")) {
-        *count = bwi_flock_find_nearest(&query);
-    }
-    return c.status;
+    bwi_flock_query query = {NULL, false, species_mask, center, hits, capacity};
+    return open_query(&c, world, flock, &query) ? bwi_flock_find_nearest(&query) : 0;
 }
 
 static bw_status check_ray(bw_vec3 start, bw_vec3 end, float radius, bw_error *error) {
@@ -220,9 +215,9 @@ static bw_status check_ray(bw_vec3 start, bw_vec3 end, float radius, bw_error *e
 }
 
 bw_status bw_flock_cast_ray(bw_world *world, bw_flock flock, bw_vec3 start, bw_vec3 end,
-                            float radius, uint32_t species, bw_boid_hit *hit) {
+                            float radius, uint32_t species_mask, bw_boid_hit *hit) {
     call c;
-    bwi_flock_query query = {.species = species, .point = start};
+    bwi_flock_query query = {.species = species_mask, .point = start};
     if (open_query(&c, world, flock, &query) && is_given(&c, hit, "hit") &&
         goes_well(&c, check_ray(start, end, radius, &c.error))) {
         *hit = bwi_flock_cast_ray(&query, end, radius);

@@ -6,7 +6,7 @@
 enum { MOST = 1003, UNTOUCHED = 0x5a5a5a5a };
 
 typedef struct instance {
-    uint32_t color;
+    uint8_t color[4];
     bw_quat rotation;
     uint32_t hosts_own;
     bw_vec3 position;
@@ -26,7 +26,8 @@ static bw_instance_layout layout_of(drawing *out) {
     layout.positions = (bw_output){&first->position.x, sizeof *first};
     layout.rotations = (bw_output){&first->rotation.x, sizeof *first};
     layout.phases = (bw_output){&first->phase, sizeof *first};
-    layout.colors = (bw_integer_output){&first->color, sizeof *first};
+    layout.colors = first->color;
+    layout.color_stride = sizeof *first;
     layout.species = (bw_integer_output){&first->species, sizeof *first};
     layout.rows = (bw_integer_output){&first->row, sizeof *first};
     return layout;
@@ -60,7 +61,7 @@ TEST(instances_face_along_their_way_upright_in_the_callers_layout) {
         drawing out;
         draw(&birds, &view, &out);
         assert_int_equal(out.levels[0].count, 105);
-        assert_int_equal(out.instances[105].color, UNTOUCHED);
+        assert_int_equal(out.instances[105].row, UNTOUCHED);
         for (const instance *it = out.instances; it < out.instances + 105; it++) {
             bw_vec3 velocity = birds.velocities[it->row];
             assert_vec3_near(it->position, vec3_add(birds.positions[it->row], vec3(2, 0, 0)), 0);
@@ -70,7 +71,8 @@ TEST(instances_face_along_their_way_upright_in_the_callers_layout) {
             assert_near(vec3_dot(quat_rotate(it->rotation, vec3(1, 0, 0)), def.up), 0, 1e-5);
             assert_above(vec3_dot(quat_rotate(it->rotation, vec3(0, 1, 0)), def.up), -1e-5);
             assert_int_equal(it->species, it->row < 5);
-            assert_int_equal(it->color, it->row < 5 ? 0xff123456 : 0xffffffff);
+            assert_memory_equal(it->color, it->row < 5 ? "\x12\x34\x56\xff" : "\xff\xff\xff\xff",
+                                4);
             assert_int_equal(it->hosts_own, UNTOUCHED);
             assert_between(it->phase, 0, 1);
         }
@@ -89,7 +91,7 @@ TEST(a_circling_boid_banks_inward_as_an_aircraft_does_and_shows_its_own_colour) 
     boid.velocity = vec3(0, 0, 8);
     boid.color = 0xabcdef;
     assert_ok(bw_flock_add(birds.world, birds.flock, &boid, NULL));
-    bw_guide pull = bw_guide_default();
+    bw_guide_def pull = bw_guide_def_default();
     pull.kind = BW_GUIDE_ATTRACTOR;
     pull.radius = 1e6f;
     pull.strength = 6.4f;
@@ -99,7 +101,7 @@ TEST(a_circling_boid_banks_inward_as_an_aircraft_does_and_shows_its_own_colour) 
     draw(&birds, NULL, &out);
     bw_vec3 lift = vec3_add_scaled(vec3(0, 9.81f, 0), vec3_unit(birds.positions[0]), -6.4f);
     assert_vec3_near(quat_rotate(out.instances[0].rotation, vec3(0, 1, 0)), vec3_unit(lift), 0.03);
-    assert_int_equal(out.instances[0].color, 0xffabcdef);
+    assert_memory_equal(out.instances[0].color, "\xab\xcd\xef\xff", 4);
     aviary_destroy(&birds);
 }
 
@@ -132,7 +134,7 @@ TEST(instances_are_culled_to_the_view_and_grouped_by_distance) {
     view.view_projection = (bw_matrix){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, -1, 0, 0, 0.1f, 10}};
     view.cull = true;
     view.margin = 1;
-    view.species = 1;
+    view.species_mask = 1;
     view.level_count = 3;
     memcpy(view.level_distances, (float[]){15, 25, 40}, 3 * sizeof(float));
     drawing out;
@@ -171,10 +173,15 @@ TEST(a_bad_view_or_layout_is_refused_and_nothing_is_written) {
                    status, part)
     layout.capacity = 9;
     assert_read_refused(BW_ERROR_BUFFER_SIZE, "10 boids are in view");
+    assert_int_equal(out.levels[0].count, 10);
+    const bw_instance_layout counter = bw_instance_layout_default();
+    bw_instance_range counted = {0};
+    assert_ok(bw_flock_read_instances(birds.world, birds.flock, &view, &counter, &counted));
+    assert_int_equal(counted.count, 10);
     layout.capacity = 10;
     view.cull = true;
     assert_read_refused(BW_ERROR_DEGENERATE, "view_projection");
-    layout.colors.stride = 3;
+    layout.color_stride = 3;
     assert_read_refused(BW_ERROR_OUT_OF_RANGE, "stride of colors");
     view.level_count = 2;
     view.level_distances[1] = 5;
@@ -183,7 +190,7 @@ TEST(a_bad_view_or_layout_is_refused_and_nothing_is_written) {
     assert_read_refused(BW_ERROR_OUT_OF_RANGE, "level_count");
     view.eye.x = NAN;
     assert_read_refused(BW_ERROR_NOT_FINITE, "eye");
-    assert_int_equal(out.instances[0].color | out.levels[0].count, 0);
+    assert_int_equal(out.instances[0].color[3], 0);
     aviary_destroy(&birds);
 }
 

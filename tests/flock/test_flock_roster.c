@@ -49,10 +49,10 @@ static void add_one(ledger *book) {
     ids[row] = boid.id;
     bytes[3 * row + 2] = (uint8_t)(species + 1);
     bw_boid_state state = bw_boid_state_default();
-    assert_ok(bw_flock_read_boid(birds->world, birds->flock, boid, &state));
+    assert_ok(bw_flock_get_boid(birds->world, birds->flock, boid, &state));
     assert_vec3_near(state.position, position, 0);
     state.color = color_of(boid);
-    assert_ok(bw_flock_write_boid(birds->world, birds->flock, boid, &state));
+    assert_ok(bw_flock_set_boid(birds->world, birds->flock, boid, &state));
     book->boids[book->count++] = boid;
 }
 
@@ -65,9 +65,9 @@ static void change_one(ledger *book, bool removes) {
         assert_status(bw_flock_remove(birds->world, birds->flock, *boid), BW_ERROR_STALE_HANDLE);
         *boid = book->boids[--book->count];
     } else {
-        assert_ok(bw_flock_read_boid(birds->world, birds->flock, *boid, &state));
+        assert_ok(bw_flock_get_boid(birds->world, birds->flock, *boid, &state));
         state.position = random_in_cube(&book->seed, 20);
-        assert_ok(bw_flock_write_boid(birds->world, birds->flock, *boid, &state));
+        assert_ok(bw_flock_set_boid(birds->world, birds->flock, *boid, &state));
     }
 }
 
@@ -97,7 +97,7 @@ TEST(ids_columns_and_traits_stay_with_their_boids) {
             bw_boid boid = book->boids[i];
             size_t row = bw_flock_row(birds->world, birds->flock, boid);
             bw_boid_state boid_state = bw_boid_state_default();
-            assert_ok(bw_flock_read_boid(birds->world, birds->flock, boid, &boid_state));
+            assert_ok(bw_flock_get_boid(birds->world, birds->flock, boid, &boid_state));
             assert_int_equal(bw_flock_boid(birds->world, birds->flock, (uint32_t)row).id, boid.id);
             assert_int_equal(ids[row], boid.id);
             assert_int_equal(bytes[3 * row + 2], boid_state.species + 1);
@@ -142,13 +142,11 @@ static void check_spheres(ledger *book, uint32_t species) {
     float radius = random_between(&book->seed, 0.5f, random_below(&book->seed, 8) ? 6 : 80);
     uint32_t capacity = random_below(&book->seed, MOST_HITS);
     bw_boid_hit hits[MOST_HITS];
-    uint32_t count = 0;
-    assert_ok(bw_flock_find_within(birds->world, birds->flock, center, radius, species, hits,
-                                   capacity, &count));
+    uint32_t count =
+        bw_flock_find_within(birds->world, birds->flock, center, radius, species, hits, capacity);
     assert_int_equal(count, count_nearer(book, center, radius, species));
     assert_nearest_first(book, center, species, hits, min_u32(count, capacity));
-    assert_ok(
-        bw_flock_find_nearest(birds->world, birds->flock, center, species, hits, capacity, &count));
+    count = bw_flock_find_nearest(birds->world, birds->flock, center, species, hits, capacity);
     assert_int_equal(count, min_u32(capacity, count_nearer(book, center, INFINITY, species)));
     assert_nearest_first(book, center, species, hits, count);
 }

@@ -16,7 +16,7 @@ static float polarisation(const aviary *birds) {
     return vec3_length(sum) / (float)birds->count;
 }
 
-static void set_cube(const aviary *birds, bw_bounds bounds, float half) {
+static void set_cube(const aviary *birds, bw_bounds_kind bounds, float half) {
     assert_ok(bw_flock_set_bounds(birds->world, birds->flock, bounds, vec3(-half, -half, -half),
                                   vec3(half, half, half)));
 }
@@ -165,9 +165,9 @@ TEST(a_goal_gathers_its_own_species_and_no_other) {
     aviary birds = aviary_for(100);
     aviary_scatter(&birds, &seed, 0, 50, 10, 6);
     aviary_scatter(&birds, &seed, 1, 50, 10, 6);
-    bw_guide goal = bw_guide_default();
+    bw_guide_def goal = bw_guide_def_default();
     goal.position = vec3(60, 20, 0);
-    goal.species = 1 << 1;
+    goal.species_mask = 1 << 1;
     assert_ok(bw_flock_set_guide(birds.world, birds.flock, BW_MAX_GUIDES - 1, &goal));
     aviary_run(&birds, 1500);
     for (uint32_t i = 0; i < 100; i++) {
@@ -185,7 +185,7 @@ TEST(an_attractor_pulls_or_pushes_and_fades_to_nothing_at_its_radius) {
         aviary_quieten(&birds, 0);
         aviary_add(&birds, 0, vec3(2, 0, 0), vec3(0, 0, 0));
         aviary_add(&birds, 0, vec3(0, 9, 0), vec3(0, 0, 0));
-        bw_guide pull = bw_guide_default();
+        bw_guide_def pull = bw_guide_def_default();
         pull.kind = BW_GUIDE_ATTRACTOR;
         pull.radius = 8;
         pull.strength = 60 * (float)sign;
@@ -202,7 +202,7 @@ TEST(a_flock_laps_a_closed_path_in_its_direction) {
     uint64_t seed = 6;
     aviary birds = aviary_for(40);
     aviary_scatter(&birds, &seed, 0, 40, 5, 6);
-    bw_guide path = bw_guide_default();
+    bw_guide_def path = bw_guide_def_default();
     path.kind = BW_GUIDE_PATH;
     path.points = square;
     path.point_count = 4;
@@ -279,7 +279,7 @@ TEST(distant_boids_steer_less_often_and_get_as_far) {
     aviary birds = aviary_for(COUNT);
     aviary_quieten(&birds, 0);
     aviary_scatter(&birds, &seed, 0, COUNT, 20, 0);
-    bw_guide pull = bw_guide_default();
+    bw_guide_def pull = bw_guide_def_default();
     pull.kind = BW_GUIDE_ATTRACTOR;
     pull.position = vec3(1e5f, 0, 0);
     pull.radius = 1e9f;

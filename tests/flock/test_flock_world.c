@@ -28,7 +28,7 @@ static aviary busy_sky(const bw_world_def *world, uint32_t count) {
     assert_ok(bw_flock_set_relation(birds.world, birds.flock, 2, 0, BW_RELATION_CHASE));
     assert_ok(bw_flock_set_bounds(birds.world, birds.flock, BW_BOUNDS_STEER, vec3(-22, -22, -22),
                                   vec3(22, 22, 22)));
-    bw_guide path = bw_guide_default();
+    bw_guide_def path = bw_guide_def_default();
     path.kind = BW_GUIDE_PATH;
     path.points = way;
     path.point_count = 3;
@@ -104,9 +104,8 @@ TEST(a_snapshot_restores_boids_ids_and_columns_and_the_same_calls_give_the_same_
     play(&birds, 0, 8);
     bw_boid doomed = bw_flock_boid(birds.world, birds.flock, 8 * 7);
     bw_boid_hit hits[2][3];
-    uint32_t count = 0;
-    assert_ok(
-        bw_flock_find_nearest(birds.world, birds.flock, vec3(1, 2, 3), 7, hits[0], 3, &count));
+    assert_int_equal(bw_flock_find_nearest(birds.world, birds.flock, vec3(1, 2, 3), 7, hits[0], 3),
+                     3);
     size_t size = bw_world_snapshot_size(birds.world);
     void *bytes = test_malloc(size);
     assert_ok(bw_world_snapshot(birds.world, bytes, size));
@@ -119,8 +118,8 @@ TEST(a_snapshot_restores_boids_ids_and_columns_and_the_same_calls_give_the_same_
         assert_ok(bw_world_restore(it->world, bytes, size));
         assert_int_equal(hash_of(it->world), saved);
         assert_int_equal(bw_flock_row(it->world, it->flock, doomed), 8 * 7);
-        assert_ok(
-            bw_flock_find_nearest(it->world, it->flock, vec3(1, 2, 3), 7, hits[1], 3, &count));
+        assert_int_equal(bw_flock_find_nearest(it->world, it->flock, vec3(1, 2, 3), 7, hits[1], 3),
+                         3);
         assert_memory_equal(hits[0], hits[1], sizeof hits[0]);
         play(it, 8, 20);
         assert_int_equal(hash_of(it->world), later);
@@ -249,14 +248,14 @@ TEST(bad_boids_stale_ids_and_a_full_flock_are_refused_by_name_and_change_nothing
     bw_boid_state given = bw_boid_state_default();
     assert_call_refused(bw_flock_add, BW_ERROR_FULL, "capacity is 1", &given, NULL);
     assert_call_refused(bw_flock_remove, BW_ERROR_STALE_HANDLE, "removed", stale);
-    assert_call_refused(bw_flock_read_boid, BW_ERROR_STALE_HANDLE, "null", (bw_boid){0}, &given);
-    assert_call_refused(bw_flock_write_boid, BW_ERROR_NULL_ARGUMENT, "bw_boid_state", boid, NULL);
+    assert_call_refused(bw_flock_get_boid, BW_ERROR_STALE_HANDLE, "null", (bw_boid){0}, &given);
+    assert_call_refused(bw_flock_set_boid, BW_ERROR_NULL_ARGUMENT, "bw_boid_state", boid, NULL);
     given.speed_factor = 2;
-    assert_call_refused(bw_flock_write_boid, BW_ERROR_CONFLICT, "varied", boid, &given);
+    assert_call_refused(bw_flock_set_boid, BW_ERROR_CONFLICT, "varied", boid, &given);
     given.radius_factor = 0;
-    assert_call_refused(bw_flock_write_boid, BW_ERROR_OUT_OF_RANGE, "radius_factor", boid, &given);
+    assert_call_refused(bw_flock_set_boid, BW_ERROR_OUT_OF_RANGE, "radius_factor", boid, &given);
     given.velocity.z = INFINITY;
-    assert_call_refused(bw_flock_write_boid, BW_ERROR_NOT_FINITE, "velocity", boid, &given);
+    assert_call_refused(bw_flock_set_boid, BW_ERROR_NOT_FINITE, "velocity", boid, &given);
     given.position.x = NAN;
     assert_call_refused(bw_flock_add, BW_ERROR_NOT_FINITE, "position", &given, NULL);
     given.species = BW_MAX_SPECIES;
@@ -282,18 +281,20 @@ TEST(bad_rules_and_queries_are_refused_by_name_and_change_nothing) {
                         BW_RELATION_FLEE);
     assert_call_refused(bw_flock_set_bounds, BW_ERROR_DEGENERATE, "every axis", BW_BOUNDS_WRAP,
                         zero, vec3(1, 0, 1));
-    bw_guide guide = bw_guide_default();
+    bw_guide_def guide = bw_guide_def_default();
     assert_call_refused(bw_flock_set_guide, BW_ERROR_BAD_INDEX, "guide 16", BW_MAX_GUIDES, &guide);
     guide.kind = BW_GUIDE_PATH;
     assert_call_refused(bw_flock_set_guide, BW_ERROR_DEGENERATE, "0 points", 0, &guide);
     guide.radius = 0;
     assert_call_refused(bw_flock_set_guide, BW_ERROR_OUT_OF_RANGE, "radius is 0", 0, &guide);
     bw_boid_hit hit;
-    uint32_t count;
-    assert_call_refused(bw_flock_find_within, BW_ERROR_OUT_OF_RANGE, "radius is 0", zero, 0, 1,
-                        &hit, 1, &count);
-    assert_call_refused(bw_flock_find_nearest, BW_ERROR_NULL_ARGUMENT, "hits", zero, 1, NULL, 1,
-                        &count);
+    bw_error error;
+    assert_int_equal(bw_flock_find_within(birds.world, birds.flock, zero, 0, 1, &hit, 1), 0);
+    bw_world_take_error(birds.world, &error);
+    assert_error(&error, BW_ERROR_OUT_OF_RANGE, "radius is 0");
+    assert_int_equal(bw_flock_find_nearest(birds.world, birds.flock, zero, 1, NULL, 1), 0);
+    bw_world_take_error(birds.world, &error);
+    assert_error(&error, BW_ERROR_NULL_ARGUMENT, "hits");
     assert_call_refused(bw_flock_cast_ray, BW_ERROR_DEGENERATE, "no length", zero, zero, 0, 1,
                         &hit);
     assert_call_refused(bw_flock_cast_ray, BW_ERROR_NOT_FINITE, "end", zero, vec3(NAN, 0, 0), 0, 1,

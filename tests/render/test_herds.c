@@ -51,9 +51,9 @@ static picture paint_birds(easel *it, const herd_instance *birds, uint32_t count
 TEST(each_instance_has_its_own_place_turn_colour_and_wingbeat_at_every_level) {
     const bw_quat heading_right = {0, sqrtf(0.5f), 0, sqrtf(0.5f)};
     const bw_quat diving = {0.28f, 0, 0, 0.96f}; // From dead ahead, a wing has no area.
-    const herd_instance birds[] = {{{-1, 1, 0}, 0.35f, diving, 0xffff0000},
-                                   {{1, 1, 0}, 0.85f, diving, 0xff00ff00},
-                                   {{0, -1, 0}, 0.35f, heading_right, 0xff0000ff}};
+    const herd_instance birds[] = {{{-1, 1, 0}, 0.35f, diving, {255, 0, 0, 255}},
+                                   {{1, 1, 0}, 0.85f, diving, {0, 255, 0, 255}},
+                                   {{0, -1, 0}, 0.35f, heading_right, {0, 0, 255, 255}}};
     easel it = set_up();
     for (uint32_t level = 0; level < CREATURE_LEVELS; level++) {
         picture image = paint_birds(&it, birds, 3, level);

@@ -111,8 +111,8 @@ TEST(growth_of_the_radius_or_the_extent_keeps_neighbours_exact_and_memory_the_sa
                  200.0 * start.neighbour_count);
     bw_boid_state boid = bw_boid_state_default();
     boid.position = vec3(6e4f, 6e4f, -6e4f);
-    assert_ok(bw_flock_write_boid(birds.world, birds.flock,
-                                  bw_flock_boid(birds.world, birds.flock, 0), &boid));
+    assert_ok(bw_flock_set_boid(birds.world, birds.flock,
+                                bw_flock_boid(birds.world, birds.flock, 0), &boid));
     bw_flock_stats end = step_and_compare(&birds, 3);
     assert_below((double)end.work, 1.5 * (double)start.work);
     assert_int_equal(end.memory_bytes, start.memory_bytes);

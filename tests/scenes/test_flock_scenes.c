@@ -34,8 +34,8 @@ static bw_flock flock_of(const show *scene) {
 
 static bw_boid_state boid_at(const show *scene, uint32_t row) {
     bw_boid_state state = bw_boid_state_default();
-    assert_ok(bw_flock_read_boid(scene->world, flock_of(scene),
-                                 bw_flock_boid(scene->world, flock_of(scene), row), &state));
+    assert_ok(bw_flock_get_boid(scene->world, flock_of(scene),
+                                bw_flock_boid(scene->world, flock_of(scene), row), &state));
     return state;
 }
 

@@ -72,7 +72,7 @@ void aviary_add_box(const aviary *birds, bw_vec3 center, bw_vec3 half_size) {
 }
 
 void aviary_set_goal(const aviary *birds, bw_vec3 position, float strength, float radius) {
-    bw_guide goal = bw_guide_default();
+    bw_guide_def goal = bw_guide_def_default();
     goal.position = position;
     goal.strength = strength;
     goal.radius = radius;

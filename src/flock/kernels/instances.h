@@ -100,8 +100,11 @@ LANES_INLINE void write_instance(const bwi_flock *flock, const bw_instance_layou
     if (layout->phases.data) {
         *output_at(layout->phases, index) = shown->spare;
     }
-    if (layout->colors.data) {
-        *integer_at(layout->colors, index) = 0xff000000U | place_color(flock, place);
+    if (layout->colors) {
+        uint32_t color = place_color(flock, place);
+        const uint8_t bytes[] = {(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color,
+                                 255};
+        memcpy(layout->colors + index * layout->color_stride, bytes, sizeof bytes);
     }
     if (layout->species.data) {
         *integer_at(layout->species, index) = place_species(place);

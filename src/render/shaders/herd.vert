@@ -9,6 +9,6 @@ layout(location = 2) out vec3 albedo;
 void main() {
     position = place_vertex();
     normal = rotate(model_normal);
-    albedo = srgb_to_linear(model_color.bgr * mix(vec3(1), boid_color.bgr, model_color.a));
+    albedo = srgb_to_linear(model_color.bgr * mix(vec3(1), boid_color.rgb, model_color.a));
     gl_Position = frame.to_clip * vec4(position, 1);
 }
