@@ -4,7 +4,7 @@
 // from its own origin. Masses are those of a slab 1 m thick, so water has 1000 kg/m^2.
 //
 // Between a step's begin and its end, the _read_, _find_ and _cast_ calls give the previous frame's
-// result, and the others are refused as busy.
+// result, and parameters can be got. The other calls are refused as busy.
 #ifndef BILLOW_LIQUID_H
 #define BILLOW_LIQUID_H
 
@@ -13,6 +13,7 @@
 #define BW_MAX_LIQUID_PARTICLES 4000000
 #define BW_MAX_LIQUID_GROUPS 65535
 #define BW_MAX_SHAPE2_POINTS 4096
+#define BW_ALL_MATERIALS 0xffffU // A material_mask has the bit 1 << material for each.
 
 typedef struct bw_vec2 {
     float x, y;
@@ -143,8 +144,8 @@ typedef struct bw_liquid_impulse {
 // A nozzle. It pours its width times its speed, in square metres a second.
 typedef struct bw_liquid_emitter_def {
     uint32_t size;
-    const bw_particle_def
-        *particle; // Its velocity is the stream's. Null is water that is shut off.
+    // Its velocity is the stream's. Null is water that is shut off.
+    const bw_particle_def *particle;
     bw_vec2 position;
     float width; // Rounded to whole particles, and at least one.
 } bw_liquid_emitter_def;
@@ -201,8 +202,8 @@ typedef struct bw_liquid_vertex_layout {
     bw_output centers;   // 2 floats: the particle's, for points and quads.
     uint8_t *colors;     // 4 bytes: red, green, blue and alpha.
     size_t color_stride;
-    uint32_t materials; // A bit for each material to draw; all by default.
-    bw_vec2 scale;      // The game's units in a metre; (1, 1). A negative y suits screens.
+    uint32_t material_mask; // Those to draw; all by default.
+    bw_vec2 scale;          // The game's units in a metre; (1, 1). A negative y suits screens.
     bw_vec2 offset;
 } bw_liquid_vertex_layout;
 
@@ -404,12 +405,14 @@ BW_API const bw_liquid_event *bw_liquid_read_event(bw_world *world, bw_liquid li
 
 // Queries. These return how many particles have their centres inside, and write up to `capacity`.
 BW_API uint32_t bw_liquid_find_in_box(bw_world *world, bw_liquid liquid, bw_vec2 lowest,
-                                      bw_vec2 highest, bw_particle *found, uint32_t capacity);
+                                      bw_vec2 highest, uint32_t material_mask, bw_particle *found,
+                                      uint32_t capacity);
 BW_API uint32_t bw_liquid_find_in_circle(bw_world *world, bw_liquid liquid, bw_vec2 center,
-                                         float radius, bw_particle *found, uint32_t capacity);
+                                         float radius, uint32_t material_mask, bw_particle *found,
+                                         uint32_t capacity);
 
 // The first particle along a segment, as a disc one spacing wide. One around `start` is passed.
 BW_API bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 start, bw_vec2 end,
-                                    bw_liquid_hit *hit);
+                                    uint32_t material_mask, bw_liquid_hit *hit);
 
 #endif

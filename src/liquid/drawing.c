@@ -4,7 +4,7 @@
 #include "base/sized.h"
 
 void bw_liquid_vertex_layout_init(bw_liquid_vertex_layout *layout, uint32_t size) {
-    const bw_liquid_vertex_layout defaults = {.materials = UINT32_MAX, .scale = {1, 1}};
+    const bw_liquid_vertex_layout defaults = {.material_mask = BW_ALL_MATERIALS, .scale = {1, 1}};
     bwi_sized_init(layout, size, &defaults, sizeof defaults);
 }
 

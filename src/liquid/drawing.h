@@ -35,7 +35,7 @@ static inline void pen_write(bwi_pen *pen, bw_vec2 position, bw_vec2 center, uin
 }
 
 static inline bool pen_draws(const bwi_pen *pen, const bwi_label *label) {
-    return pen->layout.materials >> label->material & 1;
+    return pen->layout.material_mask >> label->material & 1;
 }
 
 // The outline, or else the mesh.

@@ -12,6 +12,7 @@ uint32_t bwi_liquid_find(const bwi_liquid *liquid, bwi_region region, bw_particl
             bool inside = region.radius > 0
                               ? vec2_dot(offset, offset) <= region.radius * region.radius
                               : box2_holds(region.box, shown->positions[slot]);
+            inside &= region.material_mask >> shown->labels[slot].material & 1;
             if (inside && count < capacity) {
                 found[count].id = shown->labels[slot].handle;
             }
@@ -21,7 +22,8 @@ uint32_t bwi_liquid_find(const bwi_liquid *liquid, bwi_region region, bw_particl
     return count;
 }
 
-bw_liquid_hit bwi_liquid_cast(const bwi_liquid *liquid, bw_vec2 start, bw_vec2 end) {
+bw_liquid_hit bwi_liquid_cast(const bwi_liquid *liquid, bw_vec2 start, bw_vec2 end,
+                              uint32_t material_mask) {
     const bwi_shown *shown = &liquid->shown[0];
     float radius = BWI_RADIUS * liquid->def.spacing;
     bw_vec2 path = vec2_sub(end, start);
@@ -32,7 +34,8 @@ bw_liquid_hit bwi_liquid_cast(const bwi_liquid *liquid, bw_vec2 start, bw_vec2 e
             bw_vec2 center = shown->positions[slot];
             bw_vec2 offset = vec2_sub(start, center);
             float entry = box2_holds(box, center) ? circle_entry(offset, path, radius) : -1;
-            if (entry >= 0 && entry <= hit.fraction) {
+            if (entry >= 0 && entry <= hit.fraction &&
+                material_mask >> shown->labels[slot].material & 1) {
                 hit =
                     (bw_liquid_hit){{shown->labels[slot].handle},
                                     vec2_add_scaled(start, path, entry),

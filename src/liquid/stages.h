@@ -158,11 +158,13 @@ typedef struct bwi_region {
     bwi_box2 box;
     bw_vec2 center;
     float radius;
+    uint32_t material_mask;
 } bwi_region;
 
 uint32_t bwi_liquid_find(const bwi_liquid *liquid, bwi_region region, bw_particle *found,
                          uint32_t capacity);
-bw_liquid_hit bwi_liquid_cast(const bwi_liquid *liquid, bw_vec2 start, bw_vec2 end);
+bw_liquid_hit bwi_liquid_cast(const bwi_liquid *liquid, bw_vec2 start, bw_vec2 end,
+                              uint32_t material_mask);
 
 // drawing.c
 bw_status bwi_liquid_read_vertices(const bwi_liquid *liquid, bw_liquid_drawing drawing,

@@ -77,32 +77,33 @@ static bool has_points(bwi_liquid_call *call, bw_vec2 first, bw_vec2 second, con
 }
 
 uint32_t bw_liquid_find_in_box(bw_world *world, bw_liquid liquid, bw_vec2 lowest, bw_vec2 highest,
-                               bw_particle *found, uint32_t capacity) {
+                               uint32_t material_mask, bw_particle *found, uint32_t capacity) {
     bwi_liquid_call call = ENTER(world, liquid);
     if (has_points(&call, lowest, highest, "a corner of the box") &&
         (lowest.x > highest.x || lowest.y > highest.y)) {
         call_goes_on(&call, bwi_fail(call.error, BW_ERROR_OUT_OF_RANGE,
                                      "the box's lowest corner is past its highest"));
     }
-    return find(&call, (bwi_region){.box = {lowest, highest}}, found, capacity);
+    return find(&call, (bwi_region){.box = {lowest, highest}, .material_mask = material_mask},
+                found, capacity);
 }
 
 uint32_t bw_liquid_find_in_circle(bw_world *world, bw_liquid liquid, bw_vec2 center, float radius,
-                                  bw_particle *found, uint32_t capacity) {
+                                  uint32_t material_mask, bw_particle *found, uint32_t capacity) {
     bwi_liquid_call call = ENTER(world, liquid);
     if (call.liquid) {
         call_goes_on(&call, bwi_circle_check(center, radius, call.error));
     }
     bwi_box2 box = box2_grow((bwi_box2){center, center}, 1.01f * radius);
-    return find(&call, (bwi_region){box, center, radius}, found, capacity);
+    return find(&call, (bwi_region){box, center, radius, material_mask}, found, capacity);
 }
 
 bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 start, bw_vec2 end,
-                             bw_liquid_hit *hit) {
+                             uint32_t material_mask, bw_liquid_hit *hit) {
     bwi_liquid_call call = ENTER(world, liquid);
     if (has_points(&call, start, end, "an end of the ray") &&
         call_requires(&call, hit, "the place for the hit")) {
-        *hit = bwi_liquid_cast(call.liquid, start, end);
+        *hit = bwi_liquid_cast(call.liquid, start, end, material_mask);
     }
     return call_leave(&call);
 }

@@ -124,8 +124,8 @@ TEST(forces_and_impulses_give_newtons_momentum) {
     tank it = weightless_tank_of(100);
     bw_liquid_group blob = tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.2f, 0.2f));
     bw_particle some[100];
-    uint32_t count =
-        bw_liquid_find_in_circle(it.world, it.liquid, vec2(0.1f, 0.1f), 0.08f, some, 100);
+    uint32_t count = bw_liquid_find_in_circle(it.world, it.liquid, vec2(0.1f, 0.1f), 0.08f,
+                                              BW_ALL_MATERIALS, some, 100);
     bw_liquid_group_apply_impulse(it.world, it.liquid, blob, vec2(8, 0));
     bw_liquid_apply_impulse(it.world, it.liquid, some, count, vec2(0, 2));
     for (int frame = 0; frame < 50; frame++) {
@@ -176,9 +176,9 @@ TEST(a_solid_that_appears_in_liquid_or_crushes_it_puts_it_aside) {
         tank_run(&it, 1);
         assert_above(tank_survey(&it, BW_MATERIAL_WATER).bounds.lower.y, 0);
     }
-    assert_int_equal(
-        bw_liquid_find_in_box(it.world, it.liquid, vec2(0.25f, 0), vec2(0.55f, 0.195f), NULL, 0),
-        0);
+    assert_int_equal(bw_liquid_find_in_box(it.world, it.liquid, vec2(0.25f, 0), vec2(0.55f, 0.195f),
+                                           BW_ALL_MATERIALS, NULL, 0),
+                     0);
     tank_finish(&it);
 }
 

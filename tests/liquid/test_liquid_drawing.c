@@ -55,7 +55,7 @@ TEST(quads_and_points_are_in_the_games_units) {
     layout.offset = vec2(5, 600);
     assert_int_equal(draw(&it, BW_LIQUID_POINTS, layout), 2);
     assert_near(vertices[1].position.y, 300, 1e-3);
-    layout.materials = 1 << BW_MATERIAL_WATER;
+    layout.material_mask = 1 << BW_MATERIAL_WATER;
     assert_int_equal(draw(&it, BW_LIQUID_QUADS, layout), 4);
     for (int i = 0; i < 4; i++) {
         assert_below(vec2_length(vec2_sub(vertices[i].center, vec2(105, 400))), 1e-3);

@@ -203,8 +203,8 @@ TEST(a_bad_number_or_handle_is_named_and_changes_nothing) {
     assert_refused(w, bw_liquid_push(w, l, points[0], 0, points[0], 1), BW_ERROR_DEGENERATE,
                    "radius");
     assert_refused(w, bw_liquid_shift_origin(w, l, points[1]), BW_ERROR_NOT_FINITE, "shift");
-    assert_refused(w, bw_liquid_cast_ray(w, l, points[0], points[1], &hit), BW_ERROR_NOT_FINITE,
-                   "ray");
+    assert_refused(w, bw_liquid_cast_ray(w, l, points[0], points[1], BW_ALL_MATERIALS, &hit),
+                   BW_ERROR_NOT_FINITE, "ray");
     assert_refused(w, bw_liquid_collider_place(w, l, box.collider, (bw_pose2){{0, 0}, NAN}),
                    BW_ERROR_NOT_FINITE, "angle");
     assert_refused(w, bw_liquid_collider_set_body(w, l, box.collider, &box.body),

@@ -202,7 +202,7 @@ static bw_vec2 random_point(uint64_t *seed) {
     return vec2(x, random_between(seed, -0.2f, 0.8f));
 }
 
-static double first_entry(const tank *it, bw_vec2 start, bw_vec2 end) {
+static double first_entry(const tank *it, bw_vec2 start, bw_vec2 end, uint32_t mask) {
     double first = 1;
     bw_vec2 path = vec2_sub(end, start);
     for (uint32_t i = 0; i < it->count; i++) {
@@ -212,7 +212,7 @@ static double first_entry(const tank *it, bw_vec2 start, bw_vec2 end) {
         double c =
             (double)offset.x * offset.x + (double)offset.y * offset.y - SPACING * SPACING / 4;
         double t = (-b - sqrt(b * b - a * c)) / a;
-        first = t >= 0 && t < first ? t : first;
+        first = t >= 0 && t < first && mask >> it->materials[i] & 1 ? t : first;
     }
     return first;
 }
@@ -220,7 +220,9 @@ static double first_entry(const tank *it, bw_vec2 start, bw_vec2 end) {
 TEST(queries_equal_brute_force) {
     tank it = tank_of(600);
     tank_add_walls(&it, vec2(0, 0), vec2(1, 1), 0);
-    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.4f, 0.6f));
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.4f, 0.3f));
+    tank_fill_box(&it, BW_MATERIAL_OIL, vec2(0, 0.3f), vec2(0.4f, 0.6f));
+    const uint32_t masks[] = {BW_ALL_MATERIALS, 1 << BW_MATERIAL_WATER, 1 << BW_MATERIAL_OIL};
     uint64_t seed = 7;
     for (int trial = 0; trial < 300; trial++) {
         bw_world_step(it.world, 0.003f);
@@ -229,24 +231,27 @@ TEST(queries_equal_brute_force) {
         bw_vec2 b = random_point(&seed);
         bwi_box2 box = box2_add((bwi_box2){a, a}, b);
         float radius = random_between(&seed, 0.01f, 0.4f);
+        uint32_t mask = masks[trial % 3];
         uint32_t in_box = 0;
         uint32_t in_circle = 0;
         for (uint32_t i = 0; i < it.count; i++) {
             bw_vec2 offset = vec2_sub(it.positions[i], a);
-            in_box += box2_holds(box, it.positions[i]);
-            in_circle += vec2_dot(offset, offset) <= radius * radius;
+            bool counts = mask >> it.materials[i] & 1;
+            in_box += counts && box2_holds(box, it.positions[i]);
+            in_circle += counts && vec2_dot(offset, offset) <= radius * radius;
         }
         bw_particle one = {0};
-        assert_int_equal(bw_liquid_find_in_box(it.world, it.liquid, box.lower, box.upper, NULL, 0),
-                         in_box);
-        assert_int_equal(bw_liquid_find_in_circle(it.world, it.liquid, a, radius, &one, 1),
+        assert_int_equal(
+            bw_liquid_find_in_box(it.world, it.liquid, box.lower, box.upper, mask, NULL, 0),
+            in_box);
+        assert_int_equal(bw_liquid_find_in_circle(it.world, it.liquid, a, radius, mask, &one, 1),
                          in_circle);
         if (in_circle > 0) {
             assert_below(vec2_length(vec2_sub(tank_particle(&it, one).position, a)), radius + 0.1);
         }
         bw_liquid_hit hit;
-        assert_ok(bw_liquid_cast_ray(it.world, it.liquid, a, b, &hit));
-        assert_near(hit.fraction, first_entry(&it, a, b), 1e-4);
+        assert_ok(bw_liquid_cast_ray(it.world, it.liquid, a, b, mask, &hit));
+        assert_near(hit.fraction, first_entry(&it, a, b, mask), 1e-4);
         assert_int_equal(hit.particle.id != 0, hit.fraction < 1);
     }
     tank_finish(&it);
