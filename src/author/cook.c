@@ -101,7 +101,7 @@ static bool start(bwi_cook *cook) {
            read_header(cook) && bwi_take_stance(cook);
 }
 
-static bool run_stages(bwi_cook *cook, void *user) {
+bool bwi_run_stages(bwi_cook *cook, void *user) {
     (void)user;
     return bwi_read_garments(cook) && make_particles(cook) && run_stage(cook, bwi_follow, NULL) &&
            run_stage(cook, bwi_bind, NULL) && run_stage(cook, bwi_hang, bwi_hang) &&
@@ -143,8 +143,9 @@ bw_outfit *bw_outfit_cook(const bw_model *model, const bw_setup *setup,
     }
     bw_outfit *outfit = bwi_outfit_start(&memory, error);
     bw_setup *copy = bwi_setup_borrow(setup, &memory);
-    bw_status status = outfit && copy ? fill_outfit(outfit, model, copy, run_stages, NULL, error)
-                                      : bwi_fail_memory(error);
+    bw_status status = outfit && copy
+                           ? fill_outfit(outfit, model, copy, bwi_run_stages, NULL, error)
+                           : bwi_fail_memory(error);
     bw_setup_destroy(copy);
     if (status != BW_OK) {
         bw_outfit_release(outfit);
@@ -161,7 +162,7 @@ bw_status bw_setup_complete(bw_setup *setup, const bw_model *model, bw_error *er
     bwi_arena memory = bwi_setup_arena(setup);
     uint32_t mark = bwi_setup_mark(setup);
     bw_outfit *outfit = bwi_outfit_start(&memory, error);
-    status = outfit ? fill_outfit(outfit, model, setup, run_stages, NULL, error)
+    status = outfit ? fill_outfit(outfit, model, setup, bwi_run_stages, NULL, error)
                     : BW_ERROR_OUT_OF_MEMORY;
     if (status == BW_OK) {
         status = bwi_outfit_check(outfit, error);

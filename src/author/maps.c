@@ -172,6 +172,12 @@ static bool apply_range(bwi_cook *cook, bw_value map, float *factors, uint32_t c
     return ok;
 }
 
+bool bwi_read_painted_map(bwi_cook *cook, const bwi_garment *garment, bw_value map,
+                          float *factors) {
+    return read_by_vertex(cook, garment, map, factors) &&
+           apply_range(cook, map, factors, garment->drawn.vertex_count);
+}
+
 static bool read_by_rule(bwi_cook *cook, const bwi_garment *garment, bw_value rules,
                          float *factors) {
     uint32_t count = garment->pattern->info.particle_count;

@@ -231,19 +231,25 @@ static bool mask_chains(bwi_cook *cook, const bw_cloth_info *info, bw_value rule
     return ok;
 }
 
-// Rules speak of the drawn vertices, which paint any proxy with what they take.
-static bool mask_mesh(bwi_cook *cook, const bwi_garment *garment, bw_value rules, bool *masked) {
+bool bwi_read_vertex_mask(bwi_cook *cook, const bwi_garment *garment, bw_value rules,
+                          float *taken) {
     bwi_garment drawn = *as_drawn(garment);
     drawn.roles = bwi_new(&cook->scratch, bwi_role, drawn.topology.vertex_count);
-    float *taken = bwi_new(&cook->scratch, float, drawn.drawn.vertex_count);
     bool ok = cook_has_memory(cook) && apply_rules(cook, &drawn, rules, BWI_FIXED);
     for (uint32_t vertex = 0; ok && vertex < drawn.drawn.vertex_count; vertex++) {
         taken[vertex] = drawn.roles[drawn.point_of_vertex[vertex]] == BWI_FIXED;
     }
+    bwi_arena_release(&cook->scratch, drawn.roles);
+    return ok;
+}
+
+// Rules speak of the drawn vertices, which paint any proxy with what they take.
+static bool mask_mesh(bwi_cook *cook, const bwi_garment *garment, bw_value rules, bool *masked) {
+    float *taken = bwi_new(&cook->scratch, float, garment->drawn.vertex_count);
+    bool ok = taken && bwi_read_vertex_mask(cook, garment, rules, taken);
     for (uint32_t i = 0; ok && i < garment->pattern->info.particle_count; i++) {
         masked[i] = bwi_paint_at(garment, garment->point_of_particle[i], taken) >= 0.5f;
     }
-    bwi_arena_release(&cook->scratch, drawn.roles);
     bwi_arena_release(&cook->scratch, taken);
     return ok;
 }

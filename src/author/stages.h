@@ -51,6 +51,9 @@ bool bwi_read_refinement(bwi_cook *cook, bw_value value, uint32_t *vertices);
 // Marks the particles that a list of rules takes, or them all for a null one.
 bool bwi_read_mask(bwi_cook *cook, const bwi_garment *garment, bw_value rules, bool *masked);
 
+// Gives 1 for each drawn vertex that a list of rules takes, and 0 for the rest.
+bool bwi_read_vertex_mask(bwi_cook *cook, const bwi_garment *garment, bw_value rules, float *taken);
+
 // particles.c. Turns the points that are simulated into the pattern's particles and triangles.
 bool bwi_make_particles(bwi_cook *cook, bwi_garment *garment);
 
@@ -98,6 +101,9 @@ bool bwi_suit_proxy(bwi_cook *cook, bwi_garment *garment);
 
 // maps.c. Reads the pattern's parameters and maps.
 bool bwi_read_parameters(bwi_cook *cook, bwi_garment *garment);
+
+// Gives each drawn vertex its factor, from a checked map of "values", "color" or "texture".
+bool bwi_read_painted_map(bwi_cook *cook, const bwi_garment *garment, bw_value map, float *factors);
 
 // Reads the garment's influence on each drawn vertex, given the place of each on a curve.
 bool bwi_read_influence(bwi_cook *cook, const bwi_garment *garment, float *places_to_factors);

@@ -13,6 +13,9 @@ typedef bool bwi_study(bwi_cook *cook, void *user);
 bw_status bwi_cook_study(const bw_model *model, const bw_setup *setup, bwi_study *study, void *user,
                          bw_error *error);
 
+// cook.c. The study that cooks, for another to call before it looks at the garments.
+bool bwi_run_stages(bwi_cook *cook, void *user);
+
 // Gathers the skinned meshes, or if there are none and `or_rigid`, all the others.
 bool bwi_gather_skinned(bwi_cook *cook, bool or_rigid, bwi_surface *surface);
 
