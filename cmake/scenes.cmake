@@ -1,4 +1,4 @@
-# Builds each examples/scenes/KIND/NAME.json into the program, as the scene NAME.
+# Builds each examples/scenes/KIND/NAME.json into the target `scene_holder`, as the scene NAME.
 file(GLOB scene_files CONFIGURE_DEPENDS examples/scenes/*/*.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene_files})
 set(scene_rows "")
@@ -12,4 +12,4 @@ foreach(scene_file ${scene_files})
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/scenes/built_in_scenes.h
   CONTENT "static const scene_file built_in[] = {\n${scene_rows}{0}};\n")
-target_include_directories(billow_tools SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/scenes)
+target_include_directories(${scene_holder} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/scenes)

@@ -20,6 +20,7 @@ if(meshoptimizer_FOUND)
 endif()
 include(cmake/assimp.cmake)
 include(cmake/render.cmake)
+set(scene_holder billow_tools)
 include(cmake/scenes.cmake)
 
 add_executable(billow_program src/cli/main.c)

@@ -45,6 +45,7 @@ typedef enum bw_kernels {
     BW_KERNELS_PLAIN,
     BW_KERNELS_SSE2,
     BW_KERNELS_AVX2,
+    BW_KERNELS_WASM, // WebAssembly SIMD
 } bw_kernels;
 
 typedef struct bw_world_def {

@@ -10,6 +10,15 @@
 #define BWI_X86 0
 #endif
 
+// A WebAssembly module has one table of kernels, and leaves out the plain one to stay small.
+#ifdef __wasm_simd128__
+#define BWI_WASM 1
+#define BWI_SURE_KERNELS BW_KERNELS_WASM
+#else
+#define BWI_WASM 0
+#define BWI_SURE_KERNELS BW_KERNELS_PLAIN
+#endif
+
 bool bwi_cpu_has_avx2(void); // with FMA
 
 // Hosts set rounding, traps and flushing as they like on each thread, and a result must not depend

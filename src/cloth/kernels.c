@@ -11,5 +11,9 @@ const bwi_cloth_kernels *bwi_cloth_kernels_for(bw_kernels set, bool exact) {
 #else
     (void)exact;
 #endif
+#if BWI_WASM
+    return set == BW_KERNELS_WASM ? &bwi_cloth_kernels_wasm : NULL;
+#else
     return set == BW_KERNELS_PLAIN ? &bwi_cloth_kernels_plain : NULL;
+#endif
 }

@@ -261,6 +261,7 @@ typedef struct bwi_cloth_kernels {
 extern const bwi_cloth_kernels bwi_cloth_kernels_plain;
 #if BWI_X86
 extern const bwi_cloth_kernels bwi_cloth_kernels_sse2;
+extern const bwi_cloth_kernels bwi_cloth_kernels_wasm;
 extern const bwi_cloth_kernels bwi_cloth_kernels_avx2;
 extern const bwi_cloth_kernels bwi_cloth_kernels_avx2_exact;
 #endif

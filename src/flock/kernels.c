@@ -10,5 +10,9 @@ const bwi_flock_kernels *bwi_flock_kernels_for(bw_kernels set, bool exact) {
 #endif
     (void)set;
     (void)exact;
+#if BWI_WASM
+    return &bwi_flock_kernels_wasm;
+#else
     return &bwi_flock_kernels_plain;
+#endif
 }

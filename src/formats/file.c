@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -191,14 +190,4 @@ bw_status file_make_folders(const char *path, bw_error *error) {
     }
     code = code == 0 ? make_folder(path) : code;
     return code == 0 ? BW_OK : fail_system(path, "create", code, error);
-}
-
-bool file_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(file_name(path), '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }

@@ -1,5 +1,7 @@
 #include "formats/gltf_format.h"
 
+#include <stdio.h>
+
 gltf_document *gltf_document_create(void) {
     bwi_arena arena;
     bwi_arena_init(&arena, NULL, NULL);
@@ -9,9 +11,14 @@ gltf_document *gltf_document_create(void) {
     }
     document->arena = arena;
     document->binary.arena = &document->arena;
-    document->json = json_pack("{s:{s:s, s:s+}}", "asset", "version", "2.0", "generator", "billow ",
-                               bw_version());
-    if (!document->json) {
+    char generator[32];
+    (void)snprintf(generator, sizeof generator, "billow %s", bw_version());
+    json_t *about = json_object();
+    document->json = json_object();
+    gltf_set(document, about, "version", json_string("2.0"));
+    gltf_set(document, about, "generator", json_string(generator));
+    gltf_set(document, document->json, "asset", about);
+    if (document->arena.failed) {
         gltf_document_destroy(document);
         return NULL;
     }

@@ -10,6 +10,10 @@ const bwi_liquid_kernels *bwi_liquid_kernels_for(bw_kernels set, bool exact) {
         return &bwi_liquid_kernels_sse2;
 #endif
     default:
+#if BWI_WASM
+        return &bwi_liquid_kernels_wasm;
+#else
         return &bwi_liquid_kernels_plain;
+#endif
     }
 }

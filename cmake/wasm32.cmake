@@ -1,0 +1,11 @@
+# The toolchain for WebAssembly: Clang, LLD and wasi-libc. WASI_SYSROOT names another C library.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_C_COMPILER clang)
+set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
+set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -msign-ext -mnontrapping-fptoint")
+set(CMAKE_C_FLAGS_RELEASE -DNDEBUG CACHE STRING "Each file is given its own level of optimisation")
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+if(DEFINED ENV{WASI_SYSROOT})
+  set(CMAKE_SYSROOT $ENV{WASI_SYSROOT})
+endif()
