@@ -259,9 +259,9 @@ typedef struct bwi_cloth_kernels {
 } bwi_cloth_kernels;
 
 extern const bwi_cloth_kernels bwi_cloth_kernels_plain;
+extern const bwi_cloth_kernels bwi_cloth_kernels_wasm;
 #if BWI_X86
 extern const bwi_cloth_kernels bwi_cloth_kernels_sse2;
-extern const bwi_cloth_kernels bwi_cloth_kernels_wasm;
 extern const bwi_cloth_kernels bwi_cloth_kernels_avx2;
 extern const bwi_cloth_kernels bwi_cloth_kernels_avx2_exact;
 #endif

@@ -18,17 +18,22 @@ const char *gltf_text(const json_t *object, const char *key, const char *fallbac
     return text && text[0] ? text : fallback;
 }
 
+// JavaScript prints -0 as 0, and a model is the same after passing through it.
+static float to_float(const json_t *number) {
+    return (float)json_number_value(number) + 0.0f;
+}
+
 void gltf_number(const json_t *object, const char *key, float *number) {
     const json_t *value = json_object_get(object, key);
     if (json_is_number(value)) {
-        *number = (float)json_number_value(value);
+        *number = to_float(value);
     }
 }
 
 void gltf_numbers(const json_t *object, const char *key, float *numbers, uint32_t count) {
     const json_t *list = json_object_get(object, key);
     for (size_t i = 0; i < count && i < json_array_size(list); i++) {
-        numbers[i] = (float)json_number_value(json_array_get(list, i));
+        numbers[i] = to_float(json_array_get(list, i));
     }
 }
 

@@ -23,9 +23,9 @@ typedef struct bwi_liquid_kernels {
 } bwi_liquid_kernels;
 
 extern const bwi_liquid_kernels bwi_liquid_kernels_plain;
+extern const bwi_liquid_kernels bwi_liquid_kernels_wasm;
 #if BWI_X86
 extern const bwi_liquid_kernels bwi_liquid_kernels_sse2;
-extern const bwi_liquid_kernels bwi_liquid_kernels_wasm;
 extern const bwi_liquid_kernels bwi_liquid_kernels_avx2;
 extern const bwi_liquid_kernels bwi_liquid_kernels_avx2_exact;
 #endif

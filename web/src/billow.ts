@@ -39,7 +39,8 @@ export interface Proxy {
 
 /** One instance of the library, with a memory of its own. Objects of two instances do not mix. */
 export class Billow {
-  private readonly runtime: Runtime;
+  /** The layer below this API: the module's functions and memory. It may change in any release. */
+  readonly runtime: Runtime;
 
   /** For a host that makes the instance itself. Others call `loadBillow`. */
   constructor(instance: WebAssembly.Instance) {

@@ -1,4 +1,4 @@
-import { enums, type Enum } from './generated/abi.js';
+import { BW_ALL_MATERIALS, enums, type Enum } from './generated/abi.js';
 import { LiquidCollider, LiquidDrain, LiquidEmitter, LiquidGroup } from './liquid-parts.js';
 import { Member } from './member.js';
 import { Parameters } from './parameters.js';
@@ -17,7 +17,7 @@ export type Particle = bigint;
 export type Shape2 = Options<'bw_shape2', 'points' | 'pointCount'> & { points?: ArrayLike<number> };
 export type ParticleOptions = Options<'bw_particle_def', 'material'> & { material?: Material };
 export type LiquidDrawing = Enum<'bw_liquid_drawing'>;
-export type DrawingOptions = Pick<Options<'bw_liquid_vertex_layout'>, 'materials' | 'scale' | 'offset'>;
+export type DrawingOptions = Pick<Options<'bw_liquid_vertex_layout'>, 'materialMask' | 'scale' | 'offset'>;
 
 /** Views, which the next read overwrites. Points have 2 floats, and colours 4 bytes from red to alpha. */
 export interface LiquidVertices {
@@ -194,19 +194,19 @@ export class Liquid extends Member {
     };
   }
 
-  findInBox(lowest: Vec2, highest: Vec2): BigUint64Array {
+  findInBox(lowest: Vec2, highest: Vec2, materialMask = BW_ALL_MATERIALS): BigUint64Array {
     return this.find((world, id, found, room) =>
-      this.runtime.c.bw_liquid_find_in_box(world, id, this.point(lowest), this.point(highest), found, room));
+      this.runtime.c.bw_liquid_find_in_box(world, id, this.point(lowest), this.point(highest), materialMask, found, room));
   }
 
-  findInCircle(center: Vec2, radius: number): BigUint64Array {
+  findInCircle(center: Vec2, radius: number, materialMask = BW_ALL_MATERIALS): BigUint64Array {
     return this.find((world, id, found, room) =>
-      this.runtime.c.bw_liquid_find_in_circle(world, id, this.point(center), radius, found, room));
+      this.runtime.c.bw_liquid_find_in_circle(world, id, this.point(center), radius, materialMask, found, room));
   }
 
-  castRay(start: Vec2, end: Vec2): Struct<'bw_liquid_hit'> | undefined {
+  castRay(start: Vec2, end: Vec2, materialMask = BW_ALL_MATERIALS): Struct<'bw_liquid_hit'> | undefined {
     const hit = this.ask('bw_liquid_hit', (world, id, at) =>
-      this.runtime.c.bw_liquid_cast_ray(world, id, this.point(start), this.point(end), at));
+      this.runtime.c.bw_liquid_cast_ray(world, id, this.point(start), this.point(end), materialMask, at));
     return hit.particle ? hit : undefined;
   }
 
