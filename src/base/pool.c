@@ -2,7 +2,6 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-#include "base/sized.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -26,11 +25,6 @@ struct bwi_pool {
     pool_thread *threads;
     uint32_t thread_count;
 };
-
-void bw_jobs_init(bw_jobs *jobs, uint32_t size) {
-    const bw_jobs defaults = {0};
-    bwi_sized_init(jobs, size, &defaults, sizeof defaults);
-}
 
 static void set_state(pool_thread *thread, thread_state state) {
     pthread_mutex_lock(&thread->mutex);

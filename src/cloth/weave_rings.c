@@ -70,7 +70,8 @@ static bool weave_rest_axes(bwi_loom *loom) {
         positions[slot] = vectors_get(fabric->rest_positions, slot);
     }
     for (uint32_t block = 0; block < fabric->block_count; block++) {
-        bwi_cloth_kernels_for(BWI_SURE_KERNELS, true)->find_axes(fabric, positions, block, axes[block]);
+        bwi_cloth_kernels_for(BWI_SURE_KERNELS, true)
+            ->find_axes(fabric, positions, block, axes[block]);
     }
     fabric->rest_axes = (const bwi_vectors(*)[3])axes;
     return true;

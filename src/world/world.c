@@ -4,6 +4,11 @@
 #include "base/sized.h"
 #include "world/system.h"
 
+void bw_jobs_init(bw_jobs *jobs, uint32_t size) {
+    const bw_jobs defaults = {0};
+    bwi_sized_init(jobs, size, &defaults, sizeof defaults);
+}
+
 void bw_world_def_init(bw_world_def *def, uint32_t size) {
     const bw_world_def defaults = {.thread_count = 1};
     bwi_sized_init(def, size, &defaults, sizeof defaults);

@@ -51,7 +51,8 @@ static json_t *fail(parser *self, enum json_error_code code, const char *text) {
     for (size_t i = 0; i < self->at; i++) {
         bool ends_line = self->text[i] == '\n' && i + 1 < self->at;
         self->fault->line += ends_line;
-        self->fault->column = ends_line ? 0 : self->fault->column + ((self->text[i] & 0xc0) != 0x80);
+        self->fault->column =
+            ends_line ? 0 : self->fault->column + ((self->text[i] & 0xc0) != 0x80);
     }
     return NULL;
 }

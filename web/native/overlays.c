@@ -6,7 +6,8 @@
 static void add_vertex(web_stream *stream, bw_vec3 position, uint32_t color) {
     size_t at = stream->count++;
     if (at < stream->capacity) {
-        bw_vec3 bytes = vec3((float)(color >> 16 & 255), (float)(color >> 8 & 255), (float)(color & 255));
+        bw_vec3 bytes =
+            vec3((float)(color >> 16 & 255), (float)(color >> 8 & 255), (float)(color & 255));
         vec3_store(stream->positions + 3 * at, position);
         vec3_store(stream->colors + 3 * at, vec3_scale(bytes, 1.0f / 255));
     }

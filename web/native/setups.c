@@ -32,8 +32,7 @@ static bw_status find_garments(const bw_model *model, const asset *source, bw_se
     }
     bw_humanoid humanoid;
     bool is_human = source && asset_find_humanoid(source, &humanoid, NULL) == BW_OK;
-    return bw_setup_choose_garments(setup, model, is_human ? &humanoid : NULL, NULL, NULL,
-                                    error);
+    return bw_setup_choose_garments(setup, model, is_human ? &humanoid : NULL, NULL, NULL, error);
 }
 
 bw_setup *web_find_setup(const bw_model *model, const asset *source, bw_error *error) {

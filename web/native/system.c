@@ -31,6 +31,28 @@ double bwi_seconds(void) {
     return host.seconds ? host.seconds() : 0;
 }
 
+// wasi-libc's snprintf and strtod bring in stderr, whose three functions would be imports.
+size_t web_write_nothing(void *file, const void *bytes, size_t size) __asm__("__stdio_write");
+int64_t web_seek_nothing(void *file, int64_t offset, int whence) __asm__("__stdio_seek");
+int web_close_nothing(void *file) __asm__("__stdio_close");
+
+size_t web_write_nothing(void *file, const void *bytes, size_t size) {
+    (void)file;
+    (void)bytes;
+    return size;
+}
+
+int64_t web_seek_nothing(void *file, int64_t offset, int whence) {
+    (void)file;
+    (void)whence;
+    return offset;
+}
+
+int web_close_nothing(void *file) {
+    (void)file;
+    return 0;
+}
+
 int sched_yield(void) {
     return 0;
 }

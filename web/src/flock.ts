@@ -7,7 +7,7 @@ import { enumValue, sizeOf } from './structs.js';
 import type { Options, Struct, Vec3 } from './types.js';
 
 export type FlockOptions = Options<'bw_flock_def', 'columnSizes' | 'columnCount'>;
-export type Guide = Options<'bw_guide', 'points' | 'pointCount'> & { points?: ArrayLike<number> };
+export type Guide = Options<'bw_guide_def', 'points' | 'pointCount'> & { points?: ArrayLike<number> };
 export type FlockView = Options<'bw_flock_view', 'levelCount'>;
 export type BoidHit = Struct<'bw_boid_hit'>;
 
@@ -24,8 +24,8 @@ export interface Instances {
   readonly rotations: Float32Array;
   /** From 0 to 1 through a wingbeat. */
   readonly phases: Float32Array;
-  /** 0xffRRGGBB, in sRGB. */
-  readonly colors: Uint32Array;
+  /** 4 bytes each, from red to alpha, in sRGB. */
+  readonly colors: Uint8Array;
   readonly species: Uint32Array;
   readonly rows: Uint32Array;
 }
@@ -34,17 +34,17 @@ function createInstances(flock: Flock) {
   const { capacity } = flock;
   const floats = (width: number) => new Block(flock, Float32Array, width * capacity);
   const words = () => new Block(flock, Uint32Array, capacity);
-  const blocks = { positions: floats(3), rotations: floats(4), phases: floats(1), colors: words(), species: words(), rows: words() };
+  const blocks = { positions: floats(3), rotations: floats(4), phases: floats(1), colors: new Block(flock, Uint8Array, 4 * capacity), species: words(), rows: words() };
   const instances = { count: 0, levels: [] } as unknown as Instances;
   const layout: Record<string, unknown> = { capacity };
   for (const [name, block] of Object.entries(blocks)) {
     Object.defineProperty(instances, name, { get: () => block.array, enumerable: true });
-    layout[name] = { data: block.address };
+    layout[name] = name === 'colors' ? block.address : { data: block.address };
   }
   return { instances, layout: layout as Options<'bw_instance_layout'> };
 }
 
-/** Birds, fish and swarms, as docs/flocks.md describes them. Sets of species have a bit for each. */
+/** Birds, fish and swarms, as docs/flocks.md describes them. A mask has a bit for each species. */
 export class Flock extends Member {
   readonly parameters = new Parameters<'flock'>(
     'flock',
@@ -78,15 +78,15 @@ export class Flock extends Member {
     this.call((world, id) => this.runtime.c.bw_flock_set_relation(world, id, species, other, enumValue('bw_relation', relation)));
   }
 
-  setBounds(bounds: Enum<'bw_bounds'>, lowest: Vec3, highest: Vec3): void {
+  setBounds(bounds: Enum<'bw_bounds_kind'>, lowest: Vec3, highest: Vec3): void {
     this.call((world, id) => this.runtime.c.bw_flock_set_bounds(
-      world, id, enumValue('bw_bounds', bounds), this.point(lowest), this.point(highest)));
+      world, id, enumValue('bw_bounds_kind', bounds), this.point(lowest), this.point(highest)));
   }
 
   /** Sets or replaces one of the flock's guides. Null removes it. */
   setGuide(index: number, guide: Guide | null): void {
     const { runtime } = this;
-    this.call((world, id) => runtime.c.bw_flock_set_guide(world, id, index, guide ? runtime.struct('bw_guide', {
+    this.call((world, id) => runtime.c.bw_flock_set_guide(world, id, index, guide ? runtime.struct('bw_guide_def', {
       ...guide,
       pointCount: countOf('points', guide.points ?? [], 3),
       points: runtime.array(Float32Array, guide.points),
@@ -102,15 +102,15 @@ export class Flock extends Member {
     this.call((world, id) => this.runtime.c.bw_flock_remove(world, id, boid));
   }
 
-  readBoid(boid: Boid): Struct<'bw_boid_state'> {
-    return this.ask('bw_boid_state', (world, id, state) => this.runtime.c.bw_flock_read_boid(world, id, boid, state));
+  getBoid(boid: Boid): Struct<'bw_boid_state'> {
+    return this.ask('bw_boid_state', (world, id, state) => this.runtime.c.bw_flock_get_boid(world, id, boid, state));
   }
 
   /** Changes the fields that are given. */
-  writeBoid(boid: Boid, changes: Options<'bw_boid_state'>): void {
+  setBoid(boid: Boid, changes: Options<'bw_boid_state'>): void {
     const { runtime } = this;
-    const state = { ...this.readBoid(boid), ...changes };
-    this.call((world, id) => runtime.c.bw_flock_write_boid(world, id, boid, runtime.struct('bw_boid_state', state)));
+    const state = { ...this.getBoid(boid), ...changes };
+    this.call((world, id) => runtime.c.bw_flock_set_boid(world, id, boid, runtime.struct('bw_boid_state', state)));
   }
 
   /** -1 for a boid that is gone. */
@@ -146,19 +146,19 @@ export class Flock extends Member {
   }
 
   /** Nearest first. */
-  findWithin(center: Vec3, radius: number, species = BW_ALL_SPECIES, limit = this.count): BoidHit[] {
-    return this.find(limit, (world, id, hits, count) =>
-      this.runtime.c.bw_flock_find_within(world, id, this.point(center), radius, species, hits, limit, count));
+  findWithin(center: Vec3, radius: number, speciesMask = BW_ALL_SPECIES, limit = this.count): BoidHit[] {
+    return this.find(limit, (world, id, hits) =>
+      this.runtime.c.bw_flock_find_within(world, id, this.point(center), radius, speciesMask, hits, limit));
   }
 
-  findNearest(center: Vec3, limit = 1, species = BW_ALL_SPECIES): BoidHit[] {
-    return this.find(limit, (world, id, hits, count) =>
-      this.runtime.c.bw_flock_find_nearest(world, id, this.point(center), species, hits, limit, count));
+  findNearest(center: Vec3, limit = 1, speciesMask = BW_ALL_SPECIES): BoidHit[] {
+    return this.find(limit, (world, id, hits) =>
+      this.runtime.c.bw_flock_find_nearest(world, id, this.point(center), speciesMask, hits, limit));
   }
 
-  castRay(start: Vec3, end: Vec3, radius = 0, species = BW_ALL_SPECIES): BoidHit | undefined {
+  castRay(start: Vec3, end: Vec3, radius = 0, speciesMask = BW_ALL_SPECIES): BoidHit | undefined {
     const hit = this.ask('bw_boid_hit', (world, id, at) =>
-      this.runtime.c.bw_flock_cast_ray(world, id, this.point(start), this.point(end), radius, species, at));
+      this.runtime.c.bw_flock_cast_ray(world, id, this.point(start), this.point(end), radius, speciesMask, at));
     return hit.boid ? hit : undefined;
   }
 
@@ -166,12 +166,12 @@ export class Flock extends Member {
     return this.runtime.struct('bw_vec3', point);
   }
 
-  private find(limit: number, search: (world: number, id: bigint, hits: number, count: number) => number) {
+  private find(limit: number, search: (world: number, id: bigint, hits: number) => number) {
     const { runtime } = this;
     return runtime.scope(() => {
-      const [hits, count] = [runtime.temporary(limit * sizeOf('bw_boid_hit')), runtime.temporary(4)];
-      this.call((world, id) => search(world, id, hits, count));
-      return runtime.readList('bw_boid_hit', hits, Math.min(limit, runtime.readWord(count)));
+      const hits = runtime.temporary(limit * sizeOf('bw_boid_hit'));
+      const count = this.query((world, id) => search(world, id, hits));
+      return runtime.readList('bw_boid_hit', hits, Math.min(limit, count));
     });
   }
 }

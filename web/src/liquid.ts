@@ -231,15 +231,12 @@ export class Liquid extends Member {
     });
   }
 
-  // A query gives a count, and leaves any failure in the world.
   private find(search: (world: number, id: bigint, found: number, room: number) => number): BigUint64Array {
-    const { runtime, world, handle } = this;
+    const { runtime } = this;
+    const count = this.query((world, id) => search(world, id, 0, 0));
     return runtime.scope(() => {
-      runtime.c.bw_world_take_error(world.address, 0);
-      const count = search(world.address, handle, 0, 0);
-      runtime.check(runtime.c.bw_world_take_error(world.address, runtime.error));
       const found = runtime.temporary(8 * count);
-      search(world.address, handle, found, count);
+      this.query((world, id) => search(world, id, found, count));
       return new BigUint64Array(runtime.data.buffer, found, count).slice();
     });
   }

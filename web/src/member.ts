@@ -7,11 +7,11 @@ const identity = { rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
 /** What a world knows by a handle. */
 export abstract class Member extends Resource {
-  /** With no `remove`, something else owns what the handle names. */
+  /** With no `free`, something else owns what the handle names. */
   constructor(
     readonly world: World,
     private readonly id: bigint,
-    private readonly remove?: (world: number, id: bigint) => unknown,
+    private readonly free?: (world: number, id: bigint) => unknown,
     owner: Resource = world,
   ) {
     super(world.runtime, owner);
@@ -23,7 +23,7 @@ export abstract class Member extends Resource {
   }
 
   protected release(): void {
-    this.remove?.(this.world.address, this.id);
+    this.free?.(this.world.address, this.id);
   }
 
   /** Makes a call on this object, in a scope, and throws what it leaves in the world. */
@@ -34,6 +34,15 @@ export abstract class Member extends Resource {
   /** The same, for a call that fills a struct. */
   protected ask<Name extends keyof Structs>(name: Name, work: (world: number, id: bigint, result: number) => number) {
     return this.runtime.result(name, (result) => this.call((world, id) => work(world, id, result)));
+  }
+
+  /** The same, for a call that gives a count in place of a status. */
+  protected query(work: (world: number, id: bigint) => number): number {
+    const { runtime, world, handle } = this;
+    runtime.c.bw_world_take_error(world.address, 0);
+    const count = runtime.scope(() => work(world.address, handle));
+    runtime.check(runtime.c.bw_world_take_error(world.address, runtime.error));
+    return count;
   }
 
   protected placement({ position, rotation = identity.rotation, scale = identity.scale }: Placement): number {

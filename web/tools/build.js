@@ -19,7 +19,7 @@ const source = fs.readdirSync(`${web}/src`).filter((name) => name.endsWith('.ts'
   .map((name) => fs.readFileSync(`${web}/src/${name}`, 'utf8')).join('\n');
 const abi = describeAbi(root, source);
 writeIfChanged(`${web}/src/generated/abi.ts`, abi.text);
-writeIfChanged(`${folder}/exports.txt`, abi.exports.map((name) => `--export=${name}\n`).join(''));
+writeIfChanged(`${folder}/exports.txt`, abi.exports.map((name) => `-Wl,--export=${name}\n`).join(''));
 
 try {
   run(`${root}/scripts/build`, folder, 'billow_wasm',
