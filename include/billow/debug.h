@@ -18,7 +18,7 @@ typedef enum bw_overlay {
     BW_OVERLAY_BACKSTOP = 1 << 9, // Up to 96 planes a cloth, with their normals.
     BW_OVERLAY_PLANES = 1 << 10,  // The same for collider planes.
     BW_OVERLAY_LAYERS = 1 << 11,  // The same for places on the layer below, and 10 spheres.
-    BW_OVERLAY_PROXY = 1 << 12,   // The edges of the mesh that is simulated; red where it is fixed.
+    BW_OVERLAY_PROXY = 1 << 12,   // The edges of the mesh that is simulated: fixed red, else green.
     BW_OVERLAY_BOIDS = 1 << 13,   // Each as a point, with a line for the next 0.1 s of its way.
     BW_OVERLAY_GUIDES = 1 << 14,  // A flock's goals, attractors, paths and bounds.
 } bw_overlay;

@@ -16,6 +16,7 @@ typedef struct piece {
     float size; // Of its bounds, corner to corner.
     float area;
     bool is_small;
+    bool is_left_out; // Wholly, by the setup. It is the body, and no cloth goes by it.
 } piece;
 
 typedef struct survey {
@@ -51,8 +52,10 @@ static void measure_piece(const survey *work, uint32_t index) {
     bwi_bounds bounds = bounds_empty();
     part->bottom = INFINITY;
     part->top = -INFINITY;
+    part->is_left_out = true;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t point = part->points[i];
+        part->is_left_out &= work->garment->roles[point] == BWI_LEFT_OUT;
         bounds = bounds_with(bounds, work->garment->points[point]);
         part->bottom = min_float(part->bottom, height_of(work, point));
         part->top = max_float(part->top, height_of(work, point));
@@ -76,8 +79,9 @@ static uint32_t count_seams(const survey *work, const piece *part, float lowest_
 
 static const piece *largest_piece(const survey *work) {
     const piece *largest = work->pieces;
-    for (uint32_t i = 0; i < work->piece_count; i++) {
-        largest = work->pieces[i].area > largest->area ? &work->pieces[i] : largest;
+    for (const piece *part = work->pieces; part < work->pieces + work->piece_count; part++) {
+        bool is_larger = largest->is_left_out || part->area > largest->area;
+        largest = is_larger && !part->is_left_out ? part : largest;
     }
     return largest;
 }
@@ -88,7 +92,8 @@ static bool build_tree_of_large(const survey *work, bwi_triangle_tree *tree) {
     uint32_t *large = bwi_new(scratch, uint32_t, 3 * (size_t)topology->triangle_count);
     uint32_t corner_count = 0;
     for (uint32_t c = 0; large && c < 3 * topology->triangle_count; c++) {
-        if (!work->pieces[work->piece_of_point[topology->triangles[c]]].is_small) {
+        const piece *part = &work->pieces[work->piece_of_point[topology->triangles[c]]];
+        if (!part->is_small && !part->is_left_out) {
             large[corner_count++] = topology->triangles[c];
         }
     }

@@ -29,7 +29,10 @@ static const bwi_hint hints[] = {
     {"ponytail", BWI_HINT_HAIR, "ponytail"}, {"pigtail", BWI_HINT_HAIR, "ponytail"},
     {"braid", BWI_HINT_HAIR, "ponytail"},    {"bangs", BWI_HINT_HAIR, "bangs"},
     {"hair", BWI_HINT_HAIR, NULL},           {"ribbon", BWI_HINT_CLOTHING, NULL},
-    {"tail", BWI_HINT_CLOTHING, "tail"},     {"cloth", BWI_HINT_CLOTHING, NULL},
+    {"cloth", BWI_HINT_CLOTHING, NULL},      {"tail", BWI_HINT_STRAND, "tail"},
+    {"tentacle", BWI_HINT_STRAND, "tail"},   {"antenna", BWI_HINT_STRAND, "tail"},
+    {"rope", BWI_HINT_STRAND, NULL},         {"chain", BWI_HINT_STRAND, NULL},
+    {"mane", BWI_HINT_STRAND, NULL},
     {NULL, BWI_HINT_NONE, NULL},
 };
 // clang-format on
@@ -51,6 +54,12 @@ void bwi_search_note(bwi_search *search, bw_candidate candidate) {
     }
 }
 
+// Pieces of a figure that swing, by a vertex of each.
+typedef struct loose_pieces {
+    uint32_t count;
+    uint32_t vertices[MOST_PIECES];
+} loose_pieces;
+
 // The meshes that one selector names.
 typedef struct group {
     const bw_mesh *mesh; // The first.
@@ -58,8 +67,7 @@ typedef struct group {
     bwi_surface surface;
     bwi_part part;
     bwi_verdict verdict;
-    uint32_t piece_count; // Where only some pieces swing, a vertex of each.
-    uint32_t pieces[MOST_PIECES];
+    loose_pieces cloth, hair; // Both are empty unless only some pieces swing.
     const struct group *host; // The garment that it is a trimming of.
 } group;
 
@@ -152,7 +160,8 @@ static bool judge_piece(const bwi_search *search, group *whole, const bwi_garmen
     bwi_verdict verdict = judge(search, part);
     if (verdict.swings) {
         whole->verdict = (bwi_verdict){true, .reason = verdict.reason};
-        whole->pieces[whole->piece_count++] = triangles[0];
+        loose_pieces *kind = verdict.is_hair ? &whole->hair : &whole->cloth;
+        kind->vertices[kind->count++] = triangles[0];
     }
     return true;
 }
@@ -186,7 +195,8 @@ static bool judge_group(const bwi_search *search, group *made) {
     const bwi_hint *of_node = bwi_hint_of(made->mesh->name);
     const bwi_hint *of_material = bwi_hint_of(made->mesh->material);
     made->part.surface = surface;
-    made->part.hint = of_material->kind > of_node->kind ? of_material : of_node;
+    const bwi_hint *hint = of_material->kind > of_node->kind ? of_material : of_node;
+    made->part.hint = hint->kind == BWI_HINT_STRAND ? bwi_hint_of("") : hint;
     bool is_figure =
         search_joint(search, BW_ROLE_HIPS) != BW_NONE && made->mesh->skin_joint_count &&
         made->part.hint->kind == BWI_HINT_NONE &&
@@ -198,10 +208,14 @@ static bool judge_group(const bwi_search *search, group *made) {
     return cook_has_memory(search->cook);
 }
 
+static bool is_in_pieces(const group *chosen) {
+    return chosen->cloth.count + chosen->hair.count > 0;
+}
+
 // A hem, a lining or buttons of another material would hold the cloth still, or be left behind.
 static bool lies_on(const bwi_search *search, const group *trimming, const group *host) {
     bool lies = host->verdict.swings && !host->verdict.is_hair && !host->host &&
-                !host->piece_count && host != trimming &&
+                !is_in_pieces(host) && host != trimming &&
                 strcmp(host->mesh->name, trimming->mesh->name) == 0;
     for (uint32_t i = 0; lies && i < trimming->surface.vertex_count; i++) {
         lies = bwi_closest_point(&host->part.tree, trimming->surface.positions[i]).distance <
@@ -210,11 +224,21 @@ static bool lies_on(const bwi_search *search, const group *trimming, const group
     return lies;
 }
 
-static void keep_pieces(bw_setup *setup, bw_value garment, const group *chosen) {
+static void add_pieces(bw_setup *setup, const group *chosen, bool is_hair) {
+    const loose_pieces *pieces = is_hair ? &chosen->hair : &chosen->cloth;
+    if (pieces->count == 0) {
+        return;
+    }
+    bw_value garment = bw_setup_add_garment(setup, chosen->selector);
+    char name[128];
+    if (is_hair && snprintf(name, sizeof name, "%.100s hair", chosen->selector) > 0) {
+        bw_setup_set_text(setup, garment, "name", name);
+        bw_setup_set_text(setup, garment, "preset", "long_hair");
+    }
     bw_value rule = bw_setup_set_object(setup, bw_setup_set_list(setup, garment, "left_out"), NULL);
     bw_value vertices = bw_setup_set_list(setup, rule, "vertices");
-    for (uint32_t i = 0; i < chosen->piece_count; i++) {
-        bw_setup_set_number(setup, vertices, NULL, chosen->pieces[i]);
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        bw_setup_set_number(setup, vertices, NULL, pieces->vertices[i]);
     }
     bw_setup_set_boolean(setup, rule, "connected", true);
     bw_setup_set_boolean(setup, rule, "invert", true);
@@ -232,9 +256,6 @@ static void add_garment(const bwi_search *search, const group *chosen, const gro
     }
     if (chosen->verdict.is_hair) {
         bw_setup_set_text(setup, garment, "preset", "long_hair");
-    }
-    if (chosen->piece_count > 0) {
-        keep_pieces(setup, garment, chosen);
     }
 }
 
@@ -274,7 +295,10 @@ static bool search_meshes(bwi_search *search) {
     }
     attach_trimmings(search, groups, count);
     for (const group *each = groups; each < groups + count; each++) {
-        if (each->verdict.swings && !each->host) {
+        if (is_in_pieces(each)) {
+            add_pieces(search->setup, each, false);
+            add_pieces(search->setup, each, true);
+        } else if (each->verdict.swings && !each->host) {
             add_garment(search, each, groups, count);
         }
         bwi_search_note(search, (bw_candidate){.name = each->selector,

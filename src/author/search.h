@@ -10,6 +10,7 @@
 // What a name suggests, in rising order of precedence among a mesh's names.
 typedef enum bwi_hint_kind {
     BWI_HINT_NONE,
+    BWI_HINT_STRAND,   // It says something only of a joint.
     BWI_HINT_CLOTHING, // Some of it hangs loose, and some does not.
     BWI_HINT_SKIRTED,  // It does if it is long enough.
     BWI_HINT_SHEET,    // It always does.

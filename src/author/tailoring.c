@@ -3,11 +3,15 @@
 
 #include "author/colliders.h"
 #include "author/presets.h"
+#include "author/surface.h"
 #include "author/values.h"
 
 // An edge of length e between two vertices on a limb of radius r sinks into it by e^2 / 8r. This
 // fraction of e lets cloth lie on its vertices until the edge is about half of that radius.
 static const float thickness_for_edge = 0.07f;
+
+// In thicknesses, so about a third of an edge. What lies deeper is a lining, or underwear.
+static const float deepest_pleat = 5;
 
 // Writes a limit that is open, unless it is 0, and then its map if that is open too.
 static void choose_limit(bwi_cook *cook, bw_value parameters, bw_value maps,
@@ -128,15 +132,37 @@ static float mean_edge_at(const bwi_garment *garment, uint32_t particle) {
     return total / (float)(first[1] - first[0]);
 }
 
-// Each particle's factor, in hundredths: more where edges are unusually long, but no more than
-// there is room for at rest. Returns whether any is not 1.
+// A proxy runs through the middle of its pleats, and a knee would show in their valleys. This finds
+// how far the drawn cloth lies inside it, around each particle.
+static void measure_sinking(const bwi_garment *garment, float *depths) {
+    const bw_vec3 *particles = garment->pattern->info.rest_positions;
+    for (uint32_t vertex = 0; vertex < garment->drawn.vertex_count; vertex++) {
+        const bwi_blend *blend = &garment->follows[vertex];
+        float depth = 0;
+        for (uint32_t i = 0; i < blend->count; i++) {
+            bw_vec3 offset =
+                vec3_sub(particles[blend->sources[i]], garment->drawn.positions[vertex]);
+            depth += blend->weights[i] * vec3_dot(offset, garment->outwards[blend->sources[i]]);
+        }
+        for (uint32_t i = 0; i < blend->count && blend->weights[i] > 0.2f; i++) {
+            depths[blend->sources[i]] = max_float(depths[blend->sources[i]], depth);
+        }
+    }
+}
+
+// Each particle's factor, in hundredths: more where edges are unusually long or pleats deep, but no
+// more than there is room for at rest. They start at 0. Returns whether any is not 1.
 static bool measure_thickness(const bwi_cook *cook, const bwi_garment *garment, float thickness,
                               float *factors) {
     const bw_cloth_info *info = &garment->pattern->info;
     bool varies = false;
+    if (garment->proxy) {
+        measure_sinking(garment, factors);
+    }
     for (uint32_t i = 0; i < info->particle_count; i++) {
         float wanted = info->joints ? 1 : thickness_for_edge * mean_edge_at(garment, i) / thickness;
         float factor = wanted > 1.25f && !info->fixed[i] ? min_float(wanted, 4) : 1;
+        factor += info->fixed[i] ? 0 : min_float(factors[i] / thickness, deepest_pleat);
         for (uint32_t c = 0; !info->fixed[i] && c < cook->outfit->collider_count; c++) {
             float room =
                 bwi_collider_distance(cook, &cook->outfit->colliders[c], info->rest_positions[i]);

@@ -1,7 +1,8 @@
 #include "cli/garments.h"
 
+#include "author/search.h"
+
 #include <string.h>
-#include <strings.h>
 
 static const char *text_of(const byte_buffer *buffer) {
     return buffer->data ? (const char *)buffer->data : "";
@@ -21,23 +22,9 @@ const char *cli_garment_selector(const bw_model *model, uint32_t mesh, bwi_arena
     return wanted->name;
 }
 
-// The words end with a null.
-static bool has_word(const char *name, const char *const *words) {
-    for (; *name; name++) {
-        for (const char *const *word = words; *word; word++) {
-            if (strncasecmp(name, *word, strlen(*word)) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool has_cloth_word(const char *name) {
-    static const char *const words[] = {"cape", "cloak",  "skirt", "dress", "robe",
-                                        "coat", "gown",   "cloth", "scarf", "curtain",
-                                        "flag", "banner", NULL};
-    return has_word(name, words);
+    bwi_hint_kind kind = bwi_hint_of(name)->kind;
+    return kind >= BWI_HINT_CLOTHING && kind <= BWI_HINT_SHEET;
 }
 
 bool cli_named_like_cloth(const bw_mesh *mesh) {
@@ -45,9 +32,8 @@ bool cli_named_like_cloth(const bw_mesh *mesh) {
 }
 
 bool cli_named_like_chain(const char *joint) {
-    static const char *const words[] = {"hair", "tail",  "braid",   "mane",     "ribbon",
-                                        "rope", "chain", "antenna", "tentacle", NULL};
-    return has_word(joint, words) || has_cloth_word(joint);
+    bwi_hint_kind kind = bwi_hint_of(joint)->kind;
+    return kind != BWI_HINT_NONE && kind != BWI_HINT_RIGID;
 }
 
 const char *cli_shell_word(const char *text, bwi_arena *arena) {

@@ -139,7 +139,8 @@ static void print_next_step(cli_subject *subject, const json_t *facts) {
             garment = cli_garment_selector(subject->model, mesh, &subject->arena);
         }
     }
-    cli_line(stdout, "\nTo make one swing:");
+    cli_line(stdout, "\nTo find what should swing and bake it, or to choose for yourself:");
+    cli_line(stdout, "  billow bake %s -o baked.glb", model);
     cli_line(stdout, "  billow bake %s --garment %s -o baked.glb", model,
              cli_shell_word(garment, &subject->arena));
 }

@@ -1,5 +1,6 @@
 // billow proxy: makes the coarse mesh that is simulated in place of a detailed garment.
 #include "cli/commands.h"
+#include "cli/sheet.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
@@ -42,57 +43,17 @@ static bw_status choose_meshes(const cli_subject *subject, bool *chosen, bw_erro
     return status;
 }
 
-static bw_matrix *rest_joints(cli_subject *subject) {
-    const bw_skeleton *skeleton = bw_model_skeleton(subject->model);
-    bw_matrix *joints = bwi_new(&subject->arena, bw_matrix, skeleton->joint_count);
-    if (joints) {
-        bw_model_pose_joints(subject->model, skeleton->rest, joints, skeleton->joint_count);
-    }
-    return joints;
-}
-
-// The chosen meshes as one, in the rest pose and the model's space.
-static bw_status gather_garment(cli_subject *subject, const bool *chosen, bw_proxy_def *def,
-                                bw_error *error) {
-    const bw_matrix *joints = rest_joints(subject);
-    float *positions = NULL;
-    uint32_t *triangles = NULL;
-    for (uint32_t i = 0; i < bw_model_mesh_count(subject->model); i++) {
-        const bw_mesh *mesh = bw_model_mesh(subject->model, i);
-        if (!chosen[i]) {
-            continue;
-        }
-        positions =
-            bwi_arena_reserve(&subject->arena, positions,
-                              (size_t)def->vertex_count + mesh->vertex_count, sizeof(bw_vec3));
-        triangles = bwi_arena_reserve(&subject->arena, triangles,
-                                      (size_t)def->triangle_count + mesh->triangle_count,
-                                      3 * sizeof *triangles);
-        if (subject->arena.failed) {
-            return bwi_fail_memory(error);
-        }
-        bw_vertex_layout layout = bw_vertex_layout_default();
-        layout.capacity = mesh->vertex_count;
-        layout.positions.data = positions + 3 * (size_t)def->vertex_count;
-        bw_model_pose_mesh(subject->model, i, joints, NULL, &layout);
-        for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-            triangles[3 * (size_t)def->triangle_count + corner] =
-                def->vertex_count + mesh->triangles[corner];
-        }
-        def->vertex_count += mesh->vertex_count;
-        def->triangle_count += mesh->triangle_count;
-    }
-    def->positions.data = positions;
-    def->triangles = triangles;
-    return BW_OK;
-}
-
 static bw_proxy *make_proxy(cli_subject *subject, bw_proxy_def *def, bw_error *error) {
     bool *chosen = bwi_new(&subject->arena, bool, bw_model_mesh_count(subject->model));
     bw_status status = chosen ? choose_meshes(subject, chosen, error) : bwi_fail_memory(error);
+    cli_sheet garment = {0};
     if (status == BW_OK) {
-        status = gather_garment(subject, chosen, def, error);
+        status = cli_sheet_gather(&garment, subject->model, chosen, &subject->arena, error);
     }
+    def->vertex_count = garment.vertex_count;
+    def->triangle_count = garment.triangle_count;
+    def->positions.data = garment.positions ? &garment.positions->x : NULL;
+    def->triangles = garment.triangles;
     def->budget = (uint32_t)cli_number(subject->arguments, "--vertices", 0);
     bw_proxy *proxy = status == BW_OK ? bw_proxy_create(def, NULL, error) : NULL;
     if (!proxy) {

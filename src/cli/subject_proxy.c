@@ -1,4 +1,5 @@
 // The options that concern proxies: --proxy, --refine, --max-joints and --fit.
+#include "cli/sheet.h"
 #include "cli/subject_parts.h"
 #include "cli/terminal.h"
 #include "formats/gltf_bake.h"
@@ -50,44 +51,34 @@ static uint32_t apply_option(bw_setup *setup, const cli_given *given) {
     return count;
 }
 
-static void list_mesh(bw_setup *setup, bw_value proxy, const bw_mesh *mesh, const float *posed) {
-    bw_value positions = bw_setup_find(setup, proxy, "positions");
-    bw_value triangles = bw_setup_find(setup, proxy, "triangles");
-    uint32_t first = bw_setup_count(setup, positions) / 3;
-    for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++) {
-        bw_setup_set_number(setup, positions, NULL, posed[i]);
+static void list_sheet(bw_setup *setup, bw_value proxy, const cli_sheet *sheet) {
+    bw_value positions = bw_setup_set_list(setup, proxy, "positions");
+    bw_value triangles = bw_setup_set_list(setup, proxy, "triangles");
+    for (uint32_t i = 0; i < sheet->vertex_count; i++) {
+        bw_setup_set_number(setup, positions, NULL, sheet->positions[i].x);
+        bw_setup_set_number(setup, positions, NULL, sheet->positions[i].y);
+        bw_setup_set_number(setup, positions, NULL, sheet->positions[i].z);
     }
-    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
-        bw_setup_set_number(setup, triangles, NULL, first + mesh->triangles[i]);
+    for (size_t i = 0; i < 3 * (size_t)sheet->triangle_count; i++) {
+        bw_setup_set_number(setup, triangles, NULL, sheet->triangles[i]);
     }
 }
 
-// The file's meshes, as they stand at rest, take the place of its name.
+// The file's meshes take the place of its name.
 static bw_status read_proxy_file(const cli_subject *subject, bw_setup *setup, bw_value proxy,
                                  const char *path, bw_error *error) {
     asset *source = cli_read_asset(subject->arguments, path, error);
     if (!source) {
         return error->status;
     }
-    const bw_skeleton *skeleton = bw_model_skeleton(source->model);
-    bw_matrix *joints = bwi_new(&source->arena, bw_matrix, skeleton->joint_count);
-    bw_model_pose_joints(source->model, skeleton->rest, joints, skeleton->joint_count);
-    bw_setup_remove(setup, proxy, "file");
-    bw_setup_set_list(setup, proxy, "positions");
-    bw_setup_set_list(setup, proxy, "triangles");
-    for (uint32_t i = 0; joints && i < bw_model_mesh_count(source->model); i++) {
-        const bw_mesh *mesh = bw_model_mesh(source->model, i);
-        bw_vertex_layout layout = bw_vertex_layout_default();
-        layout.capacity = mesh->vertex_count;
-        layout.positions.data = bwi_new(&source->arena, float, 3 * (size_t)mesh->vertex_count);
-        if (layout.positions.data &&
-            bw_model_pose_mesh(source->model, i, joints, NULL, &layout) == BW_OK) {
-            list_mesh(setup, proxy, mesh, layout.positions.data);
-        }
+    cli_sheet sheet;
+    bw_status status = cli_sheet_gather(&sheet, source->model, NULL, &source->arena, error);
+    if (status == BW_OK) {
+        bw_setup_remove(setup, proxy, "file");
+        list_sheet(setup, proxy, &sheet);
     }
-    bool failed = source->arena.failed;
     asset_destroy(source);
-    return failed ? bwi_fail_memory(error) : BW_OK;
+    return status;
 }
 
 // A setup that was written for a game, which has no such limit, is left as it is unless it is

@@ -8,7 +8,7 @@ enum {
     TAUT_COLOR = 0xffffff,
     SLACK_COLOR = 0x5a6478,
     LIMIT_COLOR = 0xc77dff,
-    PROXY_COLOR = 0x00d5ff,
+    PROXY_COLOR = 0x2ee66b,
     NORMAL_COLOR = 0x4dabf7,
 };
 

@@ -226,6 +226,47 @@ TEST(a_skirt_in_the_bodys_own_mesh_collides_with_what_is_left_out) {
     bw_outfit_release(outfit);
 }
 
+TEST(a_body_that_is_left_out_neither_pins_nor_carries_the_hair_in_its_mesh) {
+    const ring body[] = {{1.8f, 0.3f, 0.2f}, {1.2f, 0.3f, 0.2f}, {0, 0.3f, 0.2f}};
+    bw_model *model = figure_create(1);
+    draft whole = draft_start("Character", "Atlas");
+    draft_grid(&whole, 2, 4, vec3(0, 1.8f, -0.22f), HEAD);
+    draft_tube(&whole, 12, body, 3, 0, HIPS);
+    draft_finish(&whole, model);
+    bw_outfit *outfit =
+        cook_once(model, "{'garments': [{'meshes': 'Character', 'left_out': "
+                         "[{'vertices': [0], 'connected': true, 'invert': true}]}]}");
+    assert_int_equal(bw_outfit_cloth(outfit, 0)->particle_count, 8);
+    assert_fixed_above(outfit, 1.75f);
+    bw_outfit_release(outfit);
+}
+
+TEST(over_a_skirt_a_jacket_is_still_and_a_flounce_rides) {
+    enum { SKIRT = 16 * 5, BAND = 16 * 3 };
+    const ring skirt[] = {{1, 0.2f, 0.2f},
+                          {0.85f, 0.25f, 0.25f},
+                          {0.7f, 0.3f, 0.3f},
+                          {0.55f, 0.35f, 0.35f},
+                          {0.4f, 0.4f, 0.4f}};
+    const ring flounce[] = {{0.6f, 0.35f, 0.35f}, {0.5f, 0.39f, 0.39f}, {0.4f, 0.43f, 0.43f}};
+    const ring jacket[] = {{1.35f, 0.22f, 0.22f}, {1.15f, 0.23f, 0.23f}, {0.95f, 0.24f, 0.24f}};
+    bw_model *model = figure_create(1);
+    draft dress = draft_start("Skirt", "Silk");
+    draft_tube(&dress, 16, skirt, 5, 0, HIPS);
+    draft_tube(&dress, 16, flounce, 3, 0, HIPS);
+    draft_tube(&dress, 16, jacket, 3, 0, CHEST);
+    draft_finish(&dress, model);
+    bw_outfit *outfit = cook_once(model, skirt_setup);
+    const bwi_influences *bound = &outfit->patterns->bindings->influences;
+    assert_int_equal(bw_outfit_cloth(outfit, 0)->particle_count, SKIRT);
+    assert_fixed_above(outfit, 0.99f);
+    for (size_t vertex = SKIRT; vertex < SKIRT + 2 * BAND; vertex++) {
+        bool follows_cloth = bound->sources[vertex * bound->count] < SKIRT;
+        assert_int_equal(follows_cloth, vertex < SKIRT + BAND);
+    }
+    bw_outfit_release(outfit);
+}
+
 TEST(a_sleeve_lies_on_its_limb_and_hangs_below_it) {
     // Up is +Z, so the thigh is level. The sleeve widens, so only its cuff is near its top.
     const ring rings[] = {{0.88f, 0.08f, 0.08f}, {0.7f, 0.1f, 0.1f}, {0.52f, 0.14f, 0.14f}};
@@ -294,6 +335,8 @@ int main(void) {
             a_flag_sewn_to_its_pole_hangs_from_that_seam_alone_even_beside_a_copy_of_itself),
         cmocka_unit_test(each_panel_hangs_from_its_own_top_and_a_button_rides_on_the_cloth),
         cmocka_unit_test(a_skirt_in_the_bodys_own_mesh_collides_with_what_is_left_out),
+        cmocka_unit_test(a_body_that_is_left_out_neither_pins_nor_carries_the_hair_in_its_mesh),
+        cmocka_unit_test(over_a_skirt_a_jacket_is_still_and_a_flounce_rides),
         cmocka_unit_test(a_sleeve_lies_on_its_limb_and_hangs_below_it),
         cmocka_unit_test(a_level_ruff_is_held_at_its_inner_edge),
         cmocka_unit_test(the_setups_up_decides_which_edge_is_the_top),

@@ -97,6 +97,38 @@ TEST(paint_on_the_drawn_vertices_survives_a_change_of_proxy) {
 }
 
 // One leg's proxy is so thin that the other's is the nearer to its inner side.
+// The mean of how far the lower particles keep from colliders, in a wide skirt with 16 pleats.
+static float stand_off_with_pleats(float depth) {
+    enum { PLEATED_COLUMNS = 64 };
+    const ring rings[] = {
+        {1, 0.4f, 0.4f}, {0.85f, 0.4f, 0.4f}, {0.7f, 0.4f, 0.4f}, {0.55f, 0.4f, 0.4f}};
+    bw_model *model = figure_create(1);
+    figure_add_body(model, true);
+    draft gown = draft_start("Gown", "Silk");
+    draft_tube(&gown, PLEATED_COLUMNS, rings, 4, 0, HIPS);
+    for (uint32_t i = 1; i < 4 * PLEATED_COLUMNS; i += 2) {
+        float scale = 1 + (i % 4 == 1 ? depth : -depth) / 0.4f;
+        gown.positions[i].x *= scale;
+        gown.positions[i].z *= scale;
+    }
+    draft_finish(&gown, model);
+    bw_outfit *outfit = cook_once(model, GOWN("'proxy': {'vertices': 80}"));
+    const bwi_pattern *pattern = outfit->patterns;
+    const float *map = pattern->maps[BW_CLOTH_THICKNESS];
+    float sum = 0;
+    for (uint32_t i = 0; i < pattern->info.particle_count; i++) {
+        sum += pattern->info.fixed[i] ? 0 : map ? map[i] : 1;
+    }
+    sum *= pattern->parameters[BW_CLOTH_THICKNESS] /
+           (float)(pattern->info.particle_count - count_fixed(&pattern->info));
+    bw_outfit_release(outfit);
+    return sum;
+}
+
+TEST(a_proxy_stands_off_the_body_by_the_depth_of_its_pleats) {
+    assert_near(stand_off_with_pleats(0.02f) - stand_off_with_pleats(0), 0.02, 0.008);
+}
+
 TEST(nothing_binds_across_the_gap_between_two_legs) {
     bw_model *model = figure_create(1);
     draft legs = draft_start("Legs", "Wool");
@@ -246,6 +278,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skin_and_fixed_regions_carry_over_and_the_proxy_covers_only_what_moves),
         cmocka_unit_test(paint_on_the_drawn_vertices_survives_a_change_of_proxy),
+        cmocka_unit_test(a_proxy_stands_off_the_body_by_the_depth_of_its_pleats),
         cmocka_unit_test(nothing_binds_across_the_gap_between_two_legs),
         cmocka_unit_test(weights_have_no_crease_at_an_edge_and_keep_their_mean),
         cmocka_unit_test(a_garment_past_the_limit_of_joints_gets_a_proxy_within_it),

@@ -1,4 +1,5 @@
 #include "formats/asset.h"
+#include "formats/gltf_format.h"
 #include "support/figurine.h"
 #include "support/program.h"
 #include "support/testing.h"
@@ -24,6 +25,33 @@ TEST(a_garments_proxy_is_written_as_obj_or_glb) {
         assert_contains(run.out, "1 piece and 1 border");
         assert_vertex_count(names[i], 90);
     }
+}
+
+// The nodes stand with the leg kicked out, as an exporter leaves them in the frame that was
+// showing.
+TEST(a_proxy_is_of_the_bind_pose_however_the_nodes_stand) {
+    gltf_document *document = figurine_document((figurine_options){0});
+    const json_t *nodes = json_object_get(document->json, "nodes");
+    bool kicked = false;
+    for (size_t i = 0; i < json_array_size(nodes); i++) {
+        json_t *node = json_array_get(nodes, i);
+        if (strcmp(gltf_text(node, "name", ""), "Leg") == 0) {
+            kicked =
+                json_object_set_new(node, "rotation", json_pack("[ffff]", -0.6, 0., 0., 0.8)) == 0;
+        }
+    }
+    assert_true(kicked);
+    assert_ok(gltf_document_write(document, program_path("kick.glb"), NULL));
+    gltf_document_destroy(document);
+    program_run run = run_billow("proxy", "kick.glb", "--garment", "Skirt:Apron", "--vertices",
+                                 "30", "-o", "apron.obj");
+    assert_int_equal(run.exit_code, 0);
+    asset *file = asset_read(program_path("apron.obj"), NULL, NULL);
+    const bw_mesh *proxy = bw_model_mesh(file->model, 0);
+    for (size_t i = 0; i < proxy->vertex_count; i++) {
+        assert_near(proxy->positions.data[3 * i + 2], 0.2, 1e-4);
+    }
+    asset_destroy(file);
 }
 
 static void assert_fails(program_run run, int exit_code, const char *part) {
@@ -52,6 +80,7 @@ TEST(mistakes_are_named_and_write_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_garments_proxy_is_written_as_obj_or_glb),
+        cmocka_unit_test(a_proxy_is_of_the_bind_pose_however_the_nodes_stand),
         cmocka_unit_test(mistakes_are_named_and_write_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -131,6 +131,17 @@ TEST(constraints_tethers_and_normals_have_the_grids_geometry) {
     wearer_destroy(&hero);
 }
 
+TEST(a_proxy_is_drawn_as_its_triangles_and_is_red_only_along_the_fixed_row) {
+    wearer hero = pennant_alone();
+    const picture *drawn = draw(hero.world, BW_OVERLAY_PROXY, 0);
+    assert_int_equal(drawn->count, 2 * 6 * (PENNANT_SIDE - 1) * (PENNANT_SIDE - 1));
+    for (uint32_t end = 0; end < drawn->count; end += 2) {
+        bool is_fixed = min_float(drawn->at[end].y, drawn->at[end + 1].y) > SHEET_TOP - 1e-4f;
+        assert_int_equal(hue_of(drawn->colors[end]), is_fixed ? RED : GREEN);
+    }
+    wearer_destroy(&hero);
+}
+
 // The ball is smaller than a cell of the pennant, and presses on the middle of one.
 TEST(a_contact_between_vertices_is_drawn_with_its_normal) {
     wearer hero = pennant_alone();
@@ -216,6 +227,7 @@ int main(void) {
         cmocka_unit_test(particles_are_drawn_in_the_world_and_coloured_by_what_holds_them),
         cmocka_unit_test(a_colliders_wires_lie_on_its_surface_in_the_world_and_on_a_joint),
         cmocka_unit_test(constraints_tethers_and_normals_have_the_grids_geometry),
+        cmocka_unit_test(a_proxy_is_drawn_as_its_triangles_and_is_red_only_along_the_fixed_row),
         cmocka_unit_test(a_contact_between_vertices_is_drawn_with_its_normal),
         cmocka_unit_test(a_maximum_distance_is_a_sphere_around_the_pose_that_is_shown),
         cmocka_unit_test(heat_maps_run_from_blue_to_red_with_a_mask_and_with_stretch),
