@@ -3,10 +3,14 @@
 #include "author/clearance.h"
 
 #include "author/values.h"
+#include "mesh/triangle.h"
 
-// In radians, and as a share of the distance from the pins.
-static const float common_turn = 0.4f;
-static const float give = 0.3f;
+static const float common_turn = 0.4f; // radians
+
+// As shares of the distance from the pins. An open sheet can swing aside, where a tube must
+// stretch.
+static const float tube_give = 0.3f;
+static const float sheet_give = 0.7f;
 
 typedef struct survey {
     bwi_cook *cook;
@@ -20,6 +24,25 @@ typedef struct survey {
 bool bwi_meets_fitted(const bwi_cook *cook, const bwi_garment *garment) {
     bw_value names = value_of(cook, garment->value, "colliders");
     return !names.id || item_count(cook, names) > 0;
+}
+
+// Doubling the angle of each level normal makes the two sides of a triangle agree, whatever its
+// winding. Those of a tube then cancel, and those of a flat sheet add up.
+float bwi_openness(const bwi_cook *cook, const bwi_garment *garment) {
+    const bw_cloth_info *info = &garment->pattern->info;
+    bw_vec3 east = vec3_perpendicular(cook->outfit->up);
+    bw_vec3 north = vec3_cross(cook->outfit->up, east);
+    bw_vec3 sum = {0};
+    float area = 1e-12f;
+    for (uint32_t i = 0; i < info->triangle_count; i++) {
+        bw_vec3 cross = triangle_cross(info->rest_positions, info->triangles + 3 * i);
+        float x = vec3_dot(cross, east);
+        float y = vec3_dot(cross, north);
+        float size = sqrtf(x * x + y * y) + 1e-20f;
+        sum = vec3_add_scaled(sum, vec3(x * x - y * y, 2 * x * y, 0), 1 / size);
+        area += size;
+    }
+    return clamp_float(5 * vec3_length(sum) / area - 2, 0, 1);
 }
 
 // From a point to the nearest joint of the body that bends between its carrier and the collider.
@@ -41,7 +64,7 @@ static float lever_of(const survey *work, uint32_t carrier, bw_vec3 point) {
     return lever < INFINITY ? lever : 0;
 }
 
-static float gap_at(const survey *work, const bwi_garment *garment, uint32_t particle) {
+static float gap_at(const survey *work, const bwi_garment *garment, uint32_t particle, float give) {
     const bwi_pattern *pattern = garment->pattern;
     const bwi_influences *skin = &pattern->skin;
     float lever = 0;
@@ -89,8 +112,9 @@ static void survey_edges(const survey *work, const bwi_garment *garment, const f
 
 static void survey_garment(const survey *work, const bwi_garment *garment, float *gaps) {
     const bw_cloth_info *info = &garment->pattern->info;
+    float give = lerp_float(tube_give, sheet_give, bwi_openness(work->cook, garment));
     for (uint32_t i = 0; i < info->particle_count; i++) {
-        gaps[i] = gap_at(work, garment, i);
+        gaps[i] = gap_at(work, garment, i, give);
     }
     for (uint32_t i = 0; i < info->particle_count; i++) {
         if (!info->fixed[i]) {

@@ -21,4 +21,7 @@ bool bwi_find_clearance(bwi_cook *cook, const bwi_flesh *flesh, uint32_t joint, 
 // A garment with an empty list of colliders meets none.
 bool bwi_meets_fitted(const bwi_cook *cook, const bwi_garment *garment);
 
+// From 0 for a garment that goes round the body, as a skirt does, to 1 for one that hangs flat.
+float bwi_openness(const bwi_cook *cook, const bwi_garment *garment);
+
 #endif

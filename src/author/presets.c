@@ -84,7 +84,7 @@ static const bwi_preset presets[] = {
      .meshes = {SET(DENSITY, 0.35f), SET(LIFT, 0.7f), SET(DAMPING, 2), CAPS(8, 10)}},
     {VIEW("silk", "A light fabric with small folds, which floats."),
      .is_sheet = true, .fold_size = 0.7f, .girth = 0.025f,
-     .chains = {LINKED, SET(ANGLE_FREQUENCY, 1), SET(DAMPING, 2), SET(WIND_DRAG, 1.5f),
+     .chains = {LINKED, SET(ANGLE_FREQUENCY, 1.5f), SET(DAMPING, 2), SET(WIND_DRAG, 1.5f),
                 SET(FRICTION, 0.1f), CAPS(6, 10)},
      .meshes = {SET(DENSITY, 0.1f), SET(DAMPING, 1.5f), SET(FRICTION, 0.1f), CAPS(6, 10)}},
     {VIEW("denim", "A heavy fabric with broad folds."),

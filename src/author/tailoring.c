@@ -1,14 +1,18 @@
 // The parameters that depend on a garment's size and on how it is worn.
 #include "author/stages.h"
 
+#include "author/clearance.h"
 #include "author/colliders.h"
 #include "author/presets.h"
 #include "author/surface.h"
 #include "author/values.h"
 
 // An edge of length e between two vertices on a limb of radius r sinks into it by e^2 / 8r. This
-// fraction of e lets cloth lie on its vertices until the edge is about half of that radius.
-static const float thickness_for_edge = 0.07f;
+// fraction of e lets an open sheet lie on its vertices until the edge is about that radius. A tube
+// has to stretch to stand off, so it is given less.
+static float thickness_for_edge(const bwi_cook *cook, const bwi_garment *garment) {
+    return lerp_float(0.07f, 0.12f, bwi_openness(cook, garment));
+}
 
 // In thicknesses, so about a third of an edge. What lies deeper is a lining, or underwear.
 static const float deepest_pleat = 5;
@@ -151,21 +155,25 @@ static void measure_sinking(const bwi_garment *garment, float *depths) {
 }
 
 // Each particle's factor, in hundredths: more where edges are unusually long or pleats deep, but no
-// more than there is room for at rest. They start at 0. Returns whether any is not 1.
+// more than there is room for at rest, or than an open sheet can make by swinging out a little.
+// They start at 0. Returns whether any is not 1.
 static bool measure_thickness(const bwi_cook *cook, const bwi_garment *garment, float thickness,
                               float *factors) {
     const bw_cloth_info *info = &garment->pattern->info;
+    float for_edge = thickness_for_edge(cook, garment);
+    float swing = 0.1f * bwi_openness(cook, garment);
     bool varies = false;
     if (garment->proxy) {
         measure_sinking(garment, factors);
     }
     for (uint32_t i = 0; i < info->particle_count; i++) {
-        float wanted = info->joints ? 1 : thickness_for_edge * mean_edge_at(garment, i) / thickness;
+        float wanted = info->joints ? 1 : for_edge * mean_edge_at(garment, i) / thickness;
         float factor = wanted > 1.25f && !info->fixed[i] ? min_float(wanted, 4) : 1;
         factor += info->fixed[i] ? 0 : min_float(factors[i] / thickness, deepest_pleat);
         for (uint32_t c = 0; !info->fixed[i] && c < cook->outfit->collider_count; c++) {
             float room =
                 bwi_collider_distance(cook, &cook->outfit->colliders[c], info->rest_positions[i]);
+            room += swing * min_float(garment->hang[i].distance, garment->length);
             bool meets = !garment->pattern->touches || garment->pattern->touches[c];
             factor = meets ? min_float(factor, room / thickness) : factor;
         }
@@ -190,10 +198,11 @@ static void write_values(bwi_cook *cook, const bwi_garment *garment, bw_value ma
 
 // A coarse mesh stands further off, so that its edges seldom touch the body.
 // A chain is as thick as its preset says.
-static float suited_thickness(const bwi_garment *garment) {
+static float suited_thickness(const bwi_cook *cook, const bwi_garment *garment) {
     const bw_parameter *parameter = bw_parameter_at(BW_PARAMETERS_CLOTH, BW_CLOTH_THICKNESS);
-    float wanted = garment->pattern->info.joints ? garment->preset->girth
-                                                 : thickness_for_edge * mean_edge_length(garment);
+    float wanted = garment->pattern->info.joints
+                       ? garment->preset->girth
+                       : thickness_for_edge(cook, garment) * mean_edge_length(garment);
     return clamp_float(wanted, parameter->default_value, parameter->maximum);
 }
 
@@ -204,7 +213,7 @@ static bool choose_thickness(bwi_cook *cook, const bwi_garment *garment, bw_valu
     if (value_of(cook, parameters, parameter->name).id || cook->outfit->collider_count == 0) {
         return true;
     }
-    float thickness = suited_thickness(garment);
+    float thickness = suited_thickness(cook, garment);
     bwi_write_real(cook, parameters, parameter->name, thickness);
     float *factors = bwi_new(&cook->scratch, float, info->particle_count);
     if (factors && cook_is_open(cook, maps, parameter->name) &&
@@ -266,7 +275,7 @@ bool bwi_suit_proxy(bwi_cook *cook, bwi_garment *garment) {
         cook->outfit->collider_count == 0) {
         return true;
     }
-    float thickness = pattern->parameters[BW_CLOTH_THICKNESS] = suited_thickness(garment);
+    float thickness = pattern->parameters[BW_CLOTH_THICKNESS] = suited_thickness(cook, garment);
     float *factors = bwi_new(&cook->outfit->arena, float, pattern->info.particle_count);
     if (factors && !pattern->maps[BW_CLOTH_THICKNESS] &&
         measure_thickness(cook, garment, thickness, factors)) {

@@ -89,6 +89,28 @@ TEST(a_wide_torso_is_covered_from_side_to_side_without_growing_deeper) {
     bw_outfit_release(outfit);
 }
 
+static float thickness_for_edge(const bw_outfit *outfit) {
+    const bw_cloth_info *info = &outfit->patterns->info;
+    float length = 0;
+    for (uint32_t i = 0; i < 3 * info->triangle_count; i++) {
+        length += vec3_distance(info->rest_positions[info->triangles[i]],
+                                info->rest_positions[info->triangles[i - i % 3 + (i + 1) % 3]]);
+    }
+    return outfit->patterns->parameters[BW_CLOTH_THICKNESS] * 3 * (float)info->triangle_count /
+           length;
+}
+
+TEST(a_flat_cape_stands_further_off_the_body_than_a_skirt_that_goes_round_it) {
+    bw_model *model = figure_with_sheet(3, 8);
+    figure_add_body(model, true);
+    bw_outfit *cape = cook_once(model, sheet_setup);
+    bw_outfit *skirt = cook_skirt(1, true);
+    assert_near(thickness_for_edge(cape), 0.12, 0.002);
+    assert_near(thickness_for_edge(skirt), 0.07, 0.002);
+    bw_outfit_release(cape);
+    bw_outfit_release(skirt);
+}
+
 TEST(thighs_that_were_deleted_under_a_skirt_still_collide) {
     bw_outfit *outfit = cook_skirt(1, false);
     for (uint32_t side = 0; side < 2; side++) {
@@ -324,6 +346,7 @@ int main(void) {
         cmocka_unit_test(a_skirt_hangs_from_its_waistband_and_is_freer_toward_the_hem),
         cmocka_unit_test(capsules_follow_the_legs_and_skip_the_head_that_a_skirt_cannot_reach),
         cmocka_unit_test(a_wide_torso_is_covered_from_side_to_side_without_growing_deeper),
+        cmocka_unit_test(a_flat_cape_stands_further_off_the_body_than_a_skirt_that_goes_round_it),
         cmocka_unit_test(thighs_that_were_deleted_under_a_skirt_still_collide),
         cmocka_unit_test(a_hem_that_hides_deleted_thighs_has_less_freedom),
         cmocka_unit_test(
