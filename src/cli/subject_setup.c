@@ -1,6 +1,5 @@
 // The setup that a subject's options give: a file, a scene's own, or a VRM's springs, with the
 // garments and chains that the options add.
-#include "author/tree.h"
 #include "base/suggest.h"
 #include "cli/garments.h"
 #include "cli/render_textures.h"
@@ -39,12 +38,9 @@ static bw_status add_textures(bw_setup *setup, bw_value value, const char *path,
     bw_value texture = bw_setup_find(setup, value, "texture");
     bw_value file = bw_setup_find(setup, texture, "file");
     const char *name = bw_setup_text(setup, file.id ? file : texture);
-    bw_status status = BW_OK;
-    if (name && !bwi_setup_find_texture(setup, name)) {
-        status = cli_add_texture(setup, path, name, error);
-    }
+    bw_status status = name ? cli_add_texture(setup, path, name, error) : BW_OK;
     if (status != BW_OK) {
-        bwi_setup_place_error(setup, texture, error);
+        bwi_error_prefix(error, "the texture \"%.200s\"", name);
     }
     for (uint32_t i = 0; status == BW_OK && i < bw_setup_count(setup, value); i++) {
         status = add_textures(setup, bw_setup_at(setup, value, i), path, error);
