@@ -141,7 +141,8 @@ typedef struct bw_liquid_impulse {
     float angular;
 } bw_liquid_impulse;
 
-// A nozzle. It pours its width times its speed, in square metres a second.
+// A nozzle. It pours its width times its speed, in square metres a second, but for any part
+// that a collider cuts off from its middle.
 typedef struct bw_liquid_emitter_def {
     uint32_t size;
     // Its velocity is the stream's. Null is water that is shut off.

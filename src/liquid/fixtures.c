@@ -195,23 +195,29 @@ bool bwi_fixtures_block(const bwi_liquid *liquid, bw_vec2 from, bw_vec2 to, bw_m
     return false;
 }
 
-// By the nearest edge that has no other collider in the way.
+// By the shortest way that has no other collider across it. From a round part, that may be up to a
+// right angle aside, so never through a thick wall.
 static bool leave(bwi_liquid *liquid, uint32_t slot, const bwi_fixture *fixture, bw_vec2 local) {
+    static const bw_vec2 turns[] = {{1, 0}, {0.8f, 0.6f}, {0.8f, -0.6f}, {0, 1}, {0, -1}};
     const bwi_shape2 *shape = &fixture->shape;
     bw_material material = (bw_material)label_at(liquid, slot)->material;
     bw_vec2 from = motion_position(&liquid->motion, slot);
+    bool enclosed = bwi_shape2_encloses(shape, local);
+    float clearance = shape->radius + BWI_RADIUS * liquid->def.spacing;
     float least = INFINITY;
     for (uint32_t i = 0; i < shape->edge_count; i++) {
         bw_vec2 nearest = nearest_on_segment(shape->points[i], shape2_edge_end(shape, i), local);
-        bw_vec2 way = vec2_sub(nearest, local);
-        float distance = vec2_length(way);
-        bw_vec2 exit = vec2_add_scaled(nearest, vec2_unit_or(way, vec2(0, 1)),
-                                       shape->radius + BWI_RADIUS * liquid->def.spacing);
-        bw_vec2 to = fixture_to_solver(liquid, fixture, exit);
-        if (distance < least && !bwi_shape2_encloses(shape, exit) &&
-            !bwi_fixtures_block(liquid, from, to, material, fixture)) {
-            least = distance;
-            bwi_particle_put(liquid, slot, to);
+        bw_vec2 way = enclosed ? vec2_sub(nearest, local) : vec2_sub(local, nearest);
+        for (size_t turn = 0; turn < (enclosed ? 1 : sizeof turns / sizeof *turns); turn++) {
+            bw_vec2 exit = vec2_add_scaled(
+                nearest, vec2_turn(turns[turn], vec2_unit_or(way, vec2(0, 1))), clearance);
+            bw_vec2 to = fixture_to_solver(liquid, fixture, exit);
+            float distance = vec2_length(vec2_sub(exit, local));
+            if (distance < least && !bwi_shape2_covers(shape, exit, 0) &&
+                !bwi_fixtures_block(liquid, from, to, material, fixture)) {
+                least = distance;
+                bwi_particle_put(liquid, slot, to);
+            }
         }
     }
     return least < INFINITY;
@@ -219,7 +225,7 @@ static bool leave(bwi_liquid *liquid, uint32_t slot, const bwi_fixture *fixture,
 
 bool bwi_fixture_expel(bwi_liquid *liquid, const bwi_fixture *fixture, uint32_t slot) {
     bw_vec2 local = solver_to_fixture(liquid, fixture, motion_position(&liquid->motion, slot));
-    return !bwi_shape2_encloses(&fixture->shape, local) ||
+    return !bwi_shape2_covers(&fixture->shape, local, 0) ||
            !touches(liquid, fixture, label_at(liquid, slot)->material) ||
            leave(liquid, slot, fixture, local);
 }

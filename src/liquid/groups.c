@@ -121,7 +121,7 @@ static void add_sites(bwi_liquid *liquid, const filling *fill, uint32_t group) {
         }
     }
     liquid->groups[group] =
-        (bwi_group){liquid->state.births << BWI_GROUP_BITS | group, liquid->count - first};
+        (bwi_group){liquid->state.births << BWI_GROUP_BITS | group, liquid->count - first, false};
     if (liquid->state.materials[fill->particle.material][BW_MATERIAL_STIFFNESS] > 0) {
         bwi_bonds_tie(liquid, first, fill->columns + 1);
     }

@@ -104,7 +104,8 @@ typedef struct bwi_fit {
 
 typedef struct bwi_group {
     uint64_t handle;
-    uint64_t particle_count; // 0 while it is free.
+    uint32_t particle_count; // 0 while it is free.
+    uint32_t reshaped;       // Its rigid particles are to keep the shape that they have now.
 } bwi_group;
 
 // Where a collider is.
@@ -222,6 +223,7 @@ typedef struct bwi_tempo {
     float relief;       // The share of an allowance that is taken back,
     float relief_limit; // while the strain past it is below this.
     float usual_strain; // At the bottom of a pool.
+    float overturning;  // The share of their pressure that helps a heavier particle past a lighter.
     bool absorbs;       // A jump in strain comes of an edit, and goes to the allowance.
     bw_vec2 fall;
     float keep; // of the velocity
@@ -260,9 +262,12 @@ typedef struct bwi_liquid_state {
     float sound_speed;
     float compression; // of late
     float crowded_speed;
-    float new_depth; // Of what has been added since the last step.
+    float typical_speed;
+    float unit_mass; // That the speed of sound is for.
+    float new_load;  // The depth of what has been added since the last step, times its mass.
     float calm_seconds;
-    float lag; // As last shown.
+    float settling_seconds; // since the last disturbance
+    float lag;              // As last shown.
     bw_vec2 gravity;
     uint32_t edited; // Particles or colliders have appeared since the last step.
     uint32_t has_forces, has_lifetimes, has_squeezed;
@@ -345,7 +350,7 @@ static inline bool liquid_sleeps(const bwi_liquid *liquid) {
 }
 
 static inline void liquid_wake(bwi_liquid *liquid) {
-    liquid->state.calm_seconds = 0;
+    liquid->state.calm_seconds = liquid->state.settling_seconds = 0;
 }
 
 static inline void liquid_disturb(bwi_liquid *liquid) {

@@ -54,6 +54,9 @@
 // The push between neighbours of unequal mass, over the difference in their weights.
 #define BWI_SETTLING 2.0f
 
+// A difference in mass that counts in full for overturning.
+#define BWI_FULL_CONTRAST 0.1f
+
 // A particle with less strain than this is spray, and its speed asks for no stiffness.
 #define BWI_LONE_STRAIN (-0.3f)
 

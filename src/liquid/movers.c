@@ -129,7 +129,8 @@ static void start_body(bwi_fixture *fixture, const bwi_liquid_time *time) {
 }
 
 static void make_way(bwi_liquid *liquid, const bwi_fixture *fixture) {
-    for (uint32_t slot = 0; fixture->shape.filled && slot < liquid->count; slot++) {
+    bool is_solid = fixture->shape.filled || fixture->shape.radius > 0;
+    for (uint32_t slot = 0; is_solid && slot < liquid->count; slot++) {
         if (!bwi_fixture_expel(liquid, fixture, slot)) {
             life_at(liquid, slot)->squeezed = true;
             liquid->state.has_squeezed = true;

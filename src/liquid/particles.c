@@ -228,7 +228,7 @@ void bwi_particles_welcome(bwi_liquid *liquid, uint32_t first) {
     }
     float depth =
         settled_depth(liquid, box, free_count, (bw_material)label_at(liquid, first)->material);
-    liquid->state.new_depth = max_float(depth, liquid->state.new_depth);
+    liquid->state.new_load = max_float(depth * mass_at(liquid, first), liquid->state.new_load);
     liquid_expect_speed(liquid, fastest);
 }
 
@@ -310,6 +310,7 @@ static void set_motion(bwi_liquid *liquid, uint32_t slot, const bw_particle_stat
     }
     if (!vec2_is_zero(vec2_sub(state->position, old->position))) {
         bwi_particle_put(liquid, slot, place_to_solver(liquid, place_of(liquid, state->position)));
+        bwi_rigid_reshape(liquid, slot);
         bwi_fixtures_expel(liquid, slot);
     }
 }
@@ -331,6 +332,7 @@ bw_status bwi_particle_set(bwi_liquid *liquid, uint32_t slot, const bw_particle_
         liquid->labels[id].material = (uint16_t)state.material;
         liquid->state.edited = true;
         bwi_bonds_cut(liquid, id);
+        bwi_rigid_reshape(liquid, slot);
         liquid_wake(liquid);
     }
     if (state.color != old.color) {

@@ -80,14 +80,58 @@ void bwi_groups_fit(bwi_liquid *liquid, uint32_t count) {
     }
 }
 
+void bwi_rigid_reshape(bwi_liquid *liquid, uint32_t slot) {
+    uint32_t group = label_at(liquid, slot)->group;
+    if (group != BWI_NO_GROUP) {
+        liquid->groups[group].reshaped = true;
+    }
+}
+
+// What has flowed must not snap back to the shape that it was made in.
+void bwi_solids_follow_material(bwi_liquid *liquid, bw_material material,
+                                bw_material_parameter changed) {
+    bool freezes = changed == BW_MATERIAL_RIGID;
+    bool melts =
+        changed == BW_MATERIAL_STIFFNESS && liquid->state.materials[material][changed] == 0;
+    for (uint32_t slot = 0; (freezes || melts) && slot < liquid->count; slot++) {
+        if (label_at(liquid, slot)->material != material) {
+            continue;
+        }
+        if (freezes) {
+            bwi_rigid_reshape(liquid, slot);
+        } else {
+            bwi_bonds_cut(liquid, liquid->memory.ids[slot]);
+        }
+    }
+}
+
+static void keep_new_shapes(bwi_liquid *liquid) {
+    bwi_groups_fit(liquid, liquid->rigid_count);
+    for (uint32_t i = 0; i < liquid->rigid_count; i++) {
+        member it = member_at(liquid, i);
+        if (liquid->groups[label_at(liquid, it.slot)->group].reshaped) {
+            bw_vec2 arm = vec2_unturn(it.fit->turn, vec2_sub(it.position, it.fit->center));
+            life_at(liquid, it.slot)->rest = vec2_add(it.fit->rest_center, arm);
+        }
+    }
+    for (uint32_t group = 0; group < liquid->def.group_capacity; group++) {
+        liquid->groups[group].reshaped = false;
+    }
+}
+
 void bwi_rigid_list(bwi_liquid *liquid) {
+    bool any_reshaped = false;
     liquid->rigid_count = 0;
     for (uint32_t id = 0; liquid->mixture.rigid && id < liquid->id_count; id++) {
         const bwi_label *label = &liquid->labels[id];
         if (liquid->slots[id] != BW_NONE && label->group != BWI_NO_GROUP &&
             liquid->mixture.rigid >> label->material & 1) {
             liquid->fitted_ids[liquid->rigid_count++] = id;
+            any_reshaped |= liquid->groups[label->group].reshaped;
         }
+    }
+    if (any_reshaped) {
+        keep_new_shapes(liquid);
     }
 }
 

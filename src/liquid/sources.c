@@ -104,6 +104,7 @@ static void emit(bwi_liquid *liquid, bwi_emitter *emitter, float seconds) {
     bwi_particles_make_room(liquid, count, emitter->place, true);
     uint32_t first = liquid->count;
     bw_vec2 mouth = place_to_solver(liquid, emitter->place);
+    bool is_open = !bwi_fixtures_cover(liquid, emitter->place, particle.material, 0);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = i / emitter->row_length;
         // In perfect rows, a falling stream would pull apart into a ladder.
@@ -114,10 +115,15 @@ static void emit(bwi_liquid *liquid, bwi_emitter *emitter, float seconds) {
             vec2(lead - (float)row + stagger + 0.3f * scatter, across + 0.1f * scatter);
         bw_vec2 position = vec2_add(mouth, vec2_turn(forward, offset));
         bw_vec2 start = vec2_add(mouth, vec2_turn(forward, vec2(0, offset.y)));
+        if (is_open && bwi_fixtures_block(liquid, mouth, start, particle.material, NULL)) {
+            continue; // This part of the nozzle is beyond a wall.
+        }
         bool blocked = bwi_fixtures_block(liquid, start, position, particle.material, NULL);
         bwi_particle_add(liquid, &particle, blocked ? start : position);
     }
-    bwi_particles_welcome(liquid, first);
+    if (liquid->count > first) {
+        bwi_particles_welcome(liquid, first);
+    }
 }
 
 static void drain(bwi_liquid *liquid, const bwi_drain *sink) {

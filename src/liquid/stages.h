@@ -75,6 +75,9 @@ bw_liquid_group_state bwi_group_get(bwi_liquid *liquid, uint32_t group);
 
 // solids.c. Fitting fills `fits` for the groups of the first `count` of `fitted_ids`.
 void bwi_groups_fit(bwi_liquid *liquid, uint32_t count);
+void bwi_rigid_reshape(bwi_liquid *liquid, uint32_t slot); // Its group, from the next step on.
+void bwi_solids_follow_material(bwi_liquid *liquid, bw_material material,
+                                bw_material_parameter changed);
 void bwi_rigid_list(bwi_liquid *liquid);
 void bwi_rigid_hold(bwi_liquid *liquid);
 
@@ -114,7 +117,7 @@ bool bwi_fixtures_cover(const bwi_liquid *liquid, bwi_place place, bw_material m
 bool bwi_fixtures_block(const bwi_liquid *liquid, bw_vec2 from, bw_vec2 to, bw_material material,
                         const bwi_fixture *ignored);
 
-// These take a particle out of a solid polygon, or any that it is in, and return whether it is
+// These take a particle out of a solid collider, or any that it is in, and return whether it is
 // free.
 bool bwi_fixture_expel(bwi_liquid *liquid, const bwi_fixture *fixture, uint32_t slot);
 bool bwi_fixtures_expel(bwi_liquid *liquid, uint32_t slot);

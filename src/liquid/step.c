@@ -86,8 +86,9 @@ static bwi_gauge run_substeps(bwi_liquid *liquid, const bwi_liquid_time *time) {
 static void judge_calm(bwi_liquid *liquid, bwi_gauge gauge, float seconds) {
     const float fastest_over_typical = 12;
     float limit = liquid->state.parameters[BW_LIQUID_SLEEP_SPEED];
-    bool calm = sqrtf(gauge.speed_squares / (float)liquid->count) < limit &&
-                sqrtf(gauge.fastest) < fastest_over_typical * limit;
+    liquid->state.typical_speed = sqrtf(gauge.speed_squares / (float)liquid->count);
+    bool calm =
+        liquid->state.typical_speed < limit && sqrtf(gauge.fastest) < fastest_over_typical * limit;
     liquid->state.calm_seconds = calm ? liquid->state.calm_seconds + seconds : 0;
 }
 

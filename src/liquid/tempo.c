@@ -30,6 +30,13 @@ static float follow_compression(const bwi_liquid *liquid, float seconds) {
     return liquid->state.sound_speed * (1 + rate * seconds / 2);
 }
 
+// Sound is that of the lightest material. When that comes or goes, the rest stay as stiff as
+// before.
+static void follow_unit_mass(bwi_liquid_state *state, float unit_mass) {
+    state->sound_speed *= sqrtf(state->unit_mass / unit_mass);
+    state->unit_mass = unit_mass;
+}
+
 static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float gravity,
                                 float collider_speed) {
     const bwi_liquid_state *state = &liquid->state;
@@ -38,8 +45,8 @@ static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float g
     // Liquid that is struck must only stay stable. Solids must not sink into each other.
     float sound_over_flow = liquid->mixture.most[BWI_FIRMNESS] > 0 ? 2 : 0.8f;
     const float pressure_of_pull = 10.6f; // Inside a drop.
-    float pressure =
-        gravity * state->new_depth / 2 + pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
+    float pressure = gravity * state->new_load / state->unit_mass / 2 +
+                     pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
     float standing = sqrtf(pressure / state->parameters[BW_LIQUID_COMPRESSION]);
     return max_float(max_float(follow_compression(liquid, seconds), slowest_sound),
                      max_float(sound_over_flow * flow, standing));
@@ -56,11 +63,27 @@ static float longest_substep(const bwi_mixture *mixture, float sound_speed) {
     return budget / (damping + sqrtf(damping * damping + budget * frequency_square));
 }
 
+// Flow loosens the packing and lets buoyancy do the work, and more help would make a mixture boil.
+// A share over 1 would pull a pair together. The help ends some time after the last disturbance,
+// since a particle that is wedged in a corner would turn it into motion for ever.
+static float choose_overturning(bwi_liquid_state *state, float gravity, float seconds) {
+    const float halving_fall = 0.03f; // In spacings: the speed of such a fall halves it,
+    const float mixing_fall = 0.25f;  // and that of this one is a disturbance.
+    const float lasting_seconds = 16;
+    const float fading_seconds = 2;
+    float fall =
+        gravity > 0 ? state->typical_speed * state->typical_speed / (2 * gravity) : INFINITY;
+    state->settling_seconds = fall > mixing_fall ? 0 : state->settling_seconds + seconds;
+    float left = clamp_float((lasting_seconds - state->settling_seconds) / fading_seconds, 0, 1);
+    return left * halving_fall / (halving_fall + fall);
+}
+
 void bwi_tempo_choose(bwi_liquid *liquid, const bwi_liquid_time *time, float collider_speed) {
     bwi_liquid_state *state = &liquid->state;
     const float *parameters = state->parameters;
     bw_vec2 gravity = in_spacings(liquid, vec2_scale(time->gravity, parameters[BW_LIQUID_GRAVITY]));
     float step = time->step_seconds;
+    follow_unit_mass(state, liquid->mixture.unit_mass);
     float most_substeps = parameters[BW_LIQUID_MAX_SUBSTEPS];
     float fastest_sound = most_substeps / step * sqrtf(budget / (1 + BWI_SUDDEN_SHARE));
     float sound = min_float(choose_sound_speed(liquid, step, vec2_length(gravity), collider_speed),
@@ -70,8 +93,9 @@ void bwi_tempo_choose(bwi_liquid *liquid, const bwi_liquid_time *time, float col
     float seconds = step / substeps;
     float afforded = min_float(longest / seconds, 1);
     float scale = seconds * afforded * afforded;
+    float overturning = choose_overturning(state, vec2_length(gravity), step);
     state->sound_speed = sound;
-    state->new_depth = 0;
+    state->new_load = 0;
     liquid->tempo = (bwi_tempo){.substeps = (uint32_t)substeps,
                                 .seconds = seconds,
                                 .stiffness = 2 * sound * sound * scale / BWI_CROWDING_SLOPE,
@@ -82,6 +106,7 @@ void bwi_tempo_choose(bwi_liquid *liquid, const bwi_liquid_time *time, float col
                                 .relief = relief_rate * seconds,
                                 .relief_limit = 3 * parameters[BW_LIQUID_COMPRESSION],
                                 .usual_strain = 2 * parameters[BW_LIQUID_COMPRESSION],
+                                .overturning = overturning,
                                 .absorbs = state->edited,
                                 .fall = vec2_scale(gravity, seconds),
                                 .keep = 1 / (1 + parameters[BW_LIQUID_DAMPING] * seconds),

@@ -119,22 +119,25 @@ bwi_liquid_call bwi_liquid_enter(bw_world *world, bw_liquid handle, bwi_access a
     return call;
 }
 
-static bw_status set_value(bwi_liquid_call *call, bw_parameter_table table, float *values,
-                           uint32_t index, float value) {
-    if (call_goes_on(call, bwi_parameter_check(table, index, value, call->error)) &&
-        values[index] != value) {
+// Returns whether it changed.
+static bool set_value(bwi_liquid_call *call, bw_parameter_table table, float *values,
+                      uint32_t index, float value) {
+    bool changes = call_goes_on(call, bwi_parameter_check(table, index, value, call->error)) &&
+                   values[index] != value;
+    if (changes) {
         values[index] = value;
         liquid_wake(call->liquid);
     }
-    return call_leave(call);
+    return changes;
 }
 
 bw_status bw_liquid_set(bw_world *world, bw_liquid handle, bw_liquid_parameter parameter,
                         float value) {
     bwi_liquid_call call = bwi_liquid_enter(world, handle, BWI_CHANGE, &(bw_error){0});
-    return call.liquid ? set_value(&call, BW_PARAMETERS_LIQUID, call.liquid->state.parameters,
-                                   parameter, value)
-                       : call_leave(&call);
+    if (call.liquid) {
+        set_value(&call, BW_PARAMETERS_LIQUID, call.liquid->state.parameters, parameter, value);
+    }
+    return call_leave(&call);
 }
 
 float bw_liquid_get(bw_world *world, bw_liquid handle, bw_liquid_parameter parameter) {
@@ -148,11 +151,12 @@ float bw_liquid_get(bw_world *world, bw_liquid handle, bw_liquid_parameter param
 bw_status bw_liquid_set_material(bw_world *world, bw_liquid handle, bw_material material,
                                  bw_material_parameter parameter, float value) {
     bwi_liquid_call call = bwi_liquid_enter(world, handle, BWI_CHANGE, &(bw_error){0});
-    if (!call.liquid || !call_goes_on(&call, bwi_material_check(material, call.error))) {
-        return call_leave(&call);
+    if (call.liquid && call_goes_on(&call, bwi_material_check(material, call.error)) &&
+        set_value(&call, BW_PARAMETERS_MATERIAL, call.liquid->state.materials[material], parameter,
+                  value)) {
+        bwi_solids_follow_material(call.liquid, material, parameter);
     }
-    return set_value(&call, BW_PARAMETERS_MATERIAL, call.liquid->state.materials[material],
-                     parameter, value);
+    return call_leave(&call);
 }
 
 float bw_liquid_get_material(bw_world *world, bw_liquid handle, bw_material material,

@@ -86,6 +86,16 @@ TEST(an_emitter_pours_its_width_times_its_speed_and_a_thin_drain_takes_it_all) {
     tank_finish(&it);
 }
 
+TEST(a_nozzle_beside_a_thin_wall_pours_nothing_beyond_it) {
+    tank it = tank_of(300);
+    tank_add_walls(&it, vec2(0, 0), vec2(1, 1), 0);
+    tank_pour(&it, BW_MATERIAL_WATER, vec2(0.015f, 0.8f), vec2(0, -2), 0.1f);
+    tank_run(&it, 20);
+    assert_above(it.count, 80);
+    assert_above(tank_survey(&it, BW_MATERIAL_WATER).bounds.lower.x, 0);
+    tank_finish(&it);
+}
+
 TEST(particles_expire_on_time) {
     tank it = weightless_tank_of(2);
     bw_particle_def def = bw_particle_def_default();
@@ -182,6 +192,61 @@ TEST(a_solid_that_appears_in_liquid_or_crushes_it_puts_it_aside) {
     tank_finish(&it);
 }
 
+TEST(a_ball_that_appears_on_the_floor_of_a_pool_puts_the_water_aside_gently) {
+    tank it = weightless_tank_of(400);
+    tank_add_walls(&it, vec2(0, 0), vec2(0.8f, 1), 0);
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.8f, 0.2f));
+    tank_run(&it, 1);
+    const bw_vec2 center = {0.4f, 0.1f};
+    tank_add_collider(&it, bw_shape2_circle(center, 0.15f), 0);
+    for (int frame = 0; frame < 30; frame++) {
+        tank_run(&it, 1);
+        survey pool = tank_survey(&it, BW_MATERIAL_WATER);
+        assert_below(pool.top_speed, 2);
+        assert_above(pool.bounds.lower.y, 0);
+    }
+    assert_int_equal(
+        bw_liquid_find_in_circle(it.world, it.liquid, center, 0.15f, BW_ALL_MATERIALS, NULL, 0), 0);
+    tank_finish(&it);
+}
+
+TEST(a_body_of_several_colliders_that_share_its_mass_floats_as_one) {
+    enum { PARTS = 4 };
+    const float mass = 500 * 0.32f * 0.08f;
+    const float inertia = mass * (0.32f * 0.32f + 0.08f * 0.08f) / 12;
+    tank it = tank_of(300);
+    tank_add_walls(&it, vec2(0, 0), vec2(0.6f, 1), 0);
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.6f, 0.2f));
+    bw_liquid_collider parts[PARTS];
+    for (int i = 0; i < PARTS; i++) {
+        parts[i] = tank_add_collider(
+            &it, bw_shape2_box(vec2(0.08f * (float)i - 0.12f, 0), vec2(0.04f, 0.04f)), 0.6f);
+    }
+    bw_liquid_body raft = bw_liquid_body_default();
+    raft.pose = (bw_pose2){{0.3f, 0.32f}, 0.3f};
+    raft.mass = mass / PARTS;
+    raft.inertia = inertia / PARTS;
+    for (int frame = 0; frame < 300; frame++) {
+        for (int i = 0; i < PARTS; i++) {
+            bw_liquid_collider_set_body(it.world, it.liquid, parts[i], &raft);
+        }
+        tank_run(&it, 1);
+        for (int i = 0; i < PARTS; i++) {
+            bw_liquid_impulse impulse;
+            assert_ok(bw_liquid_collider_read_impulse(it.world, it.liquid, parts[i], &impulse));
+            raft.velocity = vec2_add_scaled(raft.velocity, impulse.linear, 1 / mass);
+            raft.angular_velocity += impulse.angular / inertia;
+        }
+        raft.velocity.y -= GRAVITY / 60;
+        raft.pose.position = vec2_add_scaled(raft.pose.position, raft.velocity, 1.0f / 60);
+        raft.pose.angle += raft.angular_velocity / 60;
+    }
+    assert_near(raft.pose.position.y, 0.2 + 0.32 * 0.04 / 0.6, 0.01);
+    assert_near(raft.pose.angle, 0, 0.1);
+    assert_below(vec2_length(raft.velocity), 0.05);
+    tank_finish(&it);
+}
+
 TEST(a_very_light_crate_floats_calmly_at_any_frame_rate) {
     const float rates[] = {30, 144};
     for (int i = 0; i < 2; i++) {
@@ -262,11 +327,14 @@ int main(void) {
         cmocka_unit_test(handles_and_user_data_follow_their_particles),
         cmocka_unit_test(a_group_fills_its_shapes_area_but_for_colliders),
         cmocka_unit_test(an_emitter_pours_its_width_times_its_speed_and_a_thin_drain_takes_it_all),
+        cmocka_unit_test(a_nozzle_beside_a_thin_wall_pours_nothing_beyond_it),
         cmocka_unit_test(particles_expire_on_time),
         cmocka_unit_test(a_full_liquid_retires_its_oldest_but_not_its_walls),
         cmocka_unit_test(forces_and_impulses_give_newtons_momentum),
         cmocka_unit_test(no_kind_of_collider_is_tunnelled_at_any_speed),
         cmocka_unit_test(a_solid_that_appears_in_liquid_or_crushes_it_puts_it_aside),
+        cmocka_unit_test(a_ball_that_appears_on_the_floor_of_a_pool_puts_the_water_aside_gently),
+        cmocka_unit_test(a_body_of_several_colliders_that_share_its_mass_floats_as_one),
         cmocka_unit_test(a_very_light_crate_floats_calmly_at_any_frame_rate),
         cmocka_unit_test(a_touch_and_a_release_are_each_reported_once),
         cmocka_unit_test(still_liquid_sleeps_under_a_floating_crate_and_wakes_when_disturbed),

@@ -44,6 +44,46 @@ TEST(oil_comes_to_float_on_water) {
     tank_finish(&it);
 }
 
+// Flat layers are in balance, if an unstable one, and their particles are packed hard together.
+TEST(a_lighter_layer_rises_from_under_deep_water_and_all_comes_to_rest) {
+    const float densities[] = {600, 900};
+    for (int i = 0; i < 2; i++) {
+        tank it = room_of(600, 0.3f);
+        set_material(&it, BW_MATERIAL_OIL, BW_MATERIAL_DENSITY, densities[i]);
+        tank_fill_box(&it, BW_MATERIAL_OIL, vec2(0, 0), vec2(0.3f, 0.2f));
+        tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0.2f), vec2(0.3f, 0.8f));
+        tank_run(&it, 1200);
+        assert_near(tank_survey(&it, BW_MATERIAL_OIL).center.y, 0.7, 0.04);
+        assert_below(tank_survey(&it, BW_MATERIAL_COUNT).mean_speed, 0.02);
+        tank_finish(&it);
+    }
+}
+
+TEST(honey_sinks_through_water_to_the_floor) {
+    tank it = room_of(400, 0.5f);
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.5f, 0.24f));
+    tank_fill_box(&it, BW_MATERIAL_HONEY, vec2(0.15f, 0.24f), vec2(0.35f, 0.44f));
+    tank_run(&it, 360);
+    assert_near(tank_survey(&it, BW_MATERIAL_HONEY).center.y, 0.04, 0.015);
+    tank_finish(&it);
+}
+
+TEST(a_pool_keeps_its_height_when_a_much_lighter_material_comes_and_goes) {
+    tank it = room_of(301, 0.2f);
+    set_material(&it, BW_MATERIAL_OIL, BW_MATERIAL_DENSITY, 30);
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.2f, 0.6f));
+    tank_run(&it, 120);
+    bw_particle_def foam = bw_particle_def_default();
+    foam.material = BW_MATERIAL_OIL;
+    foam.lifetime = 0.5f;
+    tank_drop(&it, &foam, vec2(0.1f, 1.9f));
+    for (int frame = 0; frame < 60; frame++) {
+        tank_run(&it, 1);
+        assert_near(tank_survey(&it, BW_MATERIAL_WATER).center.y, 0.3, 0.012);
+    }
+    tank_finish(&it);
+}
+
 // Between walls w apart, the mean speed is g w^2 / 12 nu.
 TEST(honey_runs_down_a_channel_at_poiseuilles_speed) {
     const float width = 0.24f;
@@ -151,6 +191,41 @@ TEST(a_rigid_group_keeps_its_shape_and_its_spin) {
     tank_finish(&it);
 }
 
+static void turn_to_wood(tank *it, bw_vec2 lowest, bw_vec2 highest) {
+    bw_particle found[100];
+    uint32_t count =
+        bw_liquid_find_in_box(it->world, it->liquid, lowest, highest, BW_ALL_MATERIALS, found, 100);
+    assert_between(count, 10, 100);
+    for (uint32_t i = 0; i < count; i++) {
+        bw_particle_state particle = tank_particle(it, found[i]);
+        particle.material = BW_MATERIAL_WOOD;
+        assert_ok(bw_liquid_set_particle(it->world, it->liquid, found[i], &particle));
+    }
+}
+
+TEST(what_has_flowed_sets_in_the_shape_that_it_has) {
+    for (int way = 0; way < 3; way++) {
+        bw_material material = way == 2 ? BW_MATERIAL_JELLY : BW_MATERIAL_WATER;
+        tank it = room_of(100, 0.5f);
+        bw_liquid_set(it.world, it.liquid, BW_LIQUID_DAMPING, 3);
+        tank_fill_box(&it, material, vec2(0, 0), vec2(0.1f, 0.4f));
+        set_material(&it, material, BW_MATERIAL_STIFFNESS, 0);
+        set_material(&it, material, BW_MATERIAL_FRICTION, 0);
+        tank_run(&it, 180);
+        if (way == 0) {
+            turn_to_wood(&it, vec2(0.1f, 0), vec2(0.4f, 1));
+        } else {
+            set_material(&it, material, way == 1 ? BW_MATERIAL_RIGID : BW_MATERIAL_STIFFNESS,
+                         way == 1 ? 1 : 6e4f);
+        }
+        for (int frame = 0; frame < 20; frame++) {
+            tank_run(&it, 1);
+            assert_below(tank_survey(&it, BW_MATERIAL_COUNT).bounds.upper.y, 0.12);
+        }
+        tank_finish(&it);
+    }
+}
+
 TEST(wood_floats_as_deep_as_its_density_says) {
     tank it = room_of(700, 0.8f);
     tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.8f, 0.24f));
@@ -203,6 +278,9 @@ int main(void) {
         cmocka_unit_test(a_droplet_falls_freely_and_rests_on_its_radius),
         cmocka_unit_test(water_presses_on_its_tank_with_its_weight),
         cmocka_unit_test(oil_comes_to_float_on_water),
+        cmocka_unit_test(a_lighter_layer_rises_from_under_deep_water_and_all_comes_to_rest),
+        cmocka_unit_test(honey_sinks_through_water_to_the_floor),
+        cmocka_unit_test(a_pool_keeps_its_height_when_a_much_lighter_material_comes_and_goes),
         cmocka_unit_test(honey_runs_down_a_channel_at_poiseuilles_speed),
         cmocka_unit_test(surface_tension_rounds_a_drop_without_moving_it),
         cmocka_unit_test(surface_tension_holds_a_puddle_at_its_capillary_depth),
@@ -210,6 +288,7 @@ int main(void) {
         cmocka_unit_test(a_solid_slides_by_coulombs_law),
         cmocka_unit_test(jelly_sags_by_its_modulus_and_springs_back),
         cmocka_unit_test(a_rigid_group_keeps_its_shape_and_its_spin),
+        cmocka_unit_test(what_has_flowed_sets_in_the_shape_that_it_has),
         cmocka_unit_test(wood_floats_as_deep_as_its_density_says),
         cmocka_unit_test(wall_particles_hold_water_and_never_move),
         cmocka_unit_test(paint_mixes_to_the_mean_colour_and_water_does_not),

@@ -157,7 +157,8 @@ static tank small_dam_at(bw_vec2 corner, double origin) {
     return it;
 }
 
-// A cell is under two spacings.
+// A cell is under two spacings. Once the wave breaks, the last bit of a position changes the
+// splash.
 TEST(a_far_tank_flows_as_a_near_one_does) {
     for (int run = 0; run < 14; run++) {
         float distance = ldexpf(run % 2 ? -2 * SPACING : 2 * SPACING, 8 + run / 2);
@@ -170,7 +171,8 @@ TEST(a_far_tank_flows_as_a_near_one_does) {
             survey here = tank_survey(&near, BW_MATERIAL_WATER);
             survey there = tank_survey(&far, BW_MATERIAL_WATER);
             assert_within(&far, (bwi_box2){corner, vec2_add(corner, vec2(0.5f, 0.5f))});
-            assert_below(vec2_length(vec2_sub(here.velocity, there.velocity)), 0.06);
+            assert_below(vec2_length(vec2_sub(here.velocity, there.velocity)),
+                         frame < 15 ? 0.03 : 0.1);
         }
         tank_finish(&near);
         tank_finish(&far);

@@ -34,18 +34,31 @@ static w8 tension_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position) 
 }
 
 // Packed particles hold a stray one more firmly than its buoyancy can overcome. So neighbours of
-// unequal mass also push each other up and down, and a mixture separates to the last particle.
+// unequal mass also push each other up and down. The hold grows with pressure, and so does the push
+// on a pair whose heavier one is on top, so a mixture separates at any depth.
 static w8 settling_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position) {
     const bwi_flow motion = liquid->motion;
+    w8 down = w8_splat(vec2_unit_or(liquid->tempo.fall, vec2(0, 0)));
+    f8 weight = f8_splat(BWI_SETTLING * vec2_length(liquid->tempo.fall));
     f8 mass = trait_at(liquid, BWI_LOOSE_MASS, slot);
+    f8 overturning = f8_splat(liquid->tempo.overturning);
+    f8 pressure = f8_load(liquid->pressure + slot);
     f8 sum = f8_zero();
     FOR_DIAGONALS(start, liquid, slot) {
+        pair8 pair = pair_at(&motion, start, position);
         f8 other = trait_at(liquid, BWI_LOOSE_MASS, start);
         f8 lighter = f8_min(mass, other);
         f8 excess = f8_clamp(f8_sub(mass, other), f8_sub(f8_zero(), lighter), lighter);
-        sum = f8_madd(excess, pair_at(&motion, start, position).closeness, sum);
+        f8 contrast =
+            f8_clamp(f8_mul(excess, f8_splat(1 / BWI_FULL_CONTRAST)), f8_splat(-1), f8_splat(1));
+        f8 depth = f8_mul(w8_dot(pair.offset, down), pair.inverse); // under the other
+        f8 inversion =
+            f8_mul(f8_abs(contrast), f8_keep(f8_less(f8_mul(contrast, depth), f8_zero()), depth));
+        f8 both = f8_add(pressure, f8_load_any(liquid->pressure + start));
+        f8 push = f8_nmadd(inversion, f8_mul(both, overturning), f8_mul(excess, weight));
+        sum = f8_madd(push, pair.closeness, sum);
     }
-    return w8_scale(w8_splat(vec2_scale(liquid->tempo.fall, BWI_SETTLING)), sum);
+    return w8_scale(down, sum);
 }
 
 // Grains and solids touch as discs. Friction is a spring between their recent displacements, which
