@@ -87,7 +87,7 @@ bool bwi_resident_is_rich(const bwi_resident *resident, bool has_colliders) {
     const bwi_cloth *cloth = resident->cloth;
     return resident->rich || (has_colliders && cloth_has_surface_collision(cloth)) ||
            cloth_has_backstop(cloth) || cloth->state.grabbed_slot != BW_NONE ||
-           cloth->state.parameters[BW_CLOTH_POSE_INERTIA] != 1;
+           cloth->state.parameters[BW_CLOTH_POSE_INERTIA] != 1 || cloth->state.parameters[BW_CLOTH_SKIN_STRETCH] != 0;
 }
 
 static draft start_draft(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t kind) {
@@ -373,7 +373,7 @@ void bwi_backend_show(bwi_cloth *cloth, const bwi_surroundings *around,
 
 static uint32_t flags_of(const bwi_cloth *cloth, const bwi_motion *motion) {
     bool backstops = cloth_has_backstop(cloth);
-    bool follows_pose = motion->target.limited || motion->shape_phase > 0 || backstops;
+    bool follows_pose = motion->target.limited || motion->shape_phase > 0 || motion->skin_stretch || backstops;
     bool follows_anchor = cloth->fabric->pattern->anchor != BW_NONE &&
                           cloth_departs_from_one(cloth, BW_CLOTH_POSE_INERTIA);
     bool has_spheres =
@@ -382,7 +382,7 @@ static uint32_t flags_of(const bwi_cloth *cloth, const bwi_motion *motion) {
            (motion->shaped ? SHAPED : 0) | (motion->target.limited ? LIMITED : 0) |
            (follows_pose ? FOLLOWS_POSE : 0) | (follows_anchor ? FOLLOWS_ANCHOR : 0) |
            (backstops ? BACKSTOPS : 0) | (has_spheres ? HAS_SPHERES : 0) |
-           (cloth->start ? KEEPS_START : 0);
+           (cloth->start ? KEEPS_START : 0) | (motion->skin_stretch ? SKIN_STRETCHES : 0);
 }
 
 static void write_motion(const draft *it, const bwi_motion *motion) {

@@ -4,6 +4,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "cloth.glsl"
 
+#define slot_of(point) (point)
 #define point_at(slot) state(POINTS, slot).xyz
 #define put_point(slot, point) state(POINTS, slot) = vec4(point, 0)
 
@@ -50,9 +51,9 @@ void solve_colour(uint substep) {
     }
     FOR_SHARE_OF(i, colour_start(course, call.colour), colour_start(course, call.colour + 1)) {
         if (call.phase == DO_BEND) {
-            solve_hinge(course, i, bending_for(interval));
+            solve_hinge(hinge_at(course, i), bending_for(interval));
         } else {
-            solve_quad(course, i, stretching_for(substep, substep_speed()));
+            solve_quad(course, quad_at(course, i), stretching_for(substep, substep_speed()));
         }
     }
 }

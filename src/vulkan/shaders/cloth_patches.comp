@@ -9,6 +9,14 @@ layout(constant_id = 2) const uint CAPACITY = 1024;
 
 shared vec4 points[CAPACITY];
 
+#define PATCH patches[(fabric_at + fabric.patches) / 4 + gl_WorkGroupID.x]
+
+uint slot_in(uint course, uint point) {
+    uint own = PATCH.count;
+    return point < own ? PATCH.first + point : fabric_words[4 * (fabric_at + PATCH.halos[course]) + point - own];
+}
+
+#define slot_of(point) slot_in(QUADS, point)
 #define point_at(slot) points[slot].xyz
 #define put_point(slot, point) points[slot] = vec4(point, 0)
 
@@ -19,12 +27,9 @@ shared vec4 points[CAPACITY];
 #include "cloth_constraints.glsl"
 #include "cloth_phases.glsl"
 
-#define PATCH patches[(fabric_at + fabric.patches) / 4 + gl_WorkGroupID.x]
-
 void load(uint course, uint array, float pretension) {
     for (uint i = THREAD; i < PATCH.count + PATCH.halo_counts[course]; i += THREADS) {
-        uint slot = i < PATCH.count ? PATCH.first + i
-                                    : fabric_words[4 * (fabric_at + PATCH.halos[course]) + i - PATCH.count];
+        uint slot = slot_in(course, i);
         vec3 position = state(array, slot).xyz;
         put_point(i, pretension > 0 ? position + last_tension(slot) * pretension : position);
     }

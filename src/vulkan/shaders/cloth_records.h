@@ -146,6 +146,7 @@ RECORD(bwi_vitals) {
 #define WEIGHS 0x2000U
 #define FINDS_FRAMES 0x4000U
 #define MAILS_RESULT 0x8000U
+#define SKIN_STRETCHES 0x10000U
 
 // A route names the kernels that carry out a step: a size of workgroup for a whole cloth, or one of
 // the other two schedules.

@@ -10,6 +10,7 @@ layout(constant_id = 3) const uint SLOTS_EACH = 4;
 shared vec4 points[CAPACITY];
 shared uint speed_sums[2];
 
+#define slot_of(point) (point)
 #define point_at(slot) points[slot].xyz
 #define put_point(slot, point) points[slot] = vec4(point, 0)
 #define meet_over_points meet_in_memory
