@@ -12,6 +12,15 @@ foreach(example ${examples})
   target_link_libraries(${example} PRIVATE billow::billow)
 endforeach()
 
+# This one has a Vulkan device of its own, and so links with the loader.
+find_library(BILLOW_VULKAN_LOADER vulkan HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
+if(billow_has_vulkan AND BILLOW_VULKAN_LOADER)
+  add_executable(own_device own_device.c)
+  billow_target_options(own_device)
+  target_include_directories(own_device SYSTEM PRIVATE ${BILLOW_VULKAN_INCLUDE})
+  target_link_libraries(own_device PRIVATE billow::billow ${BILLOW_VULKAN_LOADER})
+endif()
+
 # This one also needs C++ and Box2D 2.4.
 find_package(box2d 2.4 CONFIG QUIET)
 if(box2d_FOUND)

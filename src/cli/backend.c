@@ -1,14 +1,14 @@
 #include "cli/backend.h"
 
 #include "base/suggest.h"
+#include "cli/terminal.h"
+
+#include <billow/billow.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-const cli_option cli_backend_options[] = {
-    {"--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu (the default) or vulkan."},
-    {0},
-};
+const cli_option cli_backend_options[] = {CLI_BACKEND_OPTION, {0}};
 
 bw_status cli_read_backend(const cli_arguments *arguments, bw_backend *backend, bw_error *error) {
     const char *wanted = cli_text(arguments, "--backend");
@@ -44,4 +44,20 @@ bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, b
         bwi_error_append(error, "; use --backend cpu to go without");
     }
     return *vulkan ? BW_OK : error->status;
+}
+
+bw_status cli_move_cloth(bw_world *world, bw_character character, bw_vulkan *vulkan, bw_error *error) {
+    bw_status status = bw_world_use_vulkan(world, vulkan);
+    for (uint32_t i = 0; status == BW_OK && i < bw_character_cloth_count(world, character); i++) {
+        bw_cloth cloth = bw_character_cloth(world, character, i);
+        if (!bw_cloth_describe(world, cloth)->joints) {
+            status = bw_cloth_set_backend(world, cloth, BW_BACKEND_VULKAN);
+        }
+        if (status == BW_ERROR_UNSUPPORTED) {
+            bw_world_take_error(world, error);
+            cli_line(stderr, "billow: warning: %s", error->message);
+            status = BW_OK;
+        }
+    }
+    return status == BW_OK ? BW_OK : bw_world_take_error(world, error);
 }

@@ -6,6 +6,10 @@
 
 #include <billow/vulkan.h>
 
+// A command that draws has the row alone, since its device is the renderer's.
+#define CLI_BACKEND_OPTION                                                                         \
+    {"--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu (the default) or vulkan."}
+
 extern const cli_option cli_backend_options[];
 
 // A name that is neither is an error, with the nearest.
@@ -13,5 +17,8 @@ bw_status cli_read_backend(const cli_arguments *arguments, bw_backend *backend, 
 
 // Gives null for the CPU. BILLOW_DEVICE, BILLOW_VALIDATE and BILLOW_MINIMUM_LIMITS apply.
 bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, bw_error *error);
+
+// Moves all that can go of a character's cloth, and tells the user of any mesh that stays.
+bw_status cli_move_cloth(bw_world *world, bw_character character, bw_vulkan *vulkan, bw_error *error);
 
 #endif

@@ -14,6 +14,7 @@ static const cli_option options[] = {
     {"--sheet", CLI_INTEGER, "N", "Makes the PNG a contact sheet, of N moments of each clip.",
      .minimum = 1, .maximum = 1024},
     {"--compare", CLI_FLAG, .help = "Puts the animation alone beside the simulation."},
+    CLI_BACKEND_OPTION,
     {0},
 };
 

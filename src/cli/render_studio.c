@@ -37,6 +37,21 @@ static void warn_of_image(const char *image, const char *cause) {
     cli_line(stderr, "billow: warning: the image \"%s\" is left out: %s", image, cause);
 }
 
+// A subject that was opened elsewhere has a device of its own, and is read back from it.
+static bw_status share_device(studio *self, bw_error *error) {
+    bw_backend backend = BW_BACKEND_CPU;
+    bool is_own = !self->subject || self->subject == &self->opened;
+    bw_status status = is_own ? cli_read_backend(self->arguments, &backend, error) : BW_OK;
+    if (status != BW_OK || backend == BW_BACKEND_CPU) {
+        return status;
+    }
+    self->vulkan = self->opened.vulkan = renderer_share_device(self->renderer, error);
+    if (!self->vulkan) {
+        return error->status;
+    }
+    return self->subject ? studio_dress(self, error) : BW_OK;
+}
+
 bw_status studio_light(studio *self, window *target, bw_error *error) {
     float scale = target ? window_measure(target).scale : (float)self->look.height / 600;
     const font *face =
@@ -47,6 +62,7 @@ bw_status studio_light(studio *self, window *target, bw_error *error) {
     }
     bw_status status =
         lettering_create(&self->lettering, self->renderer, face, &self->arena, error);
+    status = status == BW_OK ? share_device(self, error) : status;
     return status == BW_OK && self->subject
                ? figure_load_textures(&self->figure, self->renderer, warn_of_image, error)
                : status;
@@ -60,11 +76,11 @@ bw_status studio_open(studio *self, const cli_subject *subject, const look *choi
 }
 
 bw_status studio_close(studio *self, bw_status status, bw_error *error) {
-    bw_status closed = renderer_close(self->renderer, status == BW_OK ? error : NULL);
     bw_trial_destroy(self->trial);
     cli_subject_close(&self->opened);
     show_destroy(self->show);
     bw_setup_destroy(self->tree);
+    bw_status closed = renderer_close(self->renderer, status == BW_OK ? error : NULL);
     bwi_arena_free(&self->drawing_arena);
     bwi_arena_free(&self->arena);
     return status == BW_OK ? closed : status;

@@ -46,6 +46,7 @@ struct studio {
     look look;
     viewpoint first_angle;
     renderer *renderer;
+    bw_vulkan *vulkan; // On the renderer's device, for --backend vulkan. It is `opened`'s reference.
     marks marks;
     lettering lettering;
     bwi_arena arena;
@@ -103,6 +104,9 @@ bw_status studio_write_png(const char *path, const picture *image, bw_error *err
 // render_studio_model.c. Opening reads the operand, and dresses it if it has garments.
 bw_status studio_open_model(studio *self, bw_error *error);
 bw_status studio_take_model(studio *self, const cli_subject *subject, bw_error *error);
+
+// Replaces the trial by a new one of the subject's present outfit.
+bw_status studio_dress(studio *self, bw_error *error);
 
 // Another trial of the subject, at the start of the studio's clip. The caller destroys it.
 bw_trial *studio_twin(const studio *self, bw_error *error);

@@ -13,7 +13,7 @@ static bw_status prepare_figure(studio *self, bw_error *error) {
     return status;
 }
 
-static bw_status dress(studio *self, bw_error *error) {
+bw_status studio_dress(studio *self, bw_error *error) {
     bw_trial *trial = cli_subject_trial(self->subject, error);
     if (!trial) {
         return error->status;
@@ -21,7 +21,7 @@ static bw_status dress(studio *self, bw_error *error) {
     bw_trial_destroy(self->trial);
     self->trial = trial;
     figure_dress(&self->figure, self->subject->outfit);
-    return BW_OK;
+    return self->vulkan ? figure_attach(&self->figure, trial, self->renderer, error) : BW_OK;
 }
 
 static bw_status start_trial(const studio *self, bw_trial *trial, uint32_t clip, bw_error *error) {
@@ -64,12 +64,12 @@ static moment describe(const studio *self) {
 
 static bw_status reload(studio *self, bw_error *error) {
     bw_status status = cli_subject_dress(&self->opened, error);
-    return status == BW_OK ? dress(self, error) : status;
+    return status == BW_OK ? studio_dress(self, error) : status;
 }
 
 static bw_status pose(studio *self, bool simulated, bw_error *error) {
     stage_follow(&self->stage, bw_trial_describe(self->trial), &self->figure);
-    return figure_pose(&self->figure, self->trial, simulated, error);
+    return simulated && self->vulkan ? figure_pose_on_device(&self->figure, self->trial, error) : figure_pose(&self->figure, self->trial, simulated, error);
 }
 
 static frame make_frame(studio *self, const viewpoint *framed_from) {
@@ -89,7 +89,7 @@ bw_status studio_take_model(studio *self, const cli_subject *subject, bw_error *
     self->clips = subject->clip_count > 0 ? subject->clips : &rest_pose;
     self->clip_count = max_u32(subject->clip_count, 1);
     bw_status status = prepare_figure(self, error);
-    return status == BW_OK ? dress(self, error) : status;
+    return status == BW_OK ? studio_dress(self, error) : status;
 }
 
 bw_status studio_open_model(studio *self, bw_error *error) {

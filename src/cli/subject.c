@@ -205,10 +205,14 @@ bw_status cli_subject_open(cli_subject *subject, const cli_arguments *arguments,
     subject->model = subject->asset->model;
     status = cli_subject_takes(subject, cli_outfit_options) ? cli_subject_prepare(subject, error)
                                                             : BW_OK;
+    if (status == BW_OK && cli_subject_takes(subject, cli_backend_options)) {
+        status = cli_open_backend(arguments, &subject->vulkan, error);
+    }
     return status == BW_OK ? cli_subject_find_clips(subject, error) : status;
 }
 
 void cli_subject_close(cli_subject *subject) {
+    bw_vulkan_release(subject->vulkan);
     bw_outfit_release(subject->outfit);
     bw_setup_destroy(subject->setup);
     asset_destroy(subject->asset);
@@ -285,10 +289,15 @@ bw_trial *cli_subject_trial_of(const cli_subject *subject, bw_outfit *outfit,
 }
 
 bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error) {
-    // A bake or a check then has the same result on every machine.
+    // A bake or a check then has the same result on every machine, unless it is on a GPU.
     bw_world_def def = bw_world_def_default();
-    def.deterministic = true;
-    return cli_subject_trial_of(subject, subject->outfit, &def, error);
+    def.deterministic = !subject->vulkan;
+    bw_trial *trial = cli_subject_trial_of(subject, subject->outfit, &def, error);
+    if (trial && subject->vulkan && cli_move_cloth(bw_trial_world(trial), bw_trial_character(trial), subject->vulkan, error) != BW_OK) {
+        bw_trial_destroy(trial);
+        return NULL;
+    }
+    return trial;
 }
 
 void cli_show_clip_progress(void *progress, float done) {

@@ -2,7 +2,7 @@
 #ifndef BILLOW_CLI_SUBJECT_H
 #define BILLOW_CLI_SUBJECT_H
 
-#include "cli/command.h"
+#include "cli/backend.h"
 #include "formats/asset.h"
 #include "scenes/scene.h"
 
@@ -35,6 +35,7 @@ typedef struct cli_subject {
     const char **clip_labels; // What the options call them, which is their names in a --motion.
     bw_setup *setup;          // Null until dressed.
     bw_outfit *outfit;        // Likewise.
+    bw_vulkan *vulkan;        // Null, or where its trials simulate. It holds a reference.
 
     bool is_searched; // No garment was named, and some were found.
     uint32_t worn_count;

@@ -253,6 +253,7 @@ static cli_exit run_command(const cli_arguments *arguments) {
 
 static const cli_option options[] = {
     {"--paused", CLI_FLAG, .help = "Starts paused."},
+    CLI_BACKEND_OPTION,
     {0},
 };
 

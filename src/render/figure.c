@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/suggest.h"
 
+#include <billow/billow.h>
+
 #include <string.h>
 
 static finish finish_of(const asset_material *material) {
@@ -20,7 +22,7 @@ static void add_mesh(figure *self, uint32_t index, bwi_arena *arena) {
     const bw_mesh *mesh = bw_model_mesh(self->asset->model, index);
     posed_mesh *posed = &self->meshes[index];
     *posed = (posed_mesh){bwi_new(arena, bw_vec3, mesh->vertex_count),
-                          bwi_new(arena, bw_vec3, mesh->vertex_count), BW_NONE};
+                          bwi_new(arena, bw_vec3, mesh->vertex_count), .cloth = BW_NONE};
     self->surfaces[index] = (surface){.vertex_count = mesh->vertex_count,
                                       .triangle_count = mesh->triangle_count,
                                       .positions = posed->positions,
@@ -120,6 +122,7 @@ void figure_dress(figure *self, const bw_outfit *outfit) {
         for (uint32_t i = 0; i < bw_outfit_cloth(outfit, cloth)->mesh_count; i++) {
             uint32_t mesh = bw_outfit_cloth_mesh(outfit, cloth, i)->model_mesh;
             self->meshes[mesh].cloth = cloth;
+            self->meshes[mesh].binding = i;
             self->surfaces[mesh].finish.two_sided = true;
             self->surfaces[mesh].normals = self->meshes[mesh].normals;
         }
@@ -166,16 +169,55 @@ static bool is_mirrored(const bw_mesh *mesh, const bw_trial_state *state) {
     return affine_determinant(&carrier) < 0;
 }
 
-bw_status figure_pose(figure *self, bw_trial *trial, bool simulated, bw_error *error) {
+// The mesh's cloth if that is on a device, which knows nothing of morph targets, or else null.
+static bw_cloth cloth_on_device(const figure *self, bw_trial *trial, uint32_t mesh) {
+    bw_world *world = bw_trial_world(trial);
+    if (self->meshes[mesh].cloth == BW_NONE || bw_model_mesh(self->asset->model, mesh)->morph_count > 0) {
+        return (bw_cloth){0};
+    }
+    bw_cloth cloth = bw_character_cloth(world, bw_trial_character(trial), self->meshes[mesh].cloth);
+    return bw_cloth_backend(world, cloth) == BW_BACKEND_VULKAN ? cloth : (bw_cloth){0};
+}
+
+bw_status figure_attach(figure *self, bw_trial *trial, renderer *target, bw_error *error) {
+    bw_world *world = bw_trial_world(trial);
+    for (uint32_t i = 0; i < self->mesh_count; i++) {
+        posed_mesh *mesh = &self->meshes[i];
+        bw_cloth cloth = cloth_on_device(self, trial, i);
+        if (cloth.id && !mesh->buffer &&
+            !(mesh->buffer = renderer_add_mesh_buffer(target, &self->surfaces[i], &mesh->layout, error))) {
+            return error->status;
+        }
+        if (cloth.id && bw_cloth_set_vertex_buffer(world, cloth, mesh->binding, &mesh->layout) != BW_OK) {
+            return bw_world_take_error(world, error);
+        }
+    }
+    return BW_OK;
+}
+
+static bw_status pose_meshes(figure *self, bw_trial *trial, bool simulated, bool attached, bw_error *error) {
     const bw_trial_state *state = bw_trial_describe(trial);
     bw_status status = BW_OK;
     for (uint32_t i = 0; i < self->mesh_count && status == BW_OK; i++) {
         bw_vertex_layout layout = layout_for(&self->surfaces[i], &self->meshes[i]);
         self->surfaces[i].clockwise = is_mirrored(bw_model_mesh(self->asset->model, i), state);
-        status = simulated ? bw_trial_read_mesh(trial, i, &layout, error)
-                           : pose_without_cloth(self, i, state, &layout, error);
+        self->surfaces[i].buffer = attached && cloth_on_device(self, trial, i).id ? self->meshes[i].buffer : NULL;
+        if (!self->surfaces[i].buffer) {
+            status = simulated ? bw_trial_read_mesh(trial, i, &layout, error)
+                               : pose_without_cloth(self, i, state, &layout, error);
+        }
     }
     return status;
+}
+
+bw_status figure_pose(figure *self, bw_trial *trial, bool simulated, bw_error *error) {
+    return pose_meshes(self, trial, simulated, false, error);
+}
+
+// A step of no time shows and submits whatever has changed since the last.
+bw_status figure_pose_on_device(figure *self, bw_trial *trial, bw_error *error) {
+    bw_world_step(bw_trial_world(trial), 0);
+    return pose_meshes(self, trial, true, true, error);
 }
 
 static void blend_vectors(bw_vec3 *vectors, const bw_vec3 *others, uint32_t count, float share) {

@@ -12,6 +12,9 @@ typedef struct posed_mesh {
     bw_vec3 *positions;
     bw_vec3 *normals;
     uint32_t cloth; // Of the outfit, or BW_NONE.
+    uint32_t binding; // Among that cloth's meshes.
+    const mesh_buffer *buffer; // Null until a device first writes it.
+    bw_vulkan_layout layout;
 } posed_mesh;
 
 // Surface i is mesh i of the model. One with no triangles is hidden.
@@ -40,6 +43,11 @@ bw_status figure_hide(figure *self, const char *name, bw_error *error);
 
 // Unless `simulated`, cloth is where the animation alone has it.
 bw_status figure_pose(figure *self, bw_trial *trial, bool simulated, bw_error *error);
+
+// Has the trial's cloth on the renderer's device write its meshes straight into vertex buffers.
+// Posing on the device then leaves those meshes' arrays as they were.
+bw_status figure_attach(figure *self, bw_trial *trial, renderer *target, bw_error *error);
+bw_status figure_pose_on_device(figure *self, bw_trial *trial, bw_error *error);
 
 // Moves the posed meshes a share of the way to where another trial has them.
 bw_status figure_blend(figure *self, bw_trial *other, float share, bw_error *error);

@@ -7,6 +7,7 @@
 #include "scenes/show_flock.h"
 
 typedef struct texture texture;
+typedef struct mesh_buffer mesh_buffer;
 
 typedef enum opacity {
     OPACITY_SOLID,   // Alpha is ignored.
@@ -35,6 +36,7 @@ typedef struct surface {
     bool clockwise;            // The opposite, as after a mirror.
     bwi_affine placement;      // It scales evenly.
     finish finish;
+    const mesh_buffer *buffer; // Null, or where the device has the vertices already.
 } surface;
 
 // A line with round ends, or a dot when they coincide.

@@ -57,6 +57,21 @@ static void write_vertices(const surface *part, surface_vertex *vertices) {
     }
 }
 
+bool painter_fill_mesh_buffer(painter *self, mesh_buffer *buffer, const surface *part,
+                              bw_vulkan_layout *layout) {
+    if (!gpu_reserve_buffer(self->gpu, &buffer->vertices, part->vertex_count * sizeof(surface_vertex),
+                            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)) {
+        return false;
+    }
+    write_vertices(part, (surface_vertex *)buffer->vertices.bytes);
+    uint64_t handle = (uint64_t)buffer->vertices.buffer;
+    *layout = bw_vulkan_layout_default();
+    layout->capacity = part->vertex_count;
+    layout->positions = (bw_vulkan_output){handle, offsetof(surface_vertex, position), sizeof(surface_vertex)};
+    layout->normals = (bw_vulkan_output){handle, offsetof(surface_vertex, normal), sizeof(surface_vertex)};
+    return true;
+}
+
 // Whatever the mirrors, fronts are counter-clockwise in the stream.
 static void write_indices(const surface *part, uint32_t *indices) {
     bool reversed = part->clockwise != (affine_determinant(&part->placement) < 0);
@@ -78,7 +93,9 @@ static void write_stream(uint8_t *stream, const stream_layout *at, const frame *
     uint32_t *indices = (uint32_t *)(stream + at->indices);
     for (uint32_t i = 0; i < contents->surface_count; i++) {
         const surface *part = &contents->surfaces[i];
-        write_vertices(part, vertices);
+        if (!part->buffer) {
+            write_vertices(part, vertices);
+        }
         write_indices(part, indices);
         vertices += part->vertex_count;
         indices += 3 * (size_t)part->triangle_count;
@@ -177,6 +194,9 @@ static void draw_surfaces(painter *self, const frame *contents, surface_phase *p
         draw_constants constants = surface_constants(part);
         if (kind != PIPELINE_COUNT && part->triangle_count > 0 &&
             bind(self, kind, offset, part->finish.texture, &constants)) {
+            if (part->buffer) {
+                vkCmdBindVertexBuffers(self->gpu->commands, 0, 1, &part->buffer->vertices.buffer, &(VkDeviceSize){0});
+            }
             vkCmdDrawIndexed(self->gpu->commands, 3 * part->triangle_count, 1, first_index, 0, 0);
         }
         first_index += 3 * part->triangle_count;
@@ -207,11 +227,26 @@ static void draw_scene(painter *self, const frame *contents, const stream_layout
     draw_quads(self, PIPELINE_SPRITE, at->sprites, contents->sprite_count, contents->sprite_sheet);
 }
 
+// A world on the same queue writes vertices between one frame's drawing and the next.
+static void wait_for_worlds(VkCommandBuffer commands) {
+    const VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
+                                     VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, 0, 1, &written, 0, NULL, 0, NULL);
+}
+
+static void hold_worlds_back(VkCommandBuffer commands) {
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+}
+
 bool painter_record(painter *self, const frame *contents) {
     gpu *device = self->gpu;
     stream_layout at = lay_out(contents);
-    if (!gpu_begin(device) ||
-        !passes_resize(&self->passes, device, contents->width, contents->height) ||
+    if (!gpu_begin(device)) {
+        return false;
+    }
+    wait_for_worlds(device->commands);
+    if (!passes_resize(&self->passes, device, contents->width, contents->height) ||
         !gpu_reserve_buffer(device, &self->stream, at.end,
                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT) ||
         !herds_upload(self, contents) || !metaballs_splat(self, contents)) {
@@ -229,5 +264,6 @@ bool painter_record(painter *self, const frame *contents) {
     passes_begin_scene(&self->passes, device->commands, contents->backdrop);
     draw_scene(self, contents, &at);
     vkCmdEndRenderPass(device->commands);
+    hold_worlds_back(device->commands);
     return device->error.status == BW_OK;
 }

@@ -16,6 +16,14 @@ struct painter {
     gpu_buffer herd_stream;
 };
 
+struct mesh_buffer {
+    gpu_buffer vertices;
+    mesh_buffer *older;
+};
+
+bool painter_fill_mesh_buffer(painter *self, mesh_buffer *buffer, const surface *part,
+                              bw_vulkan_layout *layout);
+
 bool painter_create(painter *self, gpu *device);
 void painter_destroy(painter *self);
 

@@ -13,6 +13,7 @@ struct renderer {
     swapchain swapchain;
     gpu_buffer read_back;
     texture *newest_texture;
+    mesh_buffer *newest_mesh;
 };
 
 static bw_status report(const gpu *device, bw_error *error) {
@@ -50,6 +51,9 @@ bw_status renderer_close(renderer *self, bw_error *error) {
         vkDeviceWaitIdle(self->gpu.device);
         for (texture *each = self->newest_texture; each; each = each->older) {
             texture_destroy(each, &self->gpu);
+        }
+        for (mesh_buffer *each = self->newest_mesh; each; each = each->older) {
+            gpu_destroy_buffer(&self->gpu, &each->vertices);
         }
         gpu_destroy_buffer(&self->gpu, &self->read_back);
         swapchain_destroy(&self->swapchain, &self->gpu);
@@ -94,6 +98,29 @@ const texture *renderer_add_texture(renderer *self, const picture *image, sampli
     if (texture_create(added, &self->gpu, image, how)) {
         bindings_describe_texture(&self->painter.bindings, &self->gpu, added);
     }
+    return report(&self->gpu, error) == BW_OK ? added : NULL;
+}
+
+bw_vulkan *renderer_share_device(renderer *self, bw_error *error) {
+    bw_vulkan_def def = bw_vulkan_def_default();
+    def.instance = self->gpu.instance;
+    def.physical_device = self->gpu.physical;
+    def.device = self->gpu.device;
+    def.queue = self->gpu.queue;
+    def.queue_family = self->gpu.queue_family;
+    return bw_vulkan_create(&def, error);
+}
+
+const mesh_buffer *renderer_add_mesh_buffer(renderer *self, const surface *part,
+                                            bw_vulkan_layout *layout, bw_error *error) {
+    mesh_buffer *added = bwi_new(&self->arena, mesh_buffer, 1);
+    if (!added) {
+        (void)bwi_fail_memory(error);
+        return NULL;
+    }
+    added->older = self->newest_mesh;
+    self->newest_mesh = added;
+    painter_fill_mesh_buffer(&self->painter, added, part, layout);
     return report(&self->gpu, error) == BW_OK ? added : NULL;
 }
 

@@ -8,6 +8,8 @@
 
 #include "render/frame.h"
 
+#include <billow/vulkan.h>
+
 typedef struct renderer renderer;
 typedef struct window window;
 
@@ -29,6 +31,14 @@ const char *renderer_device_name(const renderer *self);
 // The texture lives as long as the renderer.
 const texture *renderer_add_texture(renderer *self, const picture *image, sampling how,
                                     bw_error *error);
+
+// The back end on the renderer's own device and queue. Release it before closing the renderer.
+bw_vulkan *renderer_share_device(renderer *self, bw_error *error);
+
+// A copy of a surface's vertices, whose positions and normals a world may then write by `layout`.
+// It lives as long as the renderer.
+const mesh_buffer *renderer_add_mesh_buffer(renderer *self, const surface *part,
+                                            bw_vulkan_layout *layout, bw_error *error);
 
 // The picture has the frame's size.
 bw_status renderer_draw_picture(renderer *self, const frame *contents, picture *image,

@@ -1,10 +1,10 @@
 // The shapes of the cloth's workgroups, within a device's limits.
 #include "vulkan/cloth_store.h"
 
-enum { SMALLEST_CAPACITY = 512, PATCH_CAPACITY = 2048, SLOTS_EACH = 4 };
+enum { SMALLEST_CAPACITY = 512, PATCH_CAPACITY = 3072, SLOTS_EACH = 4 };
 
 // For all that a kernel keeps in shared memory beside its points.
-enum { RESERVED_BYTES = 128 };
+enum { RESERVED_BYTES = 256 };
 
 // Tight sizes let more workgroups run at once. A software driver gains nothing from that, and
 // compiles slowly, so it has one size.
@@ -18,7 +18,9 @@ uint32_t bwi_kernel_threads(const bwi_gpu_limits *limits, bwi_cloth_kernel kerne
     uint32_t wanted = 128;
     if (kernel < WHOLE_SIZES) {
         wanted = (uint32_t)round_up(bwi_route_capacity(limits, kernel) / SLOTS_EACH, 128);
-    } else if (kernel == BWI_PATCHES_KERNEL || kernel == BWI_CHORES_KERNEL) {
+    } else if (kernel == BWI_PATCHES_KERNEL) {
+        wanted = 512;
+    } else if (kernel == BWI_CHORES_KERNEL) {
         wanted = 256;
     } else if (kernel == BWI_WIDE_CHORES_KERNEL) {
         wanted = 1024;
@@ -40,6 +42,7 @@ bw_status bwi_store_compile(bwi_store *store, bwi_cloth_kernel kernel, bool rich
     uint32_t capacity =
         whole || kernel == BWI_PATCHES_KERNEL ? bwi_route_capacity(limits, kernel) : 0;
     const uint32_t constants[] = {threads, rich, capacity, (capacity + threads - 1) / threads};
-    return bwi_gpu_kernel(store->gpu, whole ? "cloth_whole" : names[kernel], constants, 4,
+    const char *name = !whole ? names[kernel] : rich ? "cloth_whole" : "cloth_lean";
+    return bwi_gpu_kernel(store->gpu, name, constants, 4,
                           &store->kernels[kernel][rich], error);
 }

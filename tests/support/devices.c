@@ -23,6 +23,26 @@ bw_vulkan *test_device(bool minimum_limits) {
     return shared[minimum_limits];
 }
 
+__attribute__((constructor)) static void choose_tests(void) {
+    cmocka_set_test_filter(getenv("BILLOW_TEST_ONLY"));
+}
+
+bool tests_run_on_device(void) {
+    const char *backend = getenv("BILLOW_TEST_BACKEND");
+    return backend && strcmp(backend, bw_backend_name(BW_BACKEND_VULKAN)) == 0;
+}
+
+void move_to_device(bw_world *world, bw_character character) {
+    for (uint32_t i = 0; i < bw_character_cloth_count(world, character); i++) {
+        bw_cloth cloth = bw_character_cloth(world, character, i);
+        bw_status status = bw_cloth_set_backend(world, cloth, BW_BACKEND_VULKAN);
+        if (status == BW_ERROR_UNSUPPORTED || status == BW_ERROR_CONFLICT) {
+            bw_world_take_error(world, NULL);
+        }
+        assert_world_has_no_error(world);
+    }
+}
+
 void assert_world_has_no_error(bw_world *world) {
     bw_error error;
     if (bw_world_take_error(world, &error) != BW_OK) {

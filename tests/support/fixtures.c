@@ -1,5 +1,7 @@
 #include "support/fixtures.h"
 
+#include "support/devices.h"
+
 #include "base/sort.h"
 
 #include <stdio.h>
@@ -202,6 +204,9 @@ bw_world *world_create(const bw_world_def *def) {
     bw_error error = {0};
     bw_world *world = bw_world_create(def ? def : &defaults, &error);
     require_success(&error);
+    if (tests_run_on_device()) {
+        assert_ok(bw_world_use_vulkan(world, test_device(true)));
+    }
     return world;
 }
 
@@ -221,6 +226,9 @@ wearer wearer_create(bw_world *world, bw_outfit *outfit) {
     bw_character_wear(world, hero.character, outfit, &error);
     require_success(&error);
     hero.cloth = bw_character_cloth(world, hero.character, 0);
+    if (tests_run_on_device()) {
+        move_to_device(world, hero.character);
+    }
     hero.particles = test_calloc(hero.info->particle_count, sizeof(bw_vec3));
     hero.earlier = test_calloc(hero.info->particle_count, sizeof(bw_vec3));
     wearer_read(&hero);

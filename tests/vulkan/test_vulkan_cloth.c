@@ -214,6 +214,7 @@ static bw_volume *wedge(bw_shape shape) {
 static void add_obstacle(const wearer *hero, bw_shape shape, bool inside) {
     bw_collider_def def = bw_collider_def_default();
     def.shape = shape;
+    def.character = hero->character;
     def.inside = inside;
     def.center = vec3(0.02f, 1.05f, shape == BW_SHAPE_PLANE ? -0.02f : -0.07f);
     def.radius = inside ? 0.48f : 0.1f;
@@ -236,10 +237,9 @@ static void assert_obstacle_agrees(const course *how, bw_shape shape, bool insid
         add_obstacle(hero, shape, inside);
     }
     assert_below(gap_in_dance(&pair), surface ? CONTACT_ROUNDING : ROUNDING);
-    skip_ahead(&pair, 20);
     assert_ok(bw_cloth_set(pair.sides[DEVICE].world, pair.sides[DEVICE].cloth,
                            BW_CLOTH_COLLIDER_MASK, 0));
-    assert_above(gap_after_frame(&pair, FRAME), 5 * CONTACT_ROUNDING);
+    assert_above(gap_after_frame(&pair, 4 * FRAME), 5 * CONTACT_ROUNDING);
     twins_destroy(&pair);
 }
 

@@ -50,8 +50,13 @@ const float calm_speed = 0.05, lively_speed = 0.4;
 
 // A software driver takes time to compile by the square of the places that read memory, so what is
 // used in many is read once.
+#ifdef SHARES_RECORDS
+shared bwi_order order;
+shared bwi_device_fabric fabric;
+#else
 bwi_order order;
 bwi_device_fabric fabric;
+#endif
 uint order_at, fabric_at, state_at;
 uint slot_count, moving_slots, arrays_at;
 
@@ -73,9 +78,17 @@ bool open_order() {
     if (order_at == 0) {
         return false;
     }
+#ifdef SHARES_RECORDS
+    if (gl_LocalInvocationID.x == 0) {
+        order = orders[order_at / 4];
+        fabric = fabrics[order.fabric / 8];
+    }
+    barrier();
+#else
     order = orders[order_at / 4];
+    fabric = fabrics[order.fabric / 8];
+#endif
     fabric_at = order.fabric;
-    fabric = fabrics[fabric_at / 8];
     state_at = order.state;
     slot_count = fabric.slot_count;
     moving_slots = (fabric.moving_count + 7) / 8 * 8;

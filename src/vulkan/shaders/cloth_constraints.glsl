@@ -129,25 +129,34 @@ void solve_quad(bwi_course course, Quad quad, Stretching stretching) {
     put_point(slots.z, c);
 }
 
-// These two are for a workgroup that has the points in shared memory.
-void bend_together(bwi_course course, vec2 bending) {
-    for (uint colour = 0, first = 0; colour < course.colour_count; colour++) {
-        uint end = colour_start(course, colour + 1);
-        for (uint i = first + THREAD; i < end; i += THREADS) {
-            solve_hinge(hinge_at(course, i), bending);
-        }
-        first = end;
-        barrier();
+// For a workgroup that has the points in shared memory. Reading a constraint takes longer than
+// solving it, so each thread reads its next one first, even across a colour's barrier.
+#define SOLVE_TOGETHER(Constraint, constraint_at, solve_now)                                       \
+    Constraint ahead;                                                                              \
+    for (uint colour = 0, first = 0, end = 0; colour <= course.colour_count; colour++) {           \
+        uint after = colour_start(course, min(colour + 1, course.colour_count));                   \
+        uint i = first + THREAD;                                                                   \
+        do {                                                                                       \
+            Constraint now = ahead;                                                                \
+            uint next = i + THREADS < end ? i + THREADS : end + THREAD;                            \
+            if (next < after) {                                                                    \
+                ahead = constraint_at(course, next);                                               \
+            }                                                                                      \
+            if (i < end) {                                                                         \
+                solve_now;                                                                         \
+            }                                                                                      \
+            i += THREADS;                                                                          \
+        } while (i < end);                                                                         \
+        first = end;                                                                               \
+        end = after;                                                                               \
+        barrier();                                                                                 \
     }
+
+// Each starts with a barrier, and ends with one.
+void bend_together(bwi_course course, vec2 bending) {
+    SOLVE_TOGETHER(Hinge, hinge_at, solve_hinge(now, bending))
 }
 
 void stretch_together(bwi_course course, Stretching stretching) {
-    for (uint colour = 0, first = 0; colour < course.colour_count; colour++) {
-        uint end = colour_start(course, colour + 1);
-        for (uint i = first + THREAD; i < end; i += THREADS) {
-            solve_quad(course, quad_at(course, i), stretching);
-        }
-        first = end;
-        barrier();
-    }
+    SOLVE_TOGETHER(Quad, quad_at, solve_quad(course, now, stretching))
 }

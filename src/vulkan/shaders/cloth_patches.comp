@@ -33,7 +33,6 @@ void load(uint course, uint array, float pretension) {
         vec3 position = state(array, slot).xyz;
         put_point(i, pretension > 0 ? position + last_tension(slot) * pretension : position);
     }
-    barrier();
 }
 
 void bend(uint interval) {

@@ -16,7 +16,7 @@ vec3 extent_lower, extent_upper;
 float extent_travel;
 
 // A bit for each obstacle that may be near. Those past the last bit share with earlier ones.
-const uint NEAR_WORDS = 8;
+const uint NEAR_WORDS = 4;
 shared uint near_obstacles[NEAR_WORDS];
 
 bool may_be_near(uint obstacle) {
