@@ -84,7 +84,7 @@ TEST(bad_choices_are_refused_with_the_good_ones) {
     assert_refused(run_billow("bench", "deform", "--size", "20001"), 1, "multiples of 200");
     assert_refused(run_billow("bench", "chains", "--size", "500"), 1, "--instances");
     assert_refused(run_billow("bench", "skirt", "--frames", "60"), 1, "first 60");
-    assert_refused(run_billow("bench", "skirt", "--backend", "vulkan"), 1, "--backend cpu");
+    assert_refused(run_billow("bench", "chains", "--backend", "vulkan"), 1, "--backend cpu");
     assert_refused(run_billow("bench", "skirt", "--kernels", "avx"), 2, "\"avx2\"");
     assert_refused(run_billow("bench", "skirt", "--instances", "99999"), 2, "limit");
 }
