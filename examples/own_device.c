@@ -1,5 +1,5 @@
-// Cloth on an engine's own Vulkan device: billow records into the engine's command buffers, with two
-// frames in flight, and writes a render mesh into the engine's vertex buffer.
+// Cloth on an engine's own Vulkan device: billow records into the engine's command buffers, with
+// two frames in flight, and writes a render mesh into the engine's vertex buffer.
 //
 //     billow cook flag -o flag.billow && own_device flag.billow
 #include <billow/billow.h>
@@ -40,20 +40,31 @@ static void require(bool succeeded, const char *failure) {
 // An engine chooses its device and its queue with more care. billow needs no feature or extension.
 static engine start_engine(void) {
     engine it = {0};
-    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
-    const VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .apiVersion = VK_API_VERSION_1_1};
+    const VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                           .pApplicationInfo = &application};
     VULKAN(vkCreateInstance(&instance, NULL, &it.instance));
     VULKAN(vkEnumeratePhysicalDevices(it.instance, &(uint32_t){1}, &it.physical));
     require(it.physical, "there is no Vulkan device");
-    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
-    const VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                       .queueCreateInfoCount = 1,
+                                       .pQueueCreateInfos = &queue};
     VULKAN(vkCreateDevice(it.physical, &device, NULL, &it.device));
     vkGetDeviceQueue(it.device, 0, 0, &it.queue);
-    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
     VULKAN(vkCreateCommandPool(it.device, &pool, NULL, &it.pool));
-    const VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = it.pool, .commandBufferCount = IN_FLIGHT};
+    const VkCommandBufferAllocateInfo commands = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = it.pool,
+        .commandBufferCount = IN_FLIGHT};
     VULKAN(vkAllocateCommandBuffers(it.device, &commands, it.commands));
-    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
+                                     .flags = VK_FENCE_CREATE_SIGNALED_BIT};
     for (int i = 0; i < IN_FLIGHT; i++) {
         VULKAN(vkCreateFence(it.device, &fence, NULL, &it.fences[i]));
     }
@@ -62,8 +73,10 @@ static engine start_engine(void) {
 
 // It is mapped only so that this program can look at it. An engine's would be on the device.
 static const vertex *make_vertex_buffer(engine *it, uint32_t count) {
-    const VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = count * sizeof(vertex),
-        .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    const VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                       .size = count * sizeof(vertex),
+                                       .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
     VULKAN(vkCreateBuffer(it->device, &buffer, NULL, &it->buffer));
     VkMemoryRequirements needs;
     VkPhysicalDeviceMemoryProperties kinds;
@@ -71,7 +84,8 @@ static const vertex *make_vertex_buffer(engine *it, uint32_t count) {
     vkGetPhysicalDeviceMemoryProperties(it->physical, &kinds);
     VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, 0};
     while (!(needs.memoryTypeBits >> memory.memoryTypeIndex & 1) ||
-           !(kinds.memoryTypes[memory.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) {
+           !(kinds.memoryTypes[memory.memoryTypeIndex].propertyFlags &
+             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) {
         memory.memoryTypeIndex++;
     }
     void *mapped;
@@ -102,13 +116,19 @@ static void run_frame(const engine *it, bw_world *world, int frame) {
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     VULKAN(vkBeginCommandBuffer(commands, &begin));
     // The last frame's draws are done with the vertices before billow writes them again,
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT,
+                         VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
     bw_world_record(world, commands);
     // and this frame's draws, which would come next, see what it wrote.
-    const VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT, VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &written, 0, NULL, 0, NULL);
+    const VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
+                                     VK_ACCESS_SHADER_WRITE_BIT,
+                                     VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &written, 0, NULL, 0, NULL);
     VULKAN(vkEndCommandBuffer(commands));
-    const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                 .commandBufferCount = 1,
+                                 .pCommandBuffers = &commands};
     VULKAN(vkQueueSubmit(it->queue, 1, &submit, *fence));
 }
 
@@ -145,7 +165,8 @@ static bw_world *make_world(const engine *it) {
 }
 
 // Reading waits for the device, and deforms the same particles on the CPU.
-static float furthest_from_cpu(bw_world *world, bw_cloth cloth, const vertex *drawn, uint32_t count) {
+static float furthest_from_cpu(bw_world *world, bw_cloth cloth, const vertex *drawn,
+                               uint32_t count) {
     vertex *read = calloc(count, sizeof *read);
     require(read, "out of memory");
     bw_vertex_layout layout = bw_vertex_layout_default();
@@ -179,8 +200,10 @@ int main(int argc, char **argv) {
     const vertex *vertices = make_vertex_buffer(&it, mesh->vertex_count);
     bw_vulkan_layout layout = bw_vulkan_layout_default();
     layout.capacity = mesh->vertex_count;
-    layout.positions = (bw_vulkan_output){(uint64_t)it.buffer, offsetof(vertex, position), sizeof(vertex)};
-    layout.normals = (bw_vulkan_output){(uint64_t)it.buffer, offsetof(vertex, normal), sizeof(vertex)};
+    layout.positions =
+        (bw_vulkan_output){(uint64_t)it.buffer, offsetof(vertex, position), sizeof(vertex)};
+    layout.normals =
+        (bw_vulkan_output){(uint64_t)it.buffer, offsetof(vertex, normal), sizeof(vertex)};
     bw_cloth_set_vertex_buffer(world, cloth, 0, &layout);
 
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -188,7 +211,8 @@ int main(int argc, char **argv) {
     }
     float furthest = furthest_from_cpu(world, cloth, vertices, mesh->vertex_count);
     require(bw_world_take_error(world, &error) == BW_OK, error.message);
-    printf("%u vertices written, %s the CPU's\n", mesh->vertex_count, furthest < 1e-4f ? "the same as" : "unlike");
+    printf("%u vertices written, %s the CPU's\n", mesh->vertex_count,
+           furthest < 1e-4f ? "the same as" : "unlike");
     bw_world_destroy(world);
     bw_outfit_release(outfit);
     stop_engine(&it);

@@ -46,7 +46,8 @@ bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, b
     return *vulkan ? BW_OK : error->status;
 }
 
-bw_status cli_move_cloth(bw_world *world, bw_character character, bw_vulkan *vulkan, bw_error *error) {
+bw_status cli_move_cloth(bw_world *world, bw_character character, bw_vulkan *vulkan,
+                         bw_error *error) {
     bw_status status = bw_world_use_vulkan(world, vulkan);
     for (uint32_t i = 0; status == BW_OK && i < bw_character_cloth_count(world, character); i++) {
         bw_cloth cloth = bw_character_cloth(world, character, i);

@@ -8,7 +8,7 @@
 
 // A command that draws has the row alone, since its device is the renderer's.
 #define CLI_BACKEND_OPTION                                                                         \
-    {"--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu (the default) or vulkan."}
+    { "--backend", CLI_TEXT, "NAME", .help = "Where to simulate: cpu (the default) or vulkan." }
 
 extern const cli_option cli_backend_options[];
 
@@ -19,6 +19,7 @@ bw_status cli_read_backend(const cli_arguments *arguments, bw_backend *backend, 
 bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, bw_error *error);
 
 // Moves all that can go of a character's cloth, and tells the user of any mesh that stays.
-bw_status cli_move_cloth(bw_world *world, bw_character character, bw_vulkan *vulkan, bw_error *error);
+bw_status cli_move_cloth(bw_world *world, bw_character character, bw_vulkan *vulkan,
+                         bw_error *error);
 
 #endif

@@ -196,6 +196,7 @@ const cli_command cli_bake_command = {
         "bake knight.glb --garment Cape --refine 150 -o baked.glb\n"
         "bake dancer.glb --wear dress.obj --wear-scale 0.1 --wear-offset 0,1,0 -o baked.glb\n"
         "bake knight.glb --setup knight.json --speed Run=5 --speed Walk=1.4 -o baked.glb",
-    .options = {options, cli_outfit_options, cli_motion_options, cli_file_options, cli_backend_options},
+    .options = {options, cli_outfit_options, cli_motion_options, cli_file_options,
+                cli_backend_options},
     .run = run,
 };

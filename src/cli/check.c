@@ -214,6 +214,7 @@ const cli_command cli_check_command = {
     .summary = "Measures stretch, penetration and jitter in each clip, and fails past a limit.",
     .example = "check knight.glb --garment Cape\n"
                "check knight.glb --setup knight.json --clip Run --max-penetration 0.01 --json",
-    .options = {cli_outfit_options, cli_motion_options, options, cli_file_options, cli_backend_options},
+    .options = {cli_outfit_options, cli_motion_options, options, cli_file_options,
+                cli_backend_options},
     .run = run,
 };

@@ -60,7 +60,8 @@ static bw_status shoot_pane(const reel *self, take *shot, bool simulated, bw_err
     bw_status status = studio_pose(set, simulated, error);
     if (status == BW_OK && simulated && shot->earlier) {
         status = set->vulkan ? figure_pose(&set->figure, set->trial, true, error) : BW_OK;
-        status = status == BW_OK ? figure_blend(&set->figure, shot->earlier, shot->closing, error) : status;
+        status = status == BW_OK ? figure_blend(&set->figure, shot->earlier, shot->closing, error)
+                                 : status;
     }
     return status == BW_OK ? studio_shoot(set, shot->captioned ? caption : kind, &shot->pane, error)
                            : status;

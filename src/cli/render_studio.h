@@ -46,7 +46,8 @@ struct studio {
     look look;
     viewpoint first_angle;
     renderer *renderer;
-    bw_vulkan *vulkan; // On the renderer's device, for --backend vulkan. It is `opened`'s reference.
+    bw_vulkan
+        *vulkan; // On the renderer's device, for --backend vulkan. It is `opened`'s reference.
     marks marks;
     lettering lettering;
     bwi_arena arena;

@@ -69,7 +69,8 @@ static bw_status reload(studio *self, bw_error *error) {
 
 static bw_status pose(studio *self, bool simulated, bw_error *error) {
     stage_follow(&self->stage, bw_trial_describe(self->trial), &self->figure);
-    return simulated && self->vulkan ? figure_pose_on_device(&self->figure, self->trial, error) : figure_pose(&self->figure, self->trial, simulated, error);
+    return simulated && self->vulkan ? figure_pose_on_device(&self->figure, self->trial, error)
+                                     : figure_pose(&self->figure, self->trial, simulated, error);
 }
 
 static frame make_frame(studio *self, const viewpoint *framed_from) {

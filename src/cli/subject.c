@@ -293,7 +293,9 @@ bw_trial *cli_subject_trial(const cli_subject *subject, bw_error *error) {
     bw_world_def def = bw_world_def_default();
     def.deterministic = !subject->vulkan;
     bw_trial *trial = cli_subject_trial_of(subject, subject->outfit, &def, error);
-    if (trial && subject->vulkan && cli_move_cloth(bw_trial_world(trial), bw_trial_character(trial), subject->vulkan, error) != BW_OK) {
+    if (trial && subject->vulkan &&
+        cli_move_cloth(bw_trial_world(trial), bw_trial_character(trial), subject->vulkan, error) !=
+            BW_OK) {
         bw_trial_destroy(trial);
         return NULL;
     }

@@ -121,6 +121,10 @@ void viewer_begin_drag(viewer *self, const event *input) {
         self->drag.kind = DRAG_TOOL;
         self->drag.tool = input->button;
     }
+    if (!playing && self->studio.vulkan) {
+        // Picking needs on the CPU what is drawn from the device.
+        figure_pose(&self->studio.figure, self->studio.trial, true, NULL);
+    }
     bw_vec3 hit = {0};
     uint32_t cloth = !playing && main_button && self->simulated ? pick_cloth(self, &hit) : BW_NONE;
     if (cloth != BW_NONE) {

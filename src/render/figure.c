@@ -172,7 +172,8 @@ static bool is_mirrored(const bw_mesh *mesh, const bw_trial_state *state) {
 // The mesh's cloth if that is on a device, which knows nothing of morph targets, or else null.
 static bw_cloth cloth_on_device(const figure *self, bw_trial *trial, uint32_t mesh) {
     bw_world *world = bw_trial_world(trial);
-    if (self->meshes[mesh].cloth == BW_NONE || bw_model_mesh(self->asset->model, mesh)->morph_count > 0) {
+    if (self->meshes[mesh].cloth == BW_NONE ||
+        bw_model_mesh(self->asset->model, mesh)->morph_count > 0) {
         return (bw_cloth){0};
     }
     bw_cloth cloth = bw_character_cloth(world, bw_trial_character(trial), self->meshes[mesh].cloth);
@@ -185,23 +186,27 @@ bw_status figure_attach(figure *self, bw_trial *trial, renderer *target, bw_erro
         posed_mesh *mesh = &self->meshes[i];
         bw_cloth cloth = cloth_on_device(self, trial, i);
         if (cloth.id && !mesh->buffer &&
-            !(mesh->buffer = renderer_add_mesh_buffer(target, &self->surfaces[i], &mesh->layout, error))) {
+            !(mesh->buffer =
+                  renderer_add_mesh_buffer(target, &self->surfaces[i], &mesh->layout, error))) {
             return error->status;
         }
-        if (cloth.id && bw_cloth_set_vertex_buffer(world, cloth, mesh->binding, &mesh->layout) != BW_OK) {
+        if (cloth.id &&
+            bw_cloth_set_vertex_buffer(world, cloth, mesh->binding, &mesh->layout) != BW_OK) {
             return bw_world_take_error(world, error);
         }
     }
     return BW_OK;
 }
 
-static bw_status pose_meshes(figure *self, bw_trial *trial, bool simulated, bool attached, bw_error *error) {
+static bw_status pose_meshes(figure *self, bw_trial *trial, bool simulated, bool attached,
+                             bw_error *error) {
     const bw_trial_state *state = bw_trial_describe(trial);
     bw_status status = BW_OK;
     for (uint32_t i = 0; i < self->mesh_count && status == BW_OK; i++) {
         bw_vertex_layout layout = layout_for(&self->surfaces[i], &self->meshes[i]);
         self->surfaces[i].clockwise = is_mirrored(bw_model_mesh(self->asset->model, i), state);
-        self->surfaces[i].buffer = attached && cloth_on_device(self, trial, i).id ? self->meshes[i].buffer : NULL;
+        self->surfaces[i].buffer =
+            attached && cloth_on_device(self, trial, i).id ? self->meshes[i].buffer : NULL;
         if (!self->surfaces[i].buffer) {
             status = simulated ? bw_trial_read_mesh(trial, i, &layout, error)
                                : pose_without_cloth(self, i, state, &layout, error);

@@ -11,8 +11,8 @@
 typedef struct posed_mesh {
     bw_vec3 *positions;
     bw_vec3 *normals;
-    uint32_t cloth; // Of the outfit, or BW_NONE.
-    uint32_t binding; // Among that cloth's meshes.
+    uint32_t cloth;            // Of the outfit, or BW_NONE.
+    uint32_t binding;          // Among that cloth's meshes.
     const mesh_buffer *buffer; // Null until a device first writes it.
     bw_vulkan_layout layout;
 } posed_mesh;

@@ -59,16 +59,19 @@ static void write_vertices(const surface *part, surface_vertex *vertices) {
 
 bool painter_fill_mesh_buffer(painter *self, mesh_buffer *buffer, const surface *part,
                               bw_vulkan_layout *layout) {
-    if (!gpu_reserve_buffer(self->gpu, &buffer->vertices, part->vertex_count * sizeof(surface_vertex),
-                            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)) {
+    if (!gpu_reserve_buffer(
+            self->gpu, &buffer->vertices, part->vertex_count * sizeof(surface_vertex),
+            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)) {
         return false;
     }
     write_vertices(part, (surface_vertex *)buffer->vertices.bytes);
     uint64_t handle = (uint64_t)buffer->vertices.buffer;
     *layout = bw_vulkan_layout_default();
     layout->capacity = part->vertex_count;
-    layout->positions = (bw_vulkan_output){handle, offsetof(surface_vertex, position), sizeof(surface_vertex)};
-    layout->normals = (bw_vulkan_output){handle, offsetof(surface_vertex, normal), sizeof(surface_vertex)};
+    layout->positions =
+        (bw_vulkan_output){handle, offsetof(surface_vertex, position), sizeof(surface_vertex)};
+    layout->normals =
+        (bw_vulkan_output){handle, offsetof(surface_vertex, normal), sizeof(surface_vertex)};
     return true;
 }
 
@@ -195,7 +198,8 @@ static void draw_surfaces(painter *self, const frame *contents, surface_phase *p
         if (kind != PIPELINE_COUNT && part->triangle_count > 0 &&
             bind(self, kind, offset, part->finish.texture, &constants)) {
             if (part->buffer) {
-                vkCmdBindVertexBuffers(self->gpu->commands, 0, 1, &part->buffer->vertices.buffer, &(VkDeviceSize){0});
+                vkCmdBindVertexBuffers(self->gpu->commands, 0, 1, &part->buffer->vertices.buffer,
+                                       &(VkDeviceSize){0});
             }
             vkCmdDrawIndexed(self->gpu->commands, 3 * part->triangle_count, 1, first_index, 0, 0);
         }
@@ -229,14 +233,17 @@ static void draw_scene(painter *self, const frame *contents, const stream_layout
 
 // A world on the same queue writes vertices between one frame's drawing and the next.
 static void wait_for_worlds(VkCommandBuffer commands) {
-    const VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
-                                     VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+    const VkMemoryBarrier written = {
+        VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
+        VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, 0, 1, &written, 0, NULL, 0, NULL);
+                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
+                         0, 1, &written, 0, NULL, 0, NULL);
 }
 
 static void hold_worlds_back(VkCommandBuffer commands) {
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT,
+                         VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
 bool painter_record(painter *self, const frame *contents) {

@@ -59,7 +59,8 @@ static void list_constraints(cutter *self, uint32_t kind) {
     }
 }
 
-static void describe_hinge(const bwi_fabric *fabric, uint32_t index, float rows[][4]) {
+static void describe_hinge(const bwi_fabric *fabric, const constraint *hinge, float rows[][4]) {
+    uint32_t index = hinge->lane;
     const bwi_hinges *it = &fabric->hinges[index / BWI_LANES];
     uint32_t lane = index % BWI_LANES;
     const bwi_floats *shape[4] = {&it->b, &it->c, &it->d, &it->rest_fold};
@@ -70,12 +71,16 @@ static void describe_hinge(const bwi_fabric *fabric, uint32_t index, float rows[
     }
 }
 
-// The diagonal's three numbers fill the fourth places of the first three sides.
-static void describe_quad(const bwi_fabric *fabric, uint32_t index, float rows[][4]) {
+// The diagonal's three numbers fill the fourth places of the first three sides. The fourth's has
+// how far through the pass the CPU solves it, which is a batch early unless that starts its colour.
+static void describe_quad(const bwi_fabric *fabric, const constraint *quad, float rows[][4]) {
+    uint32_t index = quad->lane;
     uint32_t batch = index / BWI_LANES;
     uint32_t lane = index % BWI_LANES;
     const bwi_quad_softness *softness = &fabric->quad_softness[batch];
     rows[0][3] = (float)batch / (float)fabric->quad_colours.batch_count;
+    rows[4][3] = (float)(batch - (batch > fabric->quad_colours.starts[quad->colour])) /
+                 (float)fabric->quad_colours.batch_count;
     for (int link = 0; link < BWI_QUAD_LINKS; link++) {
         const bwi_links *it = &fabric->quads[batch].links[link];
         const bwi_floats *numbers[3] = {&it->rest_square, &it->start_share, &it->end_share};
@@ -139,7 +144,7 @@ static bwi_course pack_course(cutter *self, uint32_t kind, constraint *items, ui
         const uint32_t words[3] = {slots[0] | slots[3] << SLOT_BITS,
                                    slots[1] | slots[3] >> (32 - SLOT_BITS) << SLOT_BITS, slots[2]};
         float rows[QUAD_ARRAYS][4] = {{0}};
-        (kind == HINGES ? describe_hinge : describe_quad)(self->fabric, items[i].lane, rows);
+        (kind == HINGES ? describe_hinge : describe_quad)(self->fabric, &items[i], rows);
         memcpy(rows[0], words, sizeof words);
         for (uint32_t row = 0; row < arrays; row++) {
             memcpy(parcel_at(parcel, course.items + (size_t)row * count + i), rows[row], BWI_UNIT);

@@ -43,6 +43,5 @@ bw_status bwi_store_compile(bwi_store *store, bwi_cloth_kernel kernel, bool rich
         whole || kernel == BWI_PATCHES_KERNEL ? bwi_route_capacity(limits, kernel) : 0;
     const uint32_t constants[] = {threads, rich, capacity, (capacity + threads - 1) / threads};
     const char *name = !whole ? names[kernel] : rich ? "cloth_whole" : "cloth_lean";
-    return bwi_gpu_kernel(store->gpu, name, constants, 4,
-                          &store->kernels[kernel][rich], error);
+    return bwi_gpu_kernel(store->gpu, name, constants, 4, &store->kernels[kernel][rich], error);
 }

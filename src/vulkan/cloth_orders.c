@@ -87,7 +87,8 @@ bool bwi_resident_is_rich(const bwi_resident *resident, bool has_colliders) {
     const bwi_cloth *cloth = resident->cloth;
     return resident->rich || (has_colliders && cloth_has_surface_collision(cloth)) ||
            cloth_has_backstop(cloth) || cloth->state.grabbed_slot != BW_NONE ||
-           cloth->state.parameters[BW_CLOTH_POSE_INERTIA] != 1 || cloth->state.parameters[BW_CLOTH_SKIN_STRETCH] != 0;
+           cloth->state.parameters[BW_CLOTH_POSE_INERTIA] != 1 ||
+           cloth->state.parameters[BW_CLOTH_SKIN_STRETCH] != 0;
 }
 
 static draft start_draft(bwi_cloth *cloth, const bwi_surroundings *around, uint32_t kind) {
@@ -373,7 +374,8 @@ void bwi_backend_show(bwi_cloth *cloth, const bwi_surroundings *around,
 
 static uint32_t flags_of(const bwi_cloth *cloth, const bwi_motion *motion) {
     bool backstops = cloth_has_backstop(cloth);
-    bool follows_pose = motion->target.limited || motion->shape_phase > 0 || motion->skin_stretch || backstops;
+    bool follows_pose =
+        motion->target.limited || motion->shape_phase > 0 || motion->skin_stretch || backstops;
     bool follows_anchor = cloth->fabric->pattern->anchor != BW_NONE &&
                           cloth_departs_from_one(cloth, BW_CLOTH_POSE_INERTIA);
     bool has_spheres =

@@ -11,8 +11,8 @@ bw_vulkan_def test_device_def(void);
 // One of two that a whole program shares, since compiling shaders is slow.
 bw_vulkan *test_device(bool minimum_limits);
 
-// With BILLOW_TEST_BACKEND=vulkan, the fixtures put every cloth that can go there on a device at the
-// minimum limits, and BILLOW_TEST_ONLY is a pattern for the tests to run.
+// With BILLOW_TEST_BACKEND=vulkan, the fixtures put every cloth that can go there on a device at
+// the minimum limits, and BILLOW_TEST_ONLY is a pattern for the tests to run.
 bool tests_run_on_device(void);
 void move_to_device(bw_world *world, bw_character character);
 

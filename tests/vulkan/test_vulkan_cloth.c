@@ -7,8 +7,8 @@
 
 // In metres. Each of a dozen substeps rounds to a tenth of a micron, and velocities carry that on.
 // A contact that one side just makes, and the other just misses, is worth more.
-#define ROUNDING 1e-4
-#define CONTACT_ROUNDING 4e-4
+#define ROUNDING 1e-5
+#define CONTACT_ROUNDING 1e-4
 
 typedef struct course {
     bw_schedule schedule;
@@ -185,6 +185,7 @@ COURSE_TEST(limits_springs_and_every_map_agree) {
     fixture_set(&cloth, BW_CLOTH_WIND_DRAG, 2);
     fixture_set(&cloth, BW_CLOTH_TETHER_SLACK, 0.01f);
     fixture_set(&cloth, BW_CLOTH_BACKSTOP, 0.01f);
+    fixture_set(&cloth, BW_CLOTH_SKIN_STRETCH, 1);
     for (uint32_t i = 0; i < bw_parameter_count(BW_PARAMETERS_CLOTH); i++) {
         if (bw_parameter_at(BW_PARAMETERS_CLOTH, i)->per_vertex) {
             fixture_map_ramp(&cloth, (bw_cloth_parameter)i, 0.9f - 0.02f * (float)i, 1);
@@ -235,11 +236,12 @@ static void assert_obstacle_agrees(const course *how, bw_shape shape, bool insid
     twins pair = twins_of(&cloth, how);
     FOR_SIDES(hero, pair) {
         add_obstacle(hero, shape, inside);
+        assert_ok(bw_world_set_wind(hero->world, vec3(0, 0, -8)));
     }
     assert_below(gap_in_dance(&pair), surface ? CONTACT_ROUNDING : ROUNDING);
     assert_ok(bw_cloth_set(pair.sides[DEVICE].world, pair.sides[DEVICE].cloth,
                            BW_CLOTH_COLLIDER_MASK, 0));
-    assert_above(gap_after_frame(&pair, 4 * FRAME), 5 * CONTACT_ROUNDING);
+    assert_above(gap_after_frame(&pair, 4 * FRAME), 20 * CONTACT_ROUNDING);
     twins_destroy(&pair);
 }
 

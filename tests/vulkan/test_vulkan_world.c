@@ -1,4 +1,5 @@
-// A world with cloth on a device: moving it there and back, reading it, and going on after a failure.
+// A world with cloth on a device: moving it there and back, reading it, and going on after a
+// failure.
 #include "support/devices.h"
 #include "support/program.h"
 #include "support/worlds.h"
@@ -44,17 +45,22 @@ TEST(cloth_goes_to_the_device_and_back_in_mid_swing) {
 TEST(what_stays_on_the_cpu_says_why) {
     wearer hero = pennant_alone();
     bw_world *world = hero.world;
-    assert_refused(world, bw_cloth_set_backend(world, hero.cloth, BW_BACKEND_VULKAN), BW_ERROR_DEVICE, "no device");
-    assert_refused(world, bw_cloth_set_read_back(world, hero.cloth, true), BW_ERROR_CONFLICT, "is on the CPU");
+    assert_refused(world, bw_cloth_set_backend(world, hero.cloth, BW_BACKEND_VULKAN),
+                   BW_ERROR_DEVICE, "no device");
+    assert_refused(world, bw_cloth_set_read_back(world, hero.cloth, true), BW_ERROR_CONFLICT,
+                   "is on the CPU");
     assert_ok(bw_world_use_vulkan(world, test_device(true)));
     fixture chains = fixture_hair();
     wearer hair = wearer_in(world, &chains);
-    assert_refused(world, bw_cloth_set_backend(world, hair.cloth, BW_BACKEND_VULKAN), BW_ERROR_UNSUPPORTED, "stays on the CPU: it moves joints");
+    assert_refused(world, bw_cloth_set_backend(world, hair.cloth, BW_BACKEND_VULKAN),
+                   BW_ERROR_UNSUPPORTED, "stays on the CPU: it moves joints");
     assert_ok(bw_cloth_set_backend(world, hero.cloth, BW_BACKEND_VULKAN));
-    assert_refused(world, bw_cloth_set(world, hero.cloth, BW_CLOTH_SELF_COLLISION, 0.01f), BW_ERROR_UNSUPPORTED, "self_collision");
+    assert_refused(world, bw_cloth_set(world, hero.cloth, BW_CLOTH_SELF_COLLISION, 0.01f),
+                   BW_ERROR_UNSUPPORTED, "self_collision");
     assert_near(bw_cloth_get(world, hero.cloth, BW_CLOTH_SELF_COLLISION), 0, 0);
     bw_vulkan_layout layout = bw_vulkan_layout_default();
-    assert_refused(world, bw_cloth_set_vertex_buffer(world, hero.cloth, 0, &layout), BW_ERROR_BUFFER_SIZE, "room for 0");
+    assert_refused(world, bw_cloth_set_vertex_buffer(world, hero.cloth, 0, &layout),
+                   BW_ERROR_BUFFER_SIZE, "room for 0");
     wearer_destroy(&hair);
     finish(&hero);
 }
@@ -158,13 +164,15 @@ static struct {
     bool lost;
 } real;
 
-static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence) {
+static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
+                                             const VkSubmitInfo *info, VkFence fence) {
     return real.lost ? VK_ERROR_DEVICE_LOST : real.submit(queue, count, info, fence);
 }
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_on_device(VkDevice device, const char *name) {
     real.submit = (PFN_vkQueueSubmit)real.find_on_device(device, "vkQueueSubmit");
-    return strcmp(name, "vkQueueSubmit") == 0 ? (PFN_vkVoidFunction)submit : real.find_on_device(device, name);
+    return strcmp(name, "vkQueueSubmit") == 0 ? (PFN_vkVoidFunction)submit
+                                              : real.find_on_device(device, name);
 }
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const char *name) {
@@ -209,11 +217,13 @@ TEST(with_too_little_memory_cloth_stays_on_the_cpu) {
     wearer hero = pennant_on(NULL);
     assert_ok(bw_world_use_vulkan(hero.world, vulkan));
     bw_vulkan_release(vulkan);
-    assert_refused(hero.world, bw_cloth_set_backend(hero.world, hero.cloth, BW_BACKEND_VULKAN), BW_ERROR_OUT_OF_MEMORY, "graphics memory");
+    assert_refused(hero.world, bw_cloth_set_backend(hero.world, hero.cloth, BW_BACKEND_VULKAN),
+                   BW_ERROR_OUT_OF_MEMORY, "graphics memory");
     assert_goes_on_on_the_cpu(&hero);
 }
 
-static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_nothing(VkInstance instance, const char *name) {
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_nothing(VkInstance instance,
+                                                             const char *name) {
     (void)instance, (void)name;
     return NULL;
 }
@@ -237,9 +247,11 @@ TEST(the_example_records_into_its_own_commands_and_vertex_buffer) {
     bw_outfit_release(outfit);
     if (test_device_def().validate) {
         setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
-        setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 1);
+        setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+               1);
     }
-    program_run run = run_executable(BILLOW_OWN_DEVICE, NULL, (const char *const[]){"pennant.billow", NULL});
+    program_run run =
+        run_executable(BILLOW_OWN_DEVICE, NULL, (const char *const[]){"pennant.billow", NULL});
     assert_string_equal(run.out, "36 vertices written, the same as the CPU's\n");
     assert_int_equal(run.exit_code, 0);
 }

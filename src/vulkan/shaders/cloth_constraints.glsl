@@ -105,8 +105,8 @@ void solve_quad(bwi_course course, Quad quad, Stretching stretching) {
     if (RICH && has(SKIN_STRETCHES)) {
         follow_skin(quad, slots, stretching.fraction);
     }
-    float diagonal_share = 1 - stretching.fading * uintBitsToFloat(quad.item.w);
-    vec4 shares = vec4(diagonal_share);
+    float diagonal_share = 1 - stretching.fading * quad.da.w;
+    vec4 shares = vec4(1 - stretching.fading * uintBitsToFloat(quad.item.w));
     if (stretching.compliances != vec2(0)) {
         vec4 sides = fabric_vectors[item_address(course, 5, quad.index)];
         vec2 diagonal = fabric_vectors[item_address(course, 6, quad.index)].xy;
