@@ -1,0 +1,108 @@
+// The slow work, off the page's thread, on a second copy of the model.
+import { BillowError } from 'billow';
+import type { Texture, Textures } from 'billow';
+import type { Survey } from './layers';
+import type { Setup } from './setup';
+import { applyConditions, createTrial, openSubject, textOf } from './subject';
+import type { Conditions, Source, Subject } from './subject';
+
+const MOST_TEXTURE_SIDE = 8192;
+
+function* textureNames(value: unknown): Generator<string> {
+  if (typeof value !== 'object' || value === null || (Array.isArray(value) && typeof value[0] === 'number')) return;
+  for (const [key, child] of Object.entries(value) as [string, string | { file?: string }][]) {
+    const name = typeof child === 'string' ? child : child.file;
+    if (key === 'texture' && typeof name === 'string') yield name;
+    else yield* textureNames(child);
+  }
+}
+
+async function readTexture(name: string, files: readonly File[]): Promise<Texture> {
+  const file = files.find((each) => each.name === name.split(/[/\\]/).pop());
+  if (!file) throw new Error(`the setup needs the picture "${name}": drop the two together`);
+  const picture = await createImageBitmap(file, { colorSpaceConversion: 'none' }).catch(() => undefined);
+  if (!picture || Math.max(picture.width, picture.height) > MOST_TEXTURE_SIDE) {
+    throw new Error(`"${name}" is not a PNG, JPEG or BMP of up to ${MOST_TEXTURE_SIDE} pixels a side`);
+  }
+  const canvas = new OffscreenCanvas(picture.width, picture.height).getContext('2d');
+  if (!canvas) throw new Error(`the browser cannot read "${name}"`);
+  canvas.drawImage(picture, 0, 0);
+  return canvas.getImageData(0, 0, picture.width, picture.height);
+}
+
+export class Cook {
+  private opened?: Subject;
+  private files: readonly File[] = [];
+
+  async open(source: Source, setup?: Setup) {
+    this.opened = await openSubject(source, setup);
+    this.files = source.files;
+    return { automatic: this.findSetup(), candidates: this.subject.model.findCandidates() };
+  }
+
+  async cook(setup: Setup) {
+    const { model } = this.subject;
+    const textures = await this.texturesOf(setup);
+    const completed = model.completeSetup(textOf(setup), textures);
+    const outfit = model.cook(completed, textures);
+    const [bytes, { warnings }] = [outfit.save(), outfit];
+    outfit.destroy();
+    return { setup, completed: completed as unknown as Setup, bytes, warnings };
+  }
+
+  async survey(setup: Setup) {
+    return this.subject.model.survey(textOf(setup), await this.texturesOf(setup)) as unknown as Survey;
+  }
+
+  check(bytes: Uint8Array, conditions: Conditions, clip: number) {
+    const outfit = this.subject.billow.loadOutfit(bytes);
+    const trial = createTrial(this.subject, outfit);
+    try {
+      applyConditions(this.subject, trial, conditions, clip);
+      return trial.check(clip);
+    } finally {
+      trial.destroy();
+      outfit.destroy();
+    }
+  }
+
+  private get subject(): Subject {
+    if (!this.opened) throw new Error('no model is open');
+    return this.opened;
+  }
+
+  private findSetup(): Setup {
+    const { billow, model, scene } = this.subject;
+    try {
+      return scene?.setup ?? (model.findSetup() as unknown as Setup);
+    } catch (failure) {
+      if (!(failure instanceof BillowError) || failure.status !== 'error_missing') throw failure;
+      return { max_joints: billow.runtime.c.web_default_max_joints(), garments: [] };
+    }
+  }
+
+  private async texturesOf(setup: Setup): Promise<Textures> {
+    const read = async (name: string) => [name, await readTexture(name, this.files)] as const;
+    return Object.fromEntries(await Promise.all([...new Set(textureNames(setup))].map(read)));
+  }
+}
+
+export interface Order {
+  id: number;
+  task: keyof Cook;
+  inputs: unknown[];
+}
+
+export type Reply = { id: number; result: unknown } | { id: number; failure: unknown };
+
+const cook = new Cook();
+
+async function fulfil({ id, task, inputs }: Order): Promise<Reply> {
+  try {
+    return { id, result: await (cook[task] as (...inputs: unknown[]) => unknown).apply(cook, inputs) };
+  } catch (failure) {
+    return { id, failure };
+  }
+}
+
+onmessage = async ({ data }: MessageEvent<Order>) => postMessage(await fulfil(data));

@@ -1,0 +1,11 @@
+import { loadBillow } from 'billow';
+import { complain, reasonOf } from './messages';
+import { Studio } from './studio';
+
+addEventListener('error', ({ message }) => complain('fault', `Something went wrong: ${message}`));
+
+try {
+  new Studio(await loadBillow());
+} catch (failure) {
+  complain('fault', `The studio needs WebGL 2 and WebAssembly with SIMD, and could not start: ${reasonOf(failure)}`);
+}
