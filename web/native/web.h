@@ -8,6 +8,7 @@
 #include "scenes/scene.h"
 #include "scenes/show_flock.h"
 #include "scenes/show_liquid.h"
+#include "survey.h"
 
 #include <billow/billow.h>
 
