@@ -1,6 +1,7 @@
 // The slow work, off the page's thread, on a second copy of the model.
 import { BillowError } from 'billow';
 import type { Texture, Textures } from 'billow';
+import { survey } from '../../dist/survey.js';
 import type { Survey } from './layers';
 import type { Setup } from './setup';
 import { applyConditions, createTrial, openSubject, textOf } from './subject';
@@ -51,7 +52,7 @@ export class Cook {
   }
 
   async survey(setup: Setup) {
-    return this.subject.model.survey(textOf(setup), await this.texturesOf(setup)) as unknown as Survey;
+    return survey(this.subject.model, textOf(setup), await this.texturesOf(setup)) as Survey;
   }
 
   check(bytes: Uint8Array, conditions: Conditions, clip: number) {

@@ -59,10 +59,10 @@ export class Page implements Host {
     this.refresh();
   }
 
-  press(key: string): void {
+  type(key: string): void {
     if (key === ' ') this.togglePlay();
     else if (key === '.') this.stepOnce();
-    else this.screen?.press?.(key);
+    else this.screen?.type?.(key);
   }
 
   private togglePlay(): void {

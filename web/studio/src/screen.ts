@@ -29,6 +29,6 @@ export interface Screen {
   advance(seconds: number): void;
   restart(): void;
   draw(): void;
-  press?(key: string): void;
+  type?(key: string): void;
   close(): void;
 }

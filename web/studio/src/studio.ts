@@ -160,7 +160,7 @@ export class Studio {
     const types = target instanceof HTMLInputElement && ['number', 'search'].includes(target.type);
     if (!event.ctrlKey && !event.metaKey) {
       const isControls = key === ' ' && target instanceof HTMLElement && target.matches('button, summary, [type=checkbox]');
-      if (!types && !isControls && !event.altKey && !(target instanceof HTMLSelectElement)) this.page.press(key);
+      if (!types && !isControls && !event.altKey && !(target instanceof HTMLSelectElement)) this.page.type(key);
       return;
     }
     if (key === 'y' || (key === 'z' && shiftKey)) project?.redo();

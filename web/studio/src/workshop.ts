@@ -190,7 +190,7 @@ export class Workshop implements Screen {
     stage.renderer.render(this.scene, stage.camera);
   }
 
-  press(key: string): void {
+  type(key: string): void {
     const { brush, size } = this.painter;
     if (key === 'f' && this.painter.isReady) this.painter.frame();
     else if (key === 'f') this.frame();
