@@ -48,7 +48,7 @@ export class Cook {
     const outfit = model.cook(completed, textures);
     const [bytes, { warnings }] = [outfit.save(), outfit];
     outfit.destroy();
-    return { setup, completed: completed as unknown as Setup, bytes, warnings };
+    return { completed: completed as unknown as Setup, bytes, warnings };
   }
 
   async survey(setup: Setup) {

@@ -1,5 +1,5 @@
 // Paint mode. Each stroke is an edit of the setup, and nothing is cooked until the mode is left.
-import { Box3, Color, Group, Raycaster, Vector3 } from 'three';
+import { Color, Group, Raycaster, Vector3 } from 'three';
 import { Sheet, Stroke } from './brush';
 import type { Brush } from './brush';
 import { layersOf } from './layers';
@@ -23,11 +23,13 @@ interface Canvas {
 
 const DABS_IN_RADIUS = 4;
 
-export class Painter extends Group implements Tool {
+export class Painter implements Tool {
+  readonly group = new Group();
   readonly brush: Brush = { radius: 0, strength: 0.6, value: 2, smooths: false, mirrors: false };
   layers: readonly Layer[] = [];
   /** The length of the garment's diagonal. */
   size = 1;
+  isSurveying = false;
   private layerKey = 'roles';
   // A half-painted setup may not cook, so undoing into one finds its canvas here.
   private readonly canvases = new WeakMap<Setup, Canvas>();
@@ -41,9 +43,7 @@ export class Painter extends Group implements Tool {
     private readonly project: Project,
     private readonly figure: Figure,
     private readonly host: Host,
-  ) {
-    super();
-  }
+  ) {}
 
   get layer(): Layer | undefined {
     return this.layers.find(({ key }) => key === this.layerKey) ?? this.layers[0];
@@ -51,10 +51,6 @@ export class Painter extends Group implements Tool {
 
   get isReady(): boolean {
     return this.work !== undefined;
-  }
-
-  get isSurveying(): boolean {
-    return this.asked !== undefined;
   }
 
   /** The value of each vertex in the layer. */
@@ -143,12 +139,11 @@ export class Painter extends Group implements Tool {
   /** Looks at the garment from the side of the body that it hangs on. */
   frame(): void {
     if (!this.work) return;
-    this.updateWorldMatrix(true, true);
-    const bounds = this.work.easel.bounds.applyMatrix4(this.matrixWorld);
-    const middle = new Vector3(0, 0, 0).applyMatrix4(this.matrixWorld);
-    const side = bounds.getCenter(new Vector3()).sub(middle).setY(0);
+    this.group.updateWorldMatrix(true, true);
+    const bounds = this.work.easel.bounds.applyMatrix4(this.group.matrixWorld);
+    const side = bounds.getCenter(new Vector3()).setY(0);
     const from = side.length() > this.size / 10 ? side.normalize().setY(0.15) : undefined;
-    this.host.stage.frame(new Box3().copy(bounds).expandByScalar(this.size / 20), from);
+    this.host.stage.frame(bounds.expandByScalar(this.size / 20), from);
   }
 
   private start(smooths: boolean): Stroke | undefined {
@@ -160,21 +155,21 @@ export class Painter extends Group implements Tool {
 
   private async takeSurvey(setup: Setup): Promise<void> {
     const { project } = this;
-    if (this.asked) return;
+    if (this.isSurveying || setup === this.asked) return;
     this.asked = setup;
+    this.isSurveying = true;
     await project.cook();
     const { cooked, failure } = project;
     try {
-      if (failure !== undefined || !cooked) return;
-      const survey = await project.kitchen.ask('survey', cooked.completed);
-      this.canvases.set(cooked.setup, { survey, completed: cooked.completed, painted: new Map() });
       withdraw('survey');
+      if (cooked && failure === undefined) {
+        const survey = await project.kitchen.ask('survey', cooked.completed);
+        this.canvases.set(cooked.setup, { survey, completed: cooked.completed, painted: new Map() });
+      }
     } catch (reason) {
       complain('survey', `This cannot be painted: ${reasonOf(reason)}`);
-      return;
-    } finally {
-      this.asked = undefined;
     }
+    this.isSurveying = false;
     this.host.refresh();
   }
 
@@ -184,7 +179,7 @@ export class Painter extends Group implements Tool {
     const mapped = this.project.subject.billow.parameters('cloth').filter(({ perVertex }) => perVertex);
     this.work = { sheet: new Sheet(survey), easel: new Easel(survey) };
     this.layers = layersOf(canvas.completed, this.garment, mapped);
-    this.add(this.work.easel);
+    this.group.add(this.work.easel);
     this.figure.standBy(canvas.survey, survey.meshes);
     const size = this.work.easel.bounds.getSize(new Vector3()).length() || 1;
     if (size !== this.size || this.brush.radius === 0) this.brush.radius = size / 10;

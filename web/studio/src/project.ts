@@ -8,7 +8,7 @@ import type { Changes, Garment, Setup } from './setup';
 import { openSubject } from './subject';
 import type { Source, Subject } from './subject';
 
-export type Cooked = Result<'cook'>;
+export type Cooked = Result<'cook'> & { readonly setup: Setup };
 export type Timeline = history.Timeline<Setup>;
 
 export class Project {
@@ -106,7 +106,7 @@ export class Project {
     while (this.attempted !== this.setup) {
       const setup = (this.attempted = this.setup);
       try {
-        this.cooked = setup.garments.length > 0 ? await this.kitchen.ask('cook', setup) : undefined;
+        this.cooked = setup.garments.length > 0 ? { setup, ...(await this.kitchen.ask('cook', setup)) } : undefined;
         this.failure = undefined;
       } catch (failure) {
         this.failure = reasonOf(failure);

@@ -83,7 +83,7 @@ export class Workshop implements Screen {
       choose: (collider) => this.choose({ collider }),
       change: (collider) => this.editCollider('move a collider', collider),
     });
-    this.space.add(this.figure, this.marks, this.faults, this.painter, this.handles);
+    this.space.add(this.figure, this.marks, this.faults, this.painter.group, this.handles);
     this.scene.add(this.space, this.backdrop);
     this.wear();
     this.frame(new Vector3(1, 0.22, project.subject.model.facesBackward ? -0.55 : 0.55));

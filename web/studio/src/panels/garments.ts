@@ -1,7 +1,7 @@
 // The setup's garments, and the parts of the model that could be added.
 import { button, item, select } from '../controls';
 import type { Choice } from '../controls';
-import { box, counted, element, heading, note, titled } from '../dom';
+import { box, element, heading, note, titled } from '../dom';
 import type { Child } from '../dom';
 import { complain, reasonOf, withdraw } from '../messages';
 import type { Project } from '../project';
@@ -51,7 +51,7 @@ function garmentRow(shop: Workshop, garment: Garment, index: number): HTMLElemen
   const { project } = shop;
   const name = project.completedGarment(index)?.name ?? garmentName(garment);
   const info = shop.player.cloth(name)?.info;
-  const detail = info ? `${titled(info.kind)} · ${counted(info.particleCount, 'point')}` : 'Not cooked';
+  const detail = info ? `${titled(info.kind)} · ${info.particleCount}` : 'Not cooked';
   const remove = () => project.edit(`remove ${name}`, withoutGarment(project.setup, index, name));
   return box(
     'row',

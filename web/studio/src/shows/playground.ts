@@ -98,8 +98,8 @@ export class Playground implements Screen, Tool {
     return true;
   }
 
-  move({ ray, camera }: Raycaster): void {
-    const facing = camera.getWorldDirection(new Vector3());
+  move({ ray }: Raycaster): void {
+    const facing = this.host.stage.camera.getWorldDirection(new Vector3());
     ray.intersectPlane(new Plane().setFromNormalAndCoplanarPoint(facing, new Vector3().copy(this.show.view.center)), this.hand.position);
   }
 

@@ -1,6 +1,6 @@
 // The canvas, the camera and the pointer.
-import { Box3, Material, Mesh, Object3D, PCFShadowMap, PerspectiveCamera, Raycaster } from 'three';
-import { Sphere, Texture, Vector2, Vector3, WebGLRenderer } from 'three';
+import { Box3, BufferGeometry, Mesh, MeshBasicMaterial, Object3D, PCFShadowMap, PerspectiveCamera, Raycaster } from 'three';
+import { Sphere, Vector2, Vector3, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 /** Has the pointer before the camera does. */
@@ -15,10 +15,10 @@ export interface Tool {
 export function discard(root: Object3D): void {
   root.removeFromParent();
   root.traverse((object) => {
-    const { geometry, material } = object as Partial<Mesh>;
+    const { geometry, material } = object as Partial<Mesh<BufferGeometry, MeshBasicMaterial>>;
     geometry?.dispose();
-    if (material instanceof Material) material.dispose();
-    if (material && 'map' in material && material.map instanceof Texture) material.map.dispose();
+    material?.dispose();
+    material?.map?.dispose();
   });
 }
 
