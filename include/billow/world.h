@@ -83,6 +83,8 @@ typedef struct bw_world_stats {
     uint32_t sleeping_count; // Cloths that are asleep.
     uint32_t teleport_count; // Characters that teleported, announced or detected.
     uint64_t work;           // Particles times the substeps that they took.
+    // The times that self collision or cloth against cloth had no room for something near.
+    uint32_t dropped_contacts;
 } bw_world_stats;
 
 BW_API void bw_jobs_init(bw_jobs *jobs, uint32_t size);

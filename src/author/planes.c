@@ -153,6 +153,12 @@ bool bwi_read_planes(bwi_cook *cook, bwi_garment *garment) {
     if (!pair_all(&work, masks, is_switch)) {
         return false;
     }
+    if (work.count == 0 && item_count(cook, masks) > 0) {
+        bwi_error_set(bwi_outfit_add_warning(cook->outfit), BW_ERROR_MISSING,
+                      "garment \"%.100s\": its planes pair no moving vertex with a collider; name "
+                      "\"colliders\", or widen \"where\" or \"within\"",
+                      garment->pattern->info.name);
+    }
     garment->pattern->plane_count = work.count;
     garment->pattern->planes =
         bwi_arena_copy(&cook->outfit->arena, work.planes, work.count, sizeof *work.planes);

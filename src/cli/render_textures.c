@@ -3,11 +3,11 @@
 #include "formats/reference.h"
 #include "render/picture.h"
 
-bw_status cli_add_texture(bw_setup *setup, const char *setup_path, const char *name,
-                          bw_error *error) {
+bw_status cli_add_texture(bw_setup *setup, const char *setup_path, bool allow_outside,
+                          const char *name, bw_error *error) {
     bwi_arena arena;
     bwi_arena_init(&arena, NULL, NULL);
-    reference_scope scope = {setup_path, false,
+    reference_scope scope = {setup_path, allow_outside,
                              sizeof(pixel) * PICTURE_MAX_SIDE * PICTURE_MAX_SIDE};
     byte_span file;
     picture image;

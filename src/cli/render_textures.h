@@ -5,7 +5,7 @@
 #include <billow/setup.h>
 
 // Adds one file to the setup, from the folder of the setup's own.
-bw_status cli_add_texture(bw_setup *setup, const char *setup_path, const char *name,
-                          bw_error *error);
+bw_status cli_add_texture(bw_setup *setup, const char *setup_path, bool allow_outside,
+                          const char *name, bw_error *error);
 
 #endif

@@ -34,23 +34,24 @@ bool cli_subject_has_garments(const cli_subject *subject) {
            adds_garments(subject->arguments) || subject->is_searched || has_springs(subject);
 }
 
-static bw_status add_textures(bw_setup *setup, bw_value value, const char *path, bw_error *error) {
+static bw_status add_textures(bw_setup *setup, bw_value value, const char *path, bool allow_outside,
+                              bw_error *error) {
     bw_value texture = bw_setup_find(setup, value, "texture");
     bw_value file = bw_setup_find(setup, texture, "file");
     const char *name = bw_setup_text(setup, file.id ? file : texture);
-    bw_status status = name ? cli_add_texture(setup, path, name, error) : BW_OK;
+    bw_status status = name ? cli_add_texture(setup, path, allow_outside, name, error) : BW_OK;
     if (status != BW_OK) {
         bwi_error_prefix(error, "the texture \"%.200s\"", name);
     }
     for (uint32_t i = 0; status == BW_OK && i < bw_setup_count(setup, value); i++) {
-        status = add_textures(setup, bw_setup_at(setup, value, i), path, error);
+        status = add_textures(setup, bw_setup_at(setup, value, i), path, allow_outside, error);
     }
     return status;
 }
 
-static bw_setup *read_with_textures(const char *path, bw_error *error) {
+static bw_setup *read_with_textures(const char *path, bool allow_outside, bw_error *error) {
     bw_setup *setup = setup_file_read(path, error);
-    if (setup && add_textures(setup, bw_setup_root(setup), path, error) != BW_OK) {
+    if (setup && add_textures(setup, bw_setup_root(setup), path, allow_outside, error) != BW_OK) {
         bwi_error_prefix(error, "%s", path);
         bw_setup_destroy(setup);
         return NULL;
@@ -62,7 +63,8 @@ static bw_setup *read_with_textures(const char *path, bw_error *error) {
 static bw_setup *starting_setup(const cli_subject *subject, bw_error *error) {
     const char *path = cli_text(subject->arguments, "--setup");
     if (path) {
-        bw_setup *setup = read_with_textures(path, error);
+        bw_setup *setup =
+            read_with_textures(path, cli_has(subject->arguments, "--allow-outside-paths"), error);
         cli_resolve_paths(setup, path);
         return setup;
     }

@@ -14,7 +14,7 @@ bwi_mingling *bwi_mingling_create(uint32_t blocks, bwi_arena *arena) {
     memory.swatches = bwi_new(arena, bwi_swatch_bounds, most_swatches(blocks));
     memory.patches = bwi_new(arena, bwi_patch, patches);
     memory.sorted = bwi_new(arena, bwi_patches, blocks_for(patches));
-    memory.room = (bwi_pair_list){bwi_new(arena, bwi_pairs, batches), 0, batches * BWI_LANES};
+    memory.room = (bwi_pair_list){bwi_new(arena, bwi_pairs, batches), 0, batches * BWI_LANES, 0};
     memory.pushes = bwi_new(arena, bwi_point, (3 + 2 * BWI_MOST_PARTNERS) * slots);
     if (arena->failed) {
         return NULL;
@@ -37,7 +37,7 @@ static float distance_between(const bwi_cloth *a, const bwi_cloth *b) {
 static bwi_pair_list find_pairs(const bwi_surroundings *around, bwi_search search) {
     bwi_mingling *memory = around->scratch->mingling;
     bwi_pair_list list = {memory->room.batches + memory->used_batches, 0,
-                          memory->room.capacity - memory->used_batches * BWI_LANES};
+                          memory->room.capacity - memory->used_batches * BWI_LANES, 0};
     uint32_t count = search.of_quads->swatch_count + search.of_vertices->block_count;
     if (search.of_quads->swatch_count == 0) {
         return list;
@@ -60,6 +60,7 @@ static bwi_pair_list find_pairs(const bwi_surroundings *around, bwi_search searc
                                      4},
                   NULL);
     around->kernels->pair_up(&search, &list);
+    memory->dropped += list.dropped;
     memory->used_batches += blocks_for(list.count);
     return list;
 }
@@ -129,8 +130,14 @@ void bwi_cloth_find_pairs(const bwi_cloth *cloth, const bwi_surroundings *around
         return;
     }
     bwi_extent extent = around->kernels->measure_extent(fabric, cloth->points, memory->own);
-    for (uint32_t i = 0; i < around->partner_count && memory->brush_count < BWI_MOST_PARTNERS;
-         i++) {
+    for (uint32_t i = 0; i < around->partner_count; i++) {
+        if (memory->brush_count == BWI_MOST_PARTNERS) {
+            const bwi_cloth *other = around->partners[i].cloth;
+            bwi_extent there =
+                around->kernels->measure_extent(other->fabric, other->points, other->points);
+            memory->dropped += are_near(&extent, &there, distance_between(cloth, other));
+            continue;
+        }
         bwi_brush *brush = &memory->brushes[memory->brush_count];
         brush->partner = around->partners[i];
         memory->brush_count += pair_with(cloth, around, seconds, &extent, brush);

@@ -21,6 +21,7 @@ typedef struct bwi_pair_list {
     bwi_pairs *batches;
     uint32_t count; // of pairs
     uint32_t capacity;
+    uint32_t dropped; // Lists that were cut short in finding them.
 } bwi_pair_list;
 
 // Where a swatch's quads are.
@@ -92,6 +93,7 @@ typedef struct bwi_mingling {
     bwi_pair_list self;
     bwi_brush brushes[BWI_MOST_PARTNERS];
     uint32_t brush_count;
+    uint32_t dropped; // Lists that were cut short, and near partners that were left out.
 } bwi_mingling;
 
 // A failure shows in the arena.

@@ -89,6 +89,7 @@ static void work(void *context) {
     uint32_t mode = bwi_float_mode_enter(!world->deterministic);
     worker->work = 0;
     worker->teleport_count = 0;
+    worker->scratch.mingling->dropped = 0;
     worker->stopwatch = (bwi_stopwatch){0};
     if (world->state.parameters[BW_WORLD_STAGE_TIMINGS] != 0) {
         worker->stopwatch = (bwi_stopwatch){worker->stage_seconds, bwi_seconds()};
@@ -146,10 +147,11 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
 
 static void collect_figures(bw_world *world) {
     world->work = 0;
-    world->teleport_count = 0;
+    world->teleport_count = world->dropped_contacts = 0;
     for (uint32_t i = 0; i <= world->job_count; i++) {
         world->work += world->workers[i].work;
         world->teleport_count += world->workers[i].teleport_count;
+        world->dropped_contacts += world->workers[i].scratch.mingling->dropped;
     }
     for (int stage = 0; stage < BWI_STAGES; stage++) {
         world->stage_seconds[stage] = 0;

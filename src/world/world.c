@@ -242,7 +242,8 @@ bw_status bw_world_read_stats(bw_world *world, bw_world_stats *stats) {
                            .frame_seconds = world->frame_seconds,
                            .kernels = world->kernel_set,
                            .teleport_count = world->teleport_count,
-                           .work = world->work};
+                           .work = world->work,
+                           .dropped_contacts = world->dropped_contacts};
     for (uint32_t i = 0; i < world->characters.slot_count; i++) {
         if (world->characters.slots[i].object) {
             count_character(world->characters.slots[i].object, &ours);

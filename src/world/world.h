@@ -176,6 +176,7 @@ struct bw_world {
     float frame_seconds;
     float stage_seconds[BWI_STAGES];
     uint64_t work;
+    uint32_t dropped_contacts;
     uint32_t teleport_count;
 
     atomic_flag error_lock;

@@ -65,7 +65,8 @@ TEST(a_check_sees_a_layer_come_through) {
     add_cone(model, "Slip", 0);
     add_cone(model, "Skirt", 0.02f);
     bw_outfit *outfit =
-        cook_from(model, "{'garments': [{'meshes': 'Slip', 'parameters': {'max_distance': 0, 'shear_compliance': 10}},"
+        cook_from(model, "{'garments': [{'meshes': 'Slip', 'parameters': {'max_distance': 0, "
+                         "'shear_compliance': 10}},"
                          " {'meshes': 'Skirt', 'parameters': {'shear_compliance': 10}}]}");
     bw_trial *trial = bw_trial_create(model, outfit, NULL, NULL);
     bw_world *world = bw_trial_world(trial);
@@ -97,6 +98,10 @@ TEST(only_masked_pairs_get_planes_and_a_mask_names_what_is_missing) {
     assert_survives_completing_and_saving(model, json);
     outfit = cook_from(model, SHEET("'planes': {'within': 0.15}", BALL));
     assert_int_equal(outfit->patterns->plane_count, 3);
+    assert_int_equal(bw_outfit_warning_count(outfit), 0);
+    bw_outfit_release(outfit);
+    outfit = cook_from(model, SHEET("'planes': {'within': 0.001}", BALL));
+    assert_error(bw_outfit_warning(outfit, 0), BW_ERROR_MISSING, "pair no moving vertex");
     bw_outfit_release(outfit);
     assert_cook_refuses(model, SHEET("'planes': {'colliders': 'kneee'}", BALL),
                         BW_ERROR_UNKNOWN_NAME, "planes.colliders: no collider is named \"kneee\"");

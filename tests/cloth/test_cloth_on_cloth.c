@@ -250,6 +250,31 @@ TEST(two_cloths_push_each_other_and_come_to_rest) {
     }
 }
 
+static uint32_t dropped_among(uint32_t sheet_count) {
+    bw_world *world = world_create(NULL);
+    fixture first = apron();
+    fixture_set(&first, BW_CLOTH_CLOTH_COLLISION, 4 * GAP);
+    wearer hero = wearer_in(world, &first);
+    for (uint32_t i = 1; i < sheet_count; i++) {
+        fixture next = curtain(vec3(0.33f, 0.5f, 0.005f * (float)i), 9);
+        fixture_set(&next, BW_CLOTH_CLOTH_COLLISION, 4 * GAP);
+        bw_outfit *outfit = fixture_cook(&next);
+        assert_ok(bw_character_wear(world, hero.character, outfit, NULL));
+        bw_outfit_release(outfit);
+    }
+    run_for(world, FRAME);
+    bw_world_stats stats = bw_world_stats_default();
+    assert_ok(bw_world_read_stats(world, &stats));
+    hero.owns_world = true;
+    wearer_destroy(&hero);
+    return stats.dropped_contacts;
+}
+
+TEST(what_there_is_no_room_for_is_counted) {
+    assert_int_equal(dropped_among(2), 0);
+    assert_above(dropped_among(6), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fold_comes_to_rest_on_itself_at_the_gap),
@@ -259,6 +284,7 @@ int main(void) {
         cmocka_unit_test(one_cloth_is_not_blown_through_another_whichever_steps_first),
         cmocka_unit_test(hair_is_not_blown_through_a_cape),
         cmocka_unit_test(two_cloths_push_each_other_and_come_to_rest),
+        cmocka_unit_test(what_there_is_no_room_for_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -306,6 +306,10 @@ KIND_TEST(legs_that_are_hulls_stay_under_a_skirt_too) {
     dancer *it = dancer_with_hulls(kind);
     assert_covers(dance(it, kick, 1.5f, SLOW_FRAME));
     assert_covers(dance(it, sit, 1.5f, SLOW_FRAME));
+    // The cone between two chains bulges in where a bone folds back over a prism's edge.
+    verdict running = dance(it, run, 2, SLOW_FRAME);
+    assert_below(running.depth, kind == &kind_skirt ? MOST_DEPTH : 4 * MOST_DEPTH);
+    assert_int_equal(running.pierced_frames, 0);
     dancer_destroy(it);
     assert_covers(half_a_second_after_a_bad_start(dancer_with_hulls(kind), one_leg_up));
 }

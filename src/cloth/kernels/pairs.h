@@ -195,8 +195,8 @@ LANES_INLINE void list_pairs(const seeker *it, uint32_t block, f8 keys, bwi_pair
     const bwi_fabric *fabric = it->search->of_vertices;
     bwi_floats found;
     f8_store(found.lanes, keys);
-    for (uint32_t lanes = m8_bits(f8_less(keys, f8_splat(0x1p24f)));
-         lanes != 0 && list->count < list->capacity; lanes &= lanes - 1) {
+    uint32_t lanes = m8_bits(f8_less(keys, f8_splat(0x1p24f)));
+    for (; lanes != 0 && list->count < list->capacity; lanes &= lanes - 1) {
         uint32_t slot = block * BWI_LANES + lowest_lane(lanes);
         uint32_t quad = (uint32_t)found.lanes[slot % BWI_LANES] % MOST_NEAR_QUADS;
         if (fabric->slot_of[fabric->particle_in[slot]] == slot) {
@@ -204,6 +204,7 @@ LANES_INLINE void list_pairs(const seeker *it, uint32_t block, f8 keys, bwi_pair
                      quad % BWI_LANES);
         }
     }
+    list->dropped += lanes != 0;
 }
 
 LANES_INLINE void pair_block(seeker *it, uint32_t place, bwi_pair_list *list) {
@@ -215,6 +216,7 @@ LANES_INLINE void pair_block(seeker *it, uint32_t place, bwi_pair_list *list) {
     }
     it->patch = &search->patches[search->grid->order[place]];
     list_swatches(it, place);
+    list->dropped += it->swatch_count == MOST_NEAR_SWATCHES;
     list_quads(it);
     if (search->same) {
         rank_quads(it, block, true, keys);
