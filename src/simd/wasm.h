@@ -139,4 +139,8 @@ LANES_INLINE void v8_to_triples(float *const triples[BWI_LANES], v8 v) {
 #include "simd/exact.h"
 #include "simd/lanes.h"
 
+// A module is downloaded, so the compiler decides which of the kernels' own functions to inline.
+#undef LANES_INLINE
+#define LANES_INLINE static inline
+
 #endif
