@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 JOLT ?= $(BUILD)/jolt
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test bench docs clean
+.PHONY: all demo test bench web docs clean
 .NOTPARALLEL:
 
 all:
@@ -16,13 +16,20 @@ demo:
 	@scripts/build "$(BUILD)" billow_program $(CMAKE_FLAGS)
 	"$(BUILD)/billow" demo --watch -o "$(BUILD)/demo"
 
-test:
-	@scripts/packages build view test
+# The npm package, in web/dist.
+web:
+	@scripts/packages web
+	@scripts/npm-packages web
+	@BUILD="$(BUILD)" node web/tools/build.js $(filter -DBILLOW_WERROR=%,$(CMAKE_FLAGS))
+
+test: web
+	@scripts/packages build view test browser
 	@scripts/npm-packages tests/oracles
 	@scripts/build "$(BUILD)" all $(CMAKE_FLAGS)
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure
+	BUILD="$(BUILD)" node --test web/test/*.test.js
 
-bench:
+bench: web
 	@scripts/packages build bench
 	@scripts/npm-packages tests/oracles
 	@scripts/install-jolt "$(JOLT)"

@@ -8,7 +8,8 @@ list(FILTER compare_sources EXCLUDE REGEX "/delay\\.c$")
 add_library(comparison OBJECT ${compare_sources})
 billow_target_options(comparison)
 target_link_libraries(comparison PUBLIC billow_tools)
-target_compile_definitions(comparison PRIVATE ORACLES="${PROJECT_SOURCE_DIR}/tests/oracles")
+target_compile_definitions(comparison PRIVATE ORACLES="${PROJECT_SOURCE_DIR}/tests/oracles"
+  WEB_BENCH="${PROJECT_SOURCE_DIR}/web/bench")
 set_source_files_properties(scalar_flock.c PROPERTIES
   COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU,Clang>:-O3>)
 if(NOT BILLOW_PEERS)

@@ -1,13 +1,14 @@
 // Runs billow beside its peers, and prints each ratio against its target. The arguments pick among
-// the parts: skirt, collision, crowd, chains, deform, flock and dam. It exits 1 when a "must" is
-// missed.
+// the parts: skirt, collision, crowd, chains, deform, flock, dam, web-skirt, web-chains and
+// web-dam. It exits 1 when a "must" is missed.
 #include "cli/bench_chains.h"
 #include "jolt_skirt.h"
-#include "liquidfun_dam.h"
+#include "node_chains.h"
+#include "node_dam.h"
+#include "node_skirt.h"
 #include "scalar_flock.h"
 #include "scenes/deform_bench.h"
 #include "scenes/skirt_bench.h"
-#include "three_vrm_chains.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -151,13 +152,12 @@ static void compare_crowd(table *targets) {
                                                results[1].ms / results[2].ms, .must = 1.7};
 }
 
-static void print_chains(const chains_result *results) {
-    static const char *const names[1 + CHAINS_MOVERS] = {"three-vrm", "billow", "billow, animated"};
+static void print_chains(const char *const *names, const chains_result *results, uint32_t count) {
     puts("\n| Chains           |       ms | ns a joint | Swing | Depth, mm | Mean gap |  p99.9 "
          "|  Worst |\n"
          "|------------------|----------|------------|-------|-----------|----------|--------"
          "|--------|");
-    for (uint32_t i = 0; i <= CHAINS_MOVERS; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const chains_result *row = &results[i];
         printf("| %-16s | %8.4f | %10.1f | %4.1f%% | %9.2f | %7.2f%% | %5.1f%% | %5.1f%% |\n",
                names[i], row->ms, row->ns_per_joint, 100 * row->swing, 1000 * row->depth,
@@ -170,17 +170,18 @@ static void compare_chains(table *targets) {
     settings.instances = CHAINS_INSTANCES;
     chains_course course = {CHAINS_INSTANCES, CHAINS_FRAMES};
     bw_error error;
-    three_vrm peer;
-    require(three_vrm_start(&peer, course.instances, &error), &error);
+    node_chains peer;
+    require(node_chains_start(&peer, ORACLES "/chains.js", course.instances, &error), &error);
     chains_bench benches[CHAINS_MOVERS];
-    chains_solver solvers[1 + CHAINS_MOVERS] = {three_vrm_solver(&peer)};
+    chains_solver solvers[1 + CHAINS_MOVERS] = {node_chains_solver(&peer)};
     for (uint32_t i = 0; i < CHAINS_MOVERS; i++) {
         require(chains_bench_create(&benches[i], (chains_mover)i, &settings, &error), &error);
         solvers[1 + i] = chains_bench_solver(&benches[i]);
     }
     chains_result results[1 + CHAINS_MOVERS];
     require(chains_race(&course, solvers, results, 1 + CHAINS_MOVERS, &error), &error);
-    print_chains(results);
+    static const char *const names[1 + CHAINS_MOVERS] = {"three-vrm", "billow", "billow, animated"};
+    print_chains(names, results, 1 + CHAINS_MOVERS);
     for (uint32_t i = 0; i <= CHAINS_MOVERS; i++) {
         solvers[i].destroy(solvers[i].self);
     }
@@ -246,16 +247,26 @@ static void compare_flock(table *targets) {
         (target){"flock: bytes a boid", report.bytes_per_particle, 128, .is_ceiling = true};
 }
 
+static void print_dam_heading(void) {
+    puts("\n| Particles | Solver             |       ms | Settled ms | Volume | Leaked |\n"
+         "|-----------|--------------------|----------|------------|--------|--------|");
+}
+
+static void print_dam(const char *name, uint32_t side, const dam_result *result) {
+    printf("| %9u | %-18s | %8.3f | %10.3f | %+5.1f%% | %6u |\n", side * side, name, result->ms,
+           result->settled_ms, 100 * result->volume_error, result->leaked);
+}
+
 // With no peer it runs billow alone, on one thread and on two. Returns its bytes a particle.
 static double race_dams(uint32_t side, uint32_t frames, bool with_peer, dam_result results[3]) {
     static const char *const names[3] = {"billow", "billow, 2 threads", "liquidfun-wasm 7.0"};
     bw_error error;
     dam_bench benches[2];
     dam_solver solvers[3];
-    liquidfun peer;
+    node_dam peer;
     if (with_peer) {
-        require(liquidfun_start(&peer, side, &error), &error);
-        solvers[2] = liquidfun_solver(&peer);
+        require(node_dam_start(&peer, ORACLES "/dam.js", side, &error), &error);
+        solvers[2] = node_dam_solver(&peer);
     }
     for (uint32_t i = 0; i < 2; i++) {
         troupe_settings settings = troupe_settings_of_size(side * side);
@@ -265,23 +276,20 @@ static double race_dams(uint32_t side, uint32_t frames, bool with_peer, dam_resu
     }
     require(dam_race(side, frames, solvers, results, 2 + with_peer, &error), &error);
     for (int i = 0; i < 2 + with_peer; i++) {
-        printf("| %9u | %-18s | %8.3f | %10.3f | %+5.1f%% | %6u |\n", side * side, names[i],
-               results[i].ms, results[i].settled_ms, 100 * results[i].volume_error,
-               results[i].leaked);
+        print_dam(names[i], side, &results[i]);
     }
     fflush(stdout);
     double bytes = dam_bench_report(&benches[0]).bytes_per_particle;
     tank_close(&benches[0].tank);
     tank_close(&benches[1].tank);
     if (with_peer) {
-        liquidfun_stop(&peer);
+        node_dam_stop(&peer);
     }
     return bytes;
 }
 
 static void compare_dam(table *targets) {
-    puts("\n| Particles | Solver             |       ms | Settled ms | Volume | Leaked |\n"
-         "|-----------|--------------------|----------|------------|--------|--------|");
+    print_dam_heading();
     dam_result results[3];
     double bytes = race_dams(100, DAM_FRAMES, true, results);
     bool lost = !dam_quality_holds(&results[0]);
@@ -307,6 +315,93 @@ static void compare_dam(table *targets) {
     rows[targets->count++] =
         (target){"dam of 99,856: volume error, %", 100 * fabs(results[0].volume_error),
                  100 * DAM_VOLUME_LIMIT, .is_ceiling = true, .quality_lost = results[0].leaked > 0};
+}
+
+// Those that the scene's setup gives, which the package cooks too.
+static uint32_t skirt_substeps(const troupe_settings *settings) {
+    bw_error error;
+    troupe group;
+    require(troupe_create(&group, scene_make_skirt, settings, &error), &error);
+    uint32_t substeps = bw_cloth_substeps(group.world, group.cloths[0]);
+    troupe_destroy(&group);
+    return substeps;
+}
+
+// In these three, the peer and the npm package each run in a Node process.
+static void compare_web_skirt(table *targets) {
+    static const char *const scripts[2] = {ORACLES "/skirt.js", WEB_BENCH "/skirt.js"};
+    static const char *const names[2] = {"jolt-physics, SIMD", "billow, Node"};
+    bw_error error;
+    troupe_settings settings = troupe_settings_of_size(1000);
+    skirt_course course = {.instances = 1, .frames = SKIRT_FRAMES};
+    require(skirt_grid_of_size(&course.grid, settings.size, &error), &error);
+    node_skirt peers[2];
+    skirt_solver solvers[2];
+    for (int i = 0; i < 2; i++) {
+        require(node_skirt_start(&peers[i], scripts[i], &course, &error), &error);
+        solvers[i] = node_skirt_solver(&peers[i]);
+    }
+    skirt_result results[2];
+    require(skirt_race(&course, solvers, results, 2, &error), &error);
+    print_skirt_heading();
+    for (int i = 0; i < 2; i++) {
+        results[i].ms = timings_median_ms(&peers[i].times);
+        print_run(names[i], &settings, i == 0 ? JOLT_SUBSTEPS : skirt_substeps(&settings),
+                  &results[i]);
+        solvers[i].destroy(solvers[i].self);
+    }
+    targets->rows[targets->count++] =
+        (target){"Node, skirt: speed over jolt-physics'", results[0].ms / results[1].ms, 3,
+                 .quality_lost = !skirt_quality_holds(course.grid, &results[1].quality)};
+}
+
+static void compare_web_chains(table *targets) {
+    static const char *const scripts[2] = {ORACLES "/chains.js", WEB_BENCH "/chains.js"};
+    static const char *const names[2] = {"three-vrm", "billow, Node"};
+    bw_error error;
+    chains_course course = {CHAINS_INSTANCES, CHAINS_FRAMES};
+    node_chains peers[2];
+    chains_solver solvers[2];
+    for (int i = 0; i < 2; i++) {
+        require(node_chains_start(&peers[i], scripts[i], course.instances, &error), &error);
+        solvers[i] = node_chains_solver(&peers[i]);
+    }
+    chains_result results[2];
+    require(chains_race(&course, solvers, results, 2, &error), &error);
+    print_chains(names, results, 2);
+    for (int i = 0; i < 2; i++) {
+        solvers[i].destroy(solvers[i].self);
+    }
+    targets->rows[targets->count++] =
+        (target){"Node, chains: speed over three-vrm's", results[0].ms / results[1].ms, 15,
+                 .quality_lost = !chains_quality_holds(&results[1])};
+}
+
+static void compare_web_dam(table *targets) {
+    enum { SIDE = 100 };
+    static const char *const scripts[2] = {ORACLES "/dam.js", WEB_BENCH "/dam.js"};
+    static const char *const names[2] = {"liquidfun-wasm 7.0", "billow, Node"};
+    bw_error error;
+    node_dam peers[2];
+    dam_solver solvers[2];
+    for (int i = 0; i < 2; i++) {
+        require(node_dam_start(&peers[i], scripts[i], SIDE, &error), &error);
+        solvers[i] = node_dam_solver(&peers[i]);
+    }
+    dam_result results[2];
+    require(dam_race(SIDE, DAM_FRAMES, solvers, results, 2, &error), &error);
+    print_dam_heading();
+    for (int i = 0; i < 2; i++) {
+        print_dam(names[i], SIDE, &results[i]);
+        node_dam_stop(&peers[i]);
+    }
+    bool lost = !dam_quality_holds(&results[1]);
+    targets->rows[targets->count++] =
+        (target){"Node, dam: speed over LiquidFun's", results[0].ms / results[1].ms, 2,
+                 .quality_lost = lost};
+    targets->rows[targets->count++] =
+        (target){"Node, settled dam: speed over LiquidFun's",
+                 results[0].settled_ms / results[1].settled_ms, 2, .quality_lost = lost};
 }
 
 static bool reaches(const target *row, double bound) {
@@ -351,6 +446,9 @@ int main(int word_count, char **words) {
         {"deform", compare_deform},
         {"flock", compare_flock},
         {"dam", compare_dam},
+        {"web-skirt", compare_web_skirt},
+        {"web-chains", compare_web_chains},
+        {"web-dam", compare_web_dam},
     };
     enum { PART_COUNT = sizeof parts / sizeof *parts };
 
@@ -361,7 +459,8 @@ int main(int word_count, char **words) {
             part++;
         }
         if (part == PART_COUNT) {
-            fputs("usage: compare [skirt] [collision] [crowd] [chains] [deform] [flock] [dam]\n",
+            fputs("usage: compare [skirt] [collision] [crowd] [chains] [deform] [flock] [dam] "
+                  "[web-skirt] [web-chains] [web-dam]\n",
                   stderr);
             return 2;
         }

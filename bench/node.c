@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -25,6 +26,8 @@ bw_status node_start(node_peer *peer, const char *script, const char *argument, 
     }
     close(requests[0]);
     close(replies[1]);
+    // A later peer must not hold this one's input open.
+    fcntl(requests[1], F_SETFD, FD_CLOEXEC);
     // The failure of Node is reported when its reply does not come.
     signal(SIGPIPE, SIG_IGN);
     *peer = (node_peer){script, process, fdopen(requests[1], "wb"), fdopen(replies[0], "rb")};

@@ -36,6 +36,11 @@ foreach(source ${test_sources})
   endif()
 endforeach()
 
+# The native side of a test in web/test.
+add_executable(print_hashes web/print_hashes.c)
+billow_target_options(print_hashes)
+target_link_libraries(print_hashes PRIVATE billow_tools)
+
 if(billow_draws)
   include(render/helpers.cmake)
 endif()

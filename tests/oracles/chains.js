@@ -1,8 +1,7 @@
 // usage: node chains.js SCENE_JSON
-// Runs the chains benchmark in three-vrm, for bench/three_vrm_chains.c. Numbers pass in binary.
+// Runs the chains benchmark in three-vrm, for bench/node_chains.c. Numbers pass in binary.
 //   In, to start with and then for each frame: a bw_transform for each instance's root.
 //   Out, for each frame: its seconds as a double, and a bw_quat for each turning joint.
-import { readSync, writeSync } from 'node:fs';
 import {
   VRMSpringBoneCollider,
   VRMSpringBoneColliderShapeCapsule,
@@ -11,6 +10,7 @@ import {
   VRMSpringBoneManager,
 } from '@pixiv/three-vrm';
 import { Bone, Vector3 } from 'three';
+import { receive, send } from './pipes.js';
 
 const TRANSFORM_FLOATS = 10;
 const scene = JSON.parse(process.argv[2]);
@@ -47,20 +47,6 @@ function createCharacter() {
     }
   }
   return { root, manager };
-}
-
-// Returns false at the end of the input.
-function receive(floats) {
-  for (let done = 0; done < floats.byteLength; ) {
-    const count = readSync(0, floats, done, floats.byteLength - done);
-    if (count === 0) return false;
-    done += count;
-  }
-  return true;
-}
-
-function send(numbers) {
-  for (let done = 0; done < numbers.byteLength; ) done += writeSync(1, numbers, done);
 }
 
 function place(root, transforms, instance) {

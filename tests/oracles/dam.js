@@ -3,8 +3,9 @@
 // The argument is JSON: the block's side in particles, the spacing and the gravity. Each byte on
 // standard input asks for a frame. The reply is the step's seconds as a double, and then each
 // particle's position as two floats.
-import { readFileSync, readSync, writeSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { receive, send, sendTimeOf } from './pipes.js';
 
 const require = createRequire(import.meta.url);
 const build = 'liquidfun-wasm/dist/umd/Box2D.simd';
@@ -45,21 +46,12 @@ function addWater(world) {
   return system;
 }
 
-function writeAll(bytes) {
-  for (let done = 0; done < bytes.length; ) {
-    done += writeSync(1, bytes, done);
-  }
-}
-
 const world = new box2d.b2World(point(0, -gravity));
 addTank(world, 4 * side * spacing, 3 * side * spacing);
 const system = addWater(world);
 
-while (readSync(0, Buffer.alloc(1)) === 1) {
-  const start = performance.now();
-  world.Step(1 / 60, 8, 3, particleIterations);
-  const seconds = (performance.now() - start) / 1000;
+while (receive(new Uint8Array(1))) {
+  sendTimeOf(() => world.Step(1 / 60, 8, 3, particleIterations));
   const positions = box2d.getPointer(system.GetPositionBuffer());
-  writeAll(new Uint8Array(Float64Array.of(seconds).buffer));
-  writeAll(box2d.HEAPU8.subarray(positions, positions + 8 * side * side));
+  send(box2d.HEAPU8.subarray(positions, positions + 8 * side * side));
 }

@@ -17,9 +17,8 @@ async function compile(source: ModuleSource): Promise<WebAssembly.Module> {
   if (source instanceof URL && source.protocol === 'file:' && 'process' in globalThis) {
     return WebAssembly.compile(await readFile(source));
   }
-  const loaded = typeof source === 'string' || source instanceof URL ? await fetch(source) : source;
-  if (!('ok' in loaded)) return WebAssembly.compile(loaded as BufferSource);
-  const response = loaded as Response;
+  const response = typeof source === 'string' || source instanceof URL ? await fetch(source) : source;
+  if (!('ok' in response)) return WebAssembly.compile(response);
   if (!response.ok) throw new BillowError('error_missing', `${response.url} answered ${response.status}`);
   return response.headers.get('content-type') === 'application/wasm'
     ? WebAssembly.compileStreaming(response)

@@ -69,12 +69,14 @@ export class Metaballs {
     const offset = [width / 2 - scale * center[0], height / 2 - scale * center[1]];
     const { count, positions, colors } = liquid.readVertices('points', { scale: [scale, scale], offset, materialMask });
     const [columns, rows] = [Math.ceil(width * resolution), Math.ceil(height * resolution)];
+    const radius = liquid.parameters.get('draw_radius');
     const uniforms = {
       screen: [width, height],
       texel: [width / columns, height / rows],
-      reach: [scale * liquid.spacing * liquid.parameters.get('draw_radius')],
+      reach: [scale * liquid.spacing * radius],
       threshold: [liquid.parameters.get('draw_threshold')],
-      gain: [this.hasFloats ? 1 : 0.25], // Bytes stop at 1, which deep liquid passes.
+      // Bytes stop at 1, and deep liquid has a density of about pi r^2 / 4.
+      gain: [this.hasFloats ? 1 : 1 / (1 + radius * radius)],
       opacity: [opacity],
       gloss: [gloss],
     };

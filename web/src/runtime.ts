@@ -1,7 +1,7 @@
 // One instance of the module: its memory, its errors, and arguments that last for one call.
 import { F64, wrapFunction } from './callback.js';
 import { BillowError } from './error.js';
-import type { Functions, Structs } from './generated/abi.js';
+import { toolFunctions, type Functions, type Structs } from './generated/abi.js';
 import { readText, readValue, sizeOf, writeValue } from './structs.js';
 import type { Bytes, Loose } from './types.js';
 
@@ -25,6 +25,10 @@ export function toBytes(bytes: Bytes | string): Uint8Array {
   throw new BillowError('error_wrong_type', 'bytes must be an ArrayBuffer or a view of one');
 }
 
+function refuseTool(): never {
+  throw new BillowError('error_unsupported', 'this is only in the larger module; start it with loadBillowTools from "billow/tools"');
+}
+
 export class Runtime {
   readonly c: Functions;
   /** The address of the one bw_error. */
@@ -37,7 +41,8 @@ export class Runtime {
   private dataView = new DataView(this.bytes.buffer);
 
   constructor({ exports }: WebAssembly.Instance) {
-    this.c = exports as unknown as Functions;
+    const absent = Object.fromEntries(toolFunctions.map((name) => [name, refuseTool]));
+    this.c = { ...absent, ...exports } as unknown as Functions;
     this.memory = exports.memory as WebAssembly.Memory;
     this.table = exports.__indirect_function_table as WebAssembly.Table;
     this.error = this.allocate(sizeOf('bw_error'));

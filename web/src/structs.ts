@@ -91,7 +91,7 @@ export function writeValue(
   } else if (kind === 'bool') {
     data.setUint8(at, value ? 1 : 0);
   } else if (kind === 'u64') {
-    data.setBigUint64(at, BigInt(value as bigint), true);
+    data.setBigUint64(at, BigInt(value as bigint | number), true);
   } else if (typeof value === 'number') {
     data[`set${scalars[kind]?.[1] ?? 'Uint32'}`](at, value, true);
   } else {

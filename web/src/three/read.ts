@@ -6,7 +6,12 @@ import type { Billow, Model } from '../index.js';
 export interface LoadedGltf {
   scene: Object3D;
   userData: Record<string, unknown>;
-  parser: { json: unknown; getDependency(type: string, index: number): Promise<unknown> };
+  parser: {
+    json: unknown;
+    plugins: Record<string, { loadBufferView?: (index: number) => Promise<ArrayBuffer> | null }>;
+    loadBufferView(index: number): Promise<ArrayBuffer>;
+    getDependency(type: string, index: number): Promise<unknown>;
+  };
 }
 
 interface ViewUser { bufferView?: number }
@@ -15,6 +20,15 @@ interface Document {
   bufferViews?: { byteStride?: number }[];
   images?: unknown[];
   extensionsRequired?: string[];
+}
+
+// Afresh, since three.js rescales skin weights in the copy that it keeps.
+function loadView(parser: LoadedGltf['parser'], index: number): Promise<ArrayBuffer> {
+  for (const plugin of Object.values(parser.plugins)) {
+    const decoded = plugin.loadBufferView?.(index);
+    if (decoded) return decoded;
+  }
+  return parser.loadBufferView(index);
 }
 
 /**
@@ -26,8 +40,7 @@ export async function readGltf(billow: Billow, { parser }: LoadedGltf): Promise<
   const used = new Set(json.accessors?.flatMap(({ bufferView, sparse }) =>
     [bufferView, sparse?.indices.bufferView, sparse?.values.bufferView]));
   const views = [...(json.bufferViews ?? []), {}];
-  const contents = await Promise.all(views.map(async (_, index) =>
-    used.has(index) ? ((await parser.getDependency('bufferView', index)) as ArrayBuffer) : new ArrayBuffer(4)));
+  const contents = await Promise.all(views.map(async (_, index) => used.has(index) ? loadView(parser, index) : new ArrayBuffer(4)));
   const document = {
     ...json,
     buffers: contents.map(({ byteLength }, index) => ({ byteLength, uri: `${index}.bin` })),

@@ -1,5 +1,5 @@
 // tests/oracles/chains.js describes what passes through the pipes.
-#include "three_vrm_chains.h"
+#include "node_chains.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -33,10 +33,11 @@ static char *describe_scene(uint32_t instances) {
     return text;
 }
 
-bw_status three_vrm_start(three_vrm *peer, uint32_t instances, bw_error *error) {
+bw_status node_chains_start(node_chains *peer, const char *script, uint32_t instances,
+                            bw_error *error) {
     char *scene = describe_scene(instances);
     peer->instances = instances;
-    bw_status status = node_start(&peer->node, ORACLES "/chains.js", scene, error);
+    bw_status status = node_start(&peer->node, script, scene, error);
     free(scene);
     for (uint32_t i = 0; status == BW_OK && i < instances; i++) {
         bw_transform root = chains_root(i, 0);
@@ -47,16 +48,16 @@ bw_status three_vrm_start(three_vrm *peer, uint32_t instances, bw_error *error) 
 
 static bw_status step(void *self, const bw_transform *roots, bw_quat *rotations, double *seconds,
                       bw_error *error) {
-    const three_vrm *peer = self;
+    const node_chains *peer = self;
     fwrite(roots, sizeof *roots, peer->instances, peer->node.requests);
     size_t count = (size_t)peer->instances * CHAINS_TURNING_JOINTS;
     return node_await(&peer->node, seconds, rotations, count * sizeof *rotations, error);
 }
 
 static void destroy(void *self) {
-    node_stop(&((three_vrm *)self)->node);
+    node_stop(&((node_chains *)self)->node);
 }
 
-chains_solver three_vrm_solver(three_vrm *peer) {
+chains_solver node_chains_solver(node_chains *peer) {
     return (chains_solver){peer, step, destroy};
 }
