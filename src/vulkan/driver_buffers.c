@@ -5,6 +5,9 @@
 
 enum { LEAST_STAGING_BYTES = 1 << 18 };
 
+// Lists start with room for these, so that the buffers which first frames make allocate nothing.
+enum { USUAL_BUFFERS = 64 };
+
 // Of the types that have what is needed, the first that has what is liked and nothing more, or else
 // has what is liked, or else any.
 static uint32_t choose_type(const bw_vulkan *vulkan, uint32_t allowed, bwi_residence residence) {
@@ -94,10 +97,10 @@ static VkResult create(bw_vulkan *vulkan, bwi_buffer *buffer, bwi_residence resi
 static bool make_room(bwi_gpu *gpu) {
     bwi_frames *frames = gpu->frames;
     bwi_retired *retired =
-        bwi_arena_reserve(&gpu->arena, frames->retired, frames->buffer_count + 1, sizeof *retired);
+        bwi_arena_reserve(&gpu->arena, frames->retired, max_u32(frames->buffer_count + 1, USUAL_BUFFERS), sizeof *retired);
     frames->retired = retired ? retired : frames->retired;
     bwi_transfer *transfers = bwi_arena_reserve(&gpu->arena, frames->transfers,
-                                                frames->transfer_count + 1, sizeof *transfers);
+                                                max_u32(frames->transfer_count + 1, USUAL_BUFFERS), sizeof *transfers);
     frames->transfers = transfers ? transfers : frames->transfers;
     return retired && transfers;
 }

@@ -218,7 +218,7 @@ static void add_obstacle(const wearer *hero, bw_shape shape, bool inside) {
     def.character = hero->character;
     def.inside = inside;
     def.center = vec3(0.02f, 1.05f, shape == BW_SHAPE_PLANE ? -0.02f : -0.07f);
-    def.radius = inside ? 0.48f : 0.1f;
+    def.radius = inside ? 0.3f : 0.1f;
     def.end = vec3(0.3f, 0.9f, -0.05f);
     def.end_radius = 0.04f;
     def.half_size = vec3(0.13f, 0.07f, 0.09f);
@@ -238,10 +238,11 @@ static void assert_obstacle_agrees(const course *how, bw_shape shape, bool insid
         add_obstacle(hero, shape, inside);
         assert_ok(bw_world_set_wind(hero->world, vec3(0, 0, -8)));
     }
-    assert_below(gap_in_dance(&pair), surface ? CONTACT_ROUNDING : ROUNDING);
+    skip_ahead(&pair, 1);
     assert_ok(bw_cloth_set(pair.sides[DEVICE].world, pair.sides[DEVICE].cloth,
                            BW_CLOTH_COLLIDER_MASK, 0));
     assert_above(gap_after_frame(&pair, 4 * FRAME), 20 * CONTACT_ROUNDING);
+    assert_below(gap_in_dance(&pair), surface ? CONTACT_ROUNDING : ROUNDING);
     twins_destroy(&pair);
 }
 
