@@ -84,13 +84,17 @@ static void unpack_result(bwi_cloth *cloth, uint32_t result, const uint32_t *sta
     }
 }
 
+static void count_divergences(bwi_resident *resident, const bwi_vitals *vitals) {
+    resident->has_untold_divergence |= vitals->diverged > resident->divergences;
+    resident->divergences = max_u32(resident->divergences, vitals->diverged);
+}
+
 static void unpack_vitals(bwi_resident *resident, const bwi_vitals *vitals) {
     bwi_cloth_state *state = &resident->cloth->state;
     state->speed = vitals->speed;
     state->reach = vitals->reach;
     state->snag_seconds = vitals->snag_seconds;
-    resident->has_untold_divergence |= vitals->diverged != resident->divergences;
-    resident->divergences = vitals->diverged;
+    count_divergences(resident, vitals);
 }
 
 static const uint32_t *read_state(const bwi_cloth *cloth, uint32_t last_array, bw_error *error) {
@@ -122,28 +126,32 @@ bw_status bwi_resident_fetch_state(bwi_cloth *cloth, uint32_t result, bw_error *
     return BW_OK;
 }
 
+static const uint32_t *mail_in(const bwi_resident *resident, uint32_t slot) {
+    return (const uint32_t *)(resident->store->mail.buffer.bytes + bytes_in(resident->mail.at + slot * resident->mail_units));
+}
+
 // The newest that has arrived, or null.
 static const uint32_t *find_mail(const bwi_resident *resident, bwi_posting *newest) {
     const bwi_store *store = resident->store;
     const uint32_t *mail = NULL;
-    *newest = (bwi_posting){store->mail_since, 0};
+    *newest = (bwi_posting){.serial = store->mail_since};
     for (uint32_t slot = 0; slot < store->gpu->slot_count; slot++) {
         bwi_posting posting = resident->postings[slot];
         if (posting.serial > newest->serial && posting.serial <= store->gpu->arrived) {
             *newest = posting;
-            mail = (const uint32_t *)(store->mail.buffer.bytes +
-                                      bytes_in(resident->mail.at + slot * resident->mail_units));
+            mail = mail_in(resident, slot);
         }
     }
     return mail;
 }
 
 void bwi_resident_collect(bwi_resident *resident) {
-    bwi_posting posting;
-    const uint32_t *mail = find_mail(resident, &posting);
-    if (!mail || posting.serial <= resident->collected) {
+    const bwi_store *store = resident->store;
+    bwi_posting posting = resident->postings[store->gpu->slot];
+    if (posting.frame == store->gpu->frame || posting.serial <= store->mail_since || posting.serial <= resident->collected) {
         return;
     }
+    const uint32_t *mail = mail_in(resident, store->gpu->slot);
     const bwi_vitals *vitals = (const bwi_vitals *)mail;
     unpack_vitals(resident, vitals);
     resident->collected = posting.serial;
@@ -189,7 +197,11 @@ bw_status bwi_resident_fetch_result(bwi_cloth *cloth, uint32_t result, bw_error 
 }
 
 void bwi_resident_tell_status(bwi_cloth *cloth, uint32_t result) {
-    bwi_resident_collect(cloth->resident);
+    bwi_posting posting;
+    const uint32_t *mail = cloth->resident->store->gpu->stepping ? NULL : find_mail(cloth->resident, &posting);
+    if (mail) {
+        count_divergences(cloth->resident, (const bwi_vitals *)mail);
+    }
     if (cloth->resident->has_untold_divergence) {
         cloth->resident->has_untold_divergence = false;
         cloth->results[result].status = BW_ERROR_DIVERGED;

@@ -344,6 +344,7 @@ void bwi_backend_show(bwi_cloth *cloth, const bwi_surroundings *around,
         return;
     }
     const bwi_gpu *gpu = resident->store->gpu;
+    bwi_resident_collect(resident);
     bwi_resident_tell_status(cloth, showing->result);
     if (resident->reads_back) {
         bwi_resident_catch_up(resident, showing->result);
@@ -364,7 +365,7 @@ void bwi_backend_show(bwi_cloth *cloth, const bwi_surroundings *around,
         write_pose(&it, 1, around->joints_from);
         write_pose(&it, 2, around->joints_to);
     }
-    resident->postings[gpu->slot] = (bwi_posting){gpu->serial, resident->showings};
+    resident->postings[gpu->slot] = (bwi_posting){gpu->serial, gpu->frame, resident->showings};
     post_chore(&it,
                (bwi_chore){.lag = showing->lag,
                            .weight = showing->weight * cloth->state.parameters[BW_CLOTH_WEIGHT],

@@ -50,6 +50,7 @@ typedef struct bwi_roster {
 
 typedef struct bwi_posting {
     uint64_t serial; // 0 if there is none.
+    uint64_t frame;
     uint32_t showing;
 } bwi_posting;
 
@@ -167,7 +168,8 @@ uint32_t bwi_route_capacity(const bwi_gpu_limits *limits, uint32_t route);
 uint32_t bwi_kernel_threads(const bwi_gpu_limits *limits, bwi_cloth_kernel kernel);
 bw_status bwi_store_compile(bwi_store *store, bwi_cloth_kernel kernel, bool rich, bw_error *error);
 
-// cloth_mail.c. Opens the newest mail that has arrived, and brings a result up to it.
+// cloth_mail.c. Collecting opens the mail of the present slot, so that waiting for the device never
+// changes what cloth does. Catching up brings a result up to the newest that has arrived.
 void bwi_resident_collect(bwi_resident *resident);
 void bwi_resident_catch_up(bwi_resident *resident, uint32_t result);
 

@@ -162,7 +162,7 @@ bw_status bwi_gpu_record(bwi_gpu *gpu, struct VkCommandBuffer_T *commands) {
     } else {
         submit(gpu);
     }
-    gpu->slot = (gpu->slot + 1) % gpu->slot_count;
+    gpu->slot = (uint32_t)(++gpu->frame % gpu->slot_count);
     bwi_flight *oldest = &gpu->frames->flights[gpu->slot];
     wait_for(gpu, oldest);
     return arrive(gpu, oldest->serial);

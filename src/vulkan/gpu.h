@@ -72,6 +72,7 @@ struct bwi_gpu {
     uint32_t slot_count;
     uint32_t slot;
     uint64_t serial;  // Of the recording to come, from 1.
+    uint64_t frame;   // Counts the turns to a new slot, which no wait and no read changes.
     uint64_t arrived; // Recordings up to this one have finished.
 
     bool stepping;    // Clients are being stepped, and cannot record.
