@@ -77,8 +77,7 @@ static bw_status render(studio *set, bool animated, bw_error *error) {
     }
     cli_progress_end();
     if (status == BW_OK) {
-        status = renderer_close(set->renderer, error);
-        set->renderer = NULL;
+        status = studio_darken(set, error);
     }
     if (status == BW_OK) {
         status = file_write(path, file.data, file.size, error);

@@ -75,12 +75,26 @@ bw_status studio_open(studio *self, const cli_subject *subject, const look *choi
     return status == BW_OK ? studio_light(self, NULL, error) : status;
 }
 
+bw_status studio_darken(studio *self, bw_error *error) {
+    if (self->vulkan) {
+        bw_world_use_vulkan(self->trial  ? bw_trial_world(self->trial)
+                            : self->show ? self->show->world
+                                         : NULL,
+                            NULL);
+        bw_vulkan_release(self->vulkan);
+        self->vulkan = self->opened.vulkan = NULL;
+    }
+    bw_status status = renderer_close(self->renderer, error);
+    self->renderer = NULL;
+    return status;
+}
+
 bw_status studio_close(studio *self, bw_status status, bw_error *error) {
+    bw_status closed = studio_darken(self, status == BW_OK ? error : NULL);
     bw_trial_destroy(self->trial);
     cli_subject_close(&self->opened);
     show_destroy(self->show);
     bw_setup_destroy(self->tree);
-    bw_status closed = renderer_close(self->renderer, status == BW_OK ? error : NULL);
     bwi_arena_free(&self->drawing_arena);
     bwi_arena_free(&self->arena);
     return status == BW_OK ? closed : status;

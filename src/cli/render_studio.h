@@ -74,6 +74,9 @@ bw_status studio_open_operand(studio *self, const cli_arguments *arguments, cons
 // Starts the renderer. The window may be null.
 bw_status studio_light(studio *self, window *target, bw_error *error);
 
+// Closes the renderer, once nothing simulates on its device. Only validation can make it fail.
+bw_status studio_darken(studio *self, bw_error *error);
+
 // Both steps, for a model that is open already, with no window.
 bw_status studio_open(studio *self, const cli_subject *subject, const look *choices,
                       bw_error *error);

@@ -127,7 +127,8 @@ bw_status bwi_resident_fetch_state(bwi_cloth *cloth, uint32_t result, bw_error *
 }
 
 static const uint32_t *mail_in(const bwi_resident *resident, uint32_t slot) {
-    return (const uint32_t *)(resident->store->mail.buffer.bytes + bytes_in(resident->mail.at + slot * resident->mail_units));
+    return (const uint32_t *)(resident->store->mail.buffer.bytes +
+                              bytes_in(resident->mail.at + slot * resident->mail_units));
 }
 
 // The newest that has arrived, or null.
@@ -148,7 +149,8 @@ static const uint32_t *find_mail(const bwi_resident *resident, bwi_posting *newe
 void bwi_resident_collect(bwi_resident *resident) {
     const bwi_store *store = resident->store;
     bwi_posting posting = resident->postings[store->gpu->slot];
-    if (posting.frame == store->gpu->frame || posting.serial <= store->mail_since || posting.serial <= resident->collected) {
+    if (posting.frame == store->gpu->frame || posting.serial <= store->mail_since ||
+        posting.serial <= resident->collected) {
         return;
     }
     const uint32_t *mail = mail_in(resident, store->gpu->slot);
@@ -198,7 +200,8 @@ bw_status bwi_resident_fetch_result(bwi_cloth *cloth, uint32_t result, bw_error 
 
 void bwi_resident_tell_status(bwi_cloth *cloth, uint32_t result) {
     bwi_posting posting;
-    const uint32_t *mail = cloth->resident->store->gpu->stepping ? NULL : find_mail(cloth->resident, &posting);
+    const uint32_t *mail =
+        cloth->resident->store->gpu->stepping ? NULL : find_mail(cloth->resident, &posting);
     if (mail) {
         count_divergences(cloth->resident, (const bwi_vitals *)mail);
     }

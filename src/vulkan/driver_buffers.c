@@ -97,10 +97,12 @@ static VkResult create(bw_vulkan *vulkan, bwi_buffer *buffer, bwi_residence resi
 static bool make_room(bwi_gpu *gpu) {
     bwi_frames *frames = gpu->frames;
     bwi_retired *retired =
-        bwi_arena_reserve(&gpu->arena, frames->retired, max_u32(frames->buffer_count + 1, USUAL_BUFFERS), sizeof *retired);
+        bwi_arena_reserve(&gpu->arena, frames->retired,
+                          max_u32(frames->buffer_count + 1, USUAL_BUFFERS), sizeof *retired);
     frames->retired = retired ? retired : frames->retired;
-    bwi_transfer *transfers = bwi_arena_reserve(&gpu->arena, frames->transfers,
-                                                max_u32(frames->transfer_count + 1, USUAL_BUFFERS), sizeof *transfers);
+    bwi_transfer *transfers =
+        bwi_arena_reserve(&gpu->arena, frames->transfers,
+                          max_u32(frames->transfer_count + 1, USUAL_BUFFERS), sizeof *transfers);
     frames->transfers = transfers ? transfers : frames->transfers;
     return retired && transfers;
 }

@@ -27,12 +27,13 @@ Spot lowest_between(Tangent low, Tangent high) {
     return edge_spot(low.place + way, Surface(low.slope * way + low.near.distance, unit(normal)));
 }
 
-// The first two tangents are at the ends, and up to four more cut between them.
+// The first two tangents are at the ends, and more cut between them. A field is searched by halves.
 Spot search_edge(Obstacle it, vec3 start, vec3 edge, float clear) {
     Tangent low, high;
     Spot lowest = edge_spot(0, Surface(0, vec3(0)));
-    ROLLED for (int i = 0; i < 6 && (i < 2 || lowest.near.distance < clear); i++) {
-        float place = i < 2 ? float(i) : lowest.weights.y;
+    bool convex = it.kind != FIELD_SWEEP;
+    ROLLED for (int i = 0; i < (convex ? 2 : 4) || (i < (convex ? 6 : 10) && lowest.near.distance < clear); i++) {
+        float place = i < 2 ? float(i) : convex ? lowest.weights.y : (low.place + high.place) / 2;
         Surface near = outer_surface(it, start + edge * place);
         Tangent found = Tangent(place, dot(near.normal, edge), near);
         if (i == 0 || (i > 1 && found.slope < 0)) {
@@ -46,67 +47,68 @@ Spot search_edge(Obstacle it, vec3 start, vec3 edge, float clear) {
     return lowest;
 }
 
-mat2x3 hull_extremes(Obstacle it, vec3 direction) {
+// A hull's or a box's corner that is furthest along a direction.
+vec3 extreme(Obstacle it, vec3 direction) {
+    if (it.kind == BOX_SWEEP) {
+        mat3 axes = mat3(it.shape);
+        return axes * (offsets_of(it) + signs_of(direction * axes) * it.shape[3].xyz);
+    }
     mat4x3 map = affine_in(obstacles, it.at + 11);
-    uint volume = it.volume;
-    uint first = volume + 4 + volumes[volume / 4].sizes[0];
+    uvec2 counts = fabric_fours[it.volume + 3].xy;
     vec3 local = direction * mat3(map);
     vec4 top = vec4(-1e30);
-    vec4 bottom = vec4(1e30);
-    for (uint i = 0; i < volumes[volume / 4].sizes[1]; i++) {
-        vec3 vertex = fabric_vectors[first + i].xyz;
-        float height = dot(vertex, local);
-        top = height > top.w ? vec4(vertex, height) : top;
-        bottom = height < bottom.w ? vec4(vertex, height) : bottom;
+    for (uint i = 0; i < counts.y; i++) {
+        vec3 vertex = fabric_vectors[it.volume + 4 + counts.x + i].xyz;
+        top = dot(vertex, local) > top.w ? vec4(vertex, dot(vertex, local)) : top;
     }
-    return mat2x3(map_point(map, top.xyz), map_point(map, bottom.xyz));
+    return map_point(map, top.xyz);
 }
 
-// The place where the tangent planes at the corners agree, and one below it.
-mat2x3 field_prongs(Obstacle it, Spine spine, mat3 corners) {
-    vec3 points[4] = vec3[4](corners[0], corners[1], corners[2], vec3(0));
-    vec3 heights[4];
-    Surface near;
-    ROLLED for (int i = 0; i < 4; i++) {
-        if (i == 3) {
-            vec3 weights = cross(heights[0] - heights[1], heights[0] - heights[2]);
-            weights = max(weights * sign_of(weights.x + weights.y + weights.z), 1e-10);
-            points[3] = corners * (weights / (weights.x + weights.y + weights.z));
-        }
-        near = volume_surface(it, false, points[i]);
-        heights[i] = near.normal * (corners - mat3(points[i], points[i], points[i])) + near.distance;
+// The place where a field's tangent planes at the corners agree.
+vec3 where_planes_meet(Obstacle it, mat3 corners) {
+    vec3 heights[3];
+    ROLLED for (int i = 0; i < 3; i++) {
+        Surface near = volume_surface(it, false, corners[i]);
+        heights[i] = near.normal * (corners - mat3(corners[i], corners[i], corners[i])) + near.distance;
     }
-    return mat2x3(points[3], points[3] - near.normal * (abs(near.distance) + spine.radius));
+    vec3 weights = cross(heights[0] - heights[1], heights[0] - heights[2]);
+    weights = max(weights * sign_of(weights.x + weights.y + weights.z), 1e-10);
+    return corners * (weights / (weights.x + weights.y + weights.z));
 }
 
-// Two points with which the obstacle may meet the inside of a triangle.
-mat2x3 find_prongs(Obstacle it, Spine spine, mat3 corners, vec3 normal) {
-    if (it.kind == ROUND_SWEEP) {
-        return mat2x3(spine.start, spine.start + spine.direction * spine.span);
-    }
-    if (it.kind == HULL_SWEEP) {
-        return hull_extremes(it, normal);
-    }
-    if (it.kind == BOX_SWEEP) {
-        vec3 half_size = signs_of(normal * mat3(it.shape)) * it.shape[3].xyz;
-        return mat3(it.shape) * mat2x3(offsets_of(it) + half_size, offsets_of(it) - half_size);
-    }
-    return field_prongs(it, spine, corners);
-}
-
-Spot deepest_on_face(Obstacle it, Spine spine, mat3 corners) {
+// The corner with which a box or a hull meets the triangle's plane, traced back to where it went
+// through, and the triangle's own normal.
+vec3 find_corner(Obstacle it, Spine spine, mat3 corners, out Surface under) {
+    vec3 middle = spine.start + spine.direction * spine.span / 2;
     vec3 normal = unit(cross(corners[1] - corners[0], corners[2] - corners[0]));
-    mat2x3 prongs = find_prongs(it, spine, corners, normal);
+    normal *= sign_of(dot(normal, corners[0] - middle));
+    vec3 tip = extreme(it, normal);
+    under = Surface(dot(normal, corners[0] - tip), normal);
+    return lerp(tip, middle, share_of(-under.distance, dot(normal, tip - middle) + 1e-12));
+}
+
+// For a shape with no corners, the better of two guesses.
+Spot deepest_on_face(Obstacle it, Spine spine, mat3 corners) {
+    bool has_corners = it.kind == HULL_SWEEP || it.kind == BOX_SWEEP;
+    Surface under;
+    vec3 target = spine.start;
+    if (has_corners) {
+        target = find_corner(it, spine, corners, under);
+    } else if (it.kind == FIELD_SWEEP) {
+        target = where_planes_meet(it, corners);
+    }
     Spot deepest;
-    ROLLED for (int i = 0; i < 2; i++) {
-        vec3 weights = triangle_closest(corners, i == 0 ? prongs[0] : prongs[1]);
+    ROLLED for (int i = 0; i < (has_corners ? 1 : 2); i++) {
+        vec3 weights = triangle_closest(corners, target);
         Surface near = outer_surface(it, corners * weights);
         if (i == 0 || near.distance < deepest.near.distance) {
             deepest = Spot(weights, near);
         }
+        target += it.kind == ROUND_SWEEP ? spine.direction * spine.span
+                                         : -near.normal * (abs(near.distance) + spine.radius);
     }
-    if ((it.kind == HULL_SWEEP || it.kind == BOX_SWEEP) && least(deepest.weights) > 1e-4) {
-        deepest.near.normal = normal * sign_of(dot(normal, deepest.near.normal));
+    if (has_corners && least(deepest.weights) > 1e-4) {
+        deepest.near = under;
     }
     return deepest;
 }
