@@ -135,15 +135,14 @@ static bool check_placement(bwi_wearing *work) {
     return false;
 }
 
-// Back from the garment's own pose to the bind pose, and to the model's units.
+// Back from the garment's own pose to the bind pose.
 static void unpose(const bwi_wearing *work, const request *asked) {
     for (size_t i = 0; i < work->vertex_count; i++) {
         bwi_affine turn = wearing_turn(work, &work->skins[i]);
         bwi_affine back = bwi_affine_inverse(&turn);
         bwi_affine whole = affine_multiply(&back, &asked->placement);
         float *tangent = asked->tangents + 4 * i;
-        work->positions[i] =
-            vec3_scale(affine_point(&back, work->positions[i]), 1 / work->cook->outfit->unit);
+        work->positions[i] = affine_point(&back, work->positions[i]);
         asked->normals[i] = vec3_unit(bwi_affine_normal(&whole, asked->normals[i]));
         vec3_store(tangent, vec3_unit(affine_vector(&whole, vec3_load(tangent))));
     }
@@ -227,6 +226,13 @@ static bool wear(bwi_cook *cook, void *user) {
         return false;
     }
     unpose(&work, asked);
+    // Raising an arm again brings other skin to the surface.
+    if (clearance > 0 && work.is_turned && !(find_body(&work) && bwi_wear_ease(&work, clearance))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < work.vertex_count; i++) {
+        work.positions[i] = vec3_scale(work.positions[i], 1 / cook->outfit->unit);
+    }
     return add_meshes(&work, asked);
 }
 

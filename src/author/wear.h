@@ -18,6 +18,7 @@ typedef struct bwi_wearing {
     float height;
     bwi_arm arms[2];
     bwi_affine *turns; // For each joint, from the bind pose to that pose.
+    bool is_turned;    // Some of those move their joints.
 
     uint32_t vertex_count; // Of all the garment's meshes.
     bw_vec3 *positions;

@@ -1,12 +1,27 @@
 // Garments are modelled with their arms lowered, and bodies often with theirs level. So each arm is
-// tried at many angles, and takes the one at which it runs down the middle of a sleeve.
+// tried at many angles, and takes the one at which it runs down the middle of a sleeve. In a long
+// sleeve its elbow bends too.
 #include "author/wear.h"
 
 #include "model/roles.h"
 
-enum { STATIONS = 8, RAYS = 8, DROPS = 15, SWINGS = 4 };
+enum { STATIONS = 8, RAYS = 8 };
 
-static const float angle_step = 5 * BWI_PI / 180;
+// The turns that are tried at a shoulder (bone 0) or an elbow.
+typedef struct sweep {
+    int bone;
+    int scored_bones;
+    int drops; // Steps to either side.
+    int swings;
+    float step; // In degrees.
+    float toll; // The share of the score that a step costs.
+} sweep;
+
+static const sweep whole_arm = {0, 2, 15, 4, 5, 0.025f};
+
+// A straight arm in a bent sleeve lies across both halves of it, so each bone is then turned alone.
+static const sweep bent_arm[] = {
+    {0, 1, 4, 6, 2.5f, 0.002f}, {1, 2, 6, 12, 5, 0.005f}, {1, 2, 2, 2, 1.5f, 0}};
 
 // The distance to the nearest cloth if there is cloth all round, and otherwise 0.
 static float room_at(const bwi_wearing *work, bw_vec3 center, bw_vec3 axis) {
@@ -25,12 +40,12 @@ static float room_at(const bwi_wearing *work, bw_vec3 center, bw_vec3 axis) {
 }
 
 // An arm that leaves its sleeve through the cloth has no room beyond that.
-static float score_arm(const bwi_wearing *work, bwi_arm *arm) {
+static float score_arm(const bwi_wearing *work, bwi_arm *arm, int bone_count) {
     float score = 0;
     bool is_through = false;
     float before = 0;
     arm->sleeve = 0;
-    for (int bone = 0; bone < 2; bone++) {
+    for (int bone = 0; bone < bone_count; bone++) {
         bw_vec3 span = vec3_sub(arm->points[bone + 1], arm->points[bone]);
         bw_vec3 axis = vec3_unit_or(span, vec3(1, 0, 0));
         float to_cloth = bwi_cast_ray(&work->cloth, arm->points[bone], axis).distance;
@@ -57,22 +72,30 @@ static bwi_affine turn_about(bw_vec3 pivot, bw_vec3 first, bw_vec3 second) {
 }
 
 // A turn has to earn its size, so a body that suits the garment already stays as it is.
-static bwi_affine turn_arm(const bwi_wearing *work, bwi_arm *arm, bw_vec3 up, bw_vec3 outward) {
+static bwi_affine turn_bone(const bwi_wearing *work, bwi_arm *arm, sweep range, bw_vec3 up,
+                            bw_vec3 outward) {
     const bwi_arm bound = *arm;
     bwi_affine best = affine_identity();
-    float best_score = score_arm(work, arm);
-    for (int drop = -DROPS; drop <= DROPS; drop++) {
-        for (int swing = -SWINGS; swing <= SWINGS; swing++) {
-            bwi_affine turn = turn_about(
-                bound.points[0], vec3_scale(vec3_cross(up, outward), angle_step * (float)drop),
-                vec3_scale(up, angle_step * (float)swing));
+    float best_score = score_arm(work, arm, range.scored_bones);
+    float step = range.step * BWI_PI / 180;
+    // An elbow's angles are measured from its upper arm.
+    bw_vec3 along = range.bone ? vec3_unit(vec3_sub(bound.points[1], bound.points[0])) : outward;
+    bw_vec3 drop_axis = vec3_unit(vec3_cross(up, along));
+    bw_vec3 swing_axis = vec3_cross(along, drop_axis);
+    for (int drop = -range.drops; drop <= range.drops; drop++) {
+        for (int swing = -range.swings; swing <= range.swings; swing++) {
+            bwi_affine turn =
+                turn_about(bound.points[range.bone], vec3_scale(drop_axis, step * (float)drop),
+                           vec3_scale(swing_axis, step * (float)swing));
             bwi_arm tried = bound;
-            tried.points[1] = affine_point(&turn, bound.points[1]);
-            tried.points[2] = affine_point(&turn, bound.points[2]);
+            for (int i = range.bone + 1; i < 3; i++) {
+                tried.points[i] = affine_point(&turn, bound.points[i]);
+            }
             bw_vec3 direction = vec3_unit(vec3_sub(tried.points[1], tried.points[0]));
-            float cost = 0.025f * fabsf((float)drop) + 0.02f * fabsf((float)swing);
-            float score =
-                vec3_dot(direction, outward) > 0.3f ? score_arm(work, &tried) * (1 - cost) : 0;
+            float cost = range.toll * (fabsf((float)drop) + 0.8f * fabsf((float)swing));
+            float score = vec3_dot(direction, outward) > 0.3f
+                              ? score_arm(work, &tried, range.scored_bones) * (1 - cost)
+                              : 0;
             if (score > best_score) {
                 best_score = score;
                 best = turn;
@@ -83,9 +106,20 @@ static bwi_affine turn_arm(const bwi_wearing *work, bwi_arm *arm, bw_vec3 up, bw
     return best;
 }
 
+static void turn_limb(bwi_wearing *work, bwi_arm *arm, sweep range, bw_vec3 up, bw_vec3 outward) {
+    const bw_skeleton *skeleton = bw_model_skeleton(work->cook->model);
+    bw_vec3 wrist = arm->points[2];
+    bwi_affine turn = turn_bone(work, arm, range, up, outward);
+    work->is_turned |= vec3_distance(wrist, arm->points[2]) > 0;
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        if (bwi_skeleton_is_within(skeleton, joint, arm->joints[range.bone])) {
+            work->turns[joint] = affine_multiply(&turn, &work->turns[joint]);
+        }
+    }
+}
+
 static void turn_side(bwi_wearing *work, const bw_humanoid *humanoid, body_side side) {
     const bwi_affine *joints = work->cook->stance.joints;
-    const bw_skeleton *skeleton = bw_model_skeleton(work->cook->model);
     const uint32_t *roles = humanoid->joints;
     bwi_arm *arm = &work->arms[side];
     *arm = (bwi_arm){.joints = {roles[role_on(side, BW_ROLE_LEFT_UPPER_ARM)],
@@ -103,10 +137,10 @@ static void turn_side(bwi_wearing *work, const bw_humanoid *humanoid, body_side 
     bw_vec3 outward = vec3_unit(vec3_sub(arm->points[0], across));
     bw_vec3 up = vec3_unit(
         vec3_sub(vec3_lerp(arm->points[0], across, 0.5f), joints[roles[BW_ROLE_HIPS]].origin));
-    bwi_affine turn = turn_arm(work, arm, up, outward);
-    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
-        if (bwi_skeleton_is_within(skeleton, joint, arm->joints[0])) {
-            work->turns[joint] = turn;
+    turn_limb(work, arm, whole_arm, up, outward);
+    if (arm->sleeve > 0.8f * vec3_distance(arm->points[0], arm->points[1])) {
+        for (size_t i = 0; i < sizeof bent_arm / sizeof *bent_arm; i++) {
+            turn_limb(work, arm, bent_arm[i], up, outward);
         }
     }
 }

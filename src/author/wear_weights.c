@@ -1,12 +1,13 @@
 // Skin weights for a garment, from the body under it.
 //
 // Each vertex takes a mean of the skin that is about as near as the nearest. Tight cloth so moves
-// with the skin under it, and a skirt blends smoothly from one leg to the other. The weights depend
-// on position alone, so seams stay shut and layers move together.
+// with the skin under it, and a skirt blends smoothly from one leg to the other. Vertices at one
+// place get the same weights, so seams stay shut.
 #include "author/wear.h"
 
 #include "mesh/scatter.h"
 #include "mesh/triangle.h"
+#include "mesh/weld.h"
 
 enum { SPOTS = 8000, KEPT = 4, TRUNK = 2 };
 
@@ -23,6 +24,7 @@ typedef struct weigher {
     float spacing;
     float *squares; // For each spot, from the vertex in hand.
     float *totals;  // For each joint.
+    uint8_t *limbs; // For each vertex, the bit of the limb that it belongs to, or 0.
 } weigher;
 
 // The nearest point of the arm's bones, and how far from the shoulder that is.
@@ -81,10 +83,71 @@ static bool is_in_reach(const bwi_wearing *work, const bwi_arm *arm, bw_vec3 poi
     return hit.distance + work->height / 60 > vec3_distance(axis, point);
 }
 
-static void add_up_skin(const weigher *weights, bw_vec3 point) {
+static uint32_t nearer_arm(const bwi_wearing *work, bw_vec3 point) {
+    bw_vec3 axes[2];
+    along_arm(&work->arms[0], point, &axes[0]);
+    along_arm(&work->arms[1], point, &axes[1]);
+    return vec3_distance(axes[1], point) < vec3_distance(axes[0], point);
+}
+
+// The arm that can reach it, or else the trunk if that is the nearest skin, or else nothing.
+static uint8_t sure_limb(const bwi_wearing *work, bw_vec3 point) {
+    uint32_t side = nearer_arm(work, point);
+    if (is_in_reach(work, &work->arms[side], point)) {
+        return (uint8_t)(1U << side);
+    }
+    bwi_closest skin = bwi_closest_point(&work->body.tree, point);
+    uint32_t corner = work->body.tree.triangles[3 * (size_t)skin.triangle];
+    uint32_t joint = bwi_surface_skin(work->cook, &work->body.surface, corner).sources[0];
+    return limb_of(work, joint, skin.point) == TRUNK ? 1U << TRUNK : 0;
+}
+
+// Gives the trunk each vertex of no limb that is sewn to one of its own. Returns whether it did.
+static bool spread_trunk(const weigher *weights, const uint32_t *welds) {
+    const bwi_triangle_tree *cloth = &weights->work->cloth;
+    bool spread = false;
+    for (uint32_t corner = 0; corner < 3 * cloth->triangle_count; corner++) {
+        uint8_t *a = &weights->limbs[welds[cloth->triangles[corner]]];
+        uint8_t *b = &weights->limbs[welds[cloth->triangles[corner_next(corner)]]];
+        if (*a != *b && (*a | *b) == 1U << TRUNK) {
+            *a = *b = 1U << TRUNK;
+            spread = true;
+        }
+    }
+    return spread;
+}
+
+// A skirt beside a cuff is sewn to the trunk's cloth. The outside of a turned cuff is not, and goes
+// with the arm that it is on.
+static bool assign_limbs(weigher *weights, bwi_arena *arena) {
     const bwi_wearing *work = weights->work;
-    const bool counts[3] = {is_in_reach(work, &work->arms[0], point),
-                            is_in_reach(work, &work->arms[1], point), true};
+    const uint32_t *welds =
+        bwi_weld(work->positions, work->vertex_count, work->height / 1e5f, arena);
+    weights->limbs = bwi_new(arena, uint8_t, work->vertex_count);
+    if (!welds || !weights->limbs) {
+        return false;
+    }
+    for (uint32_t i = 0; i < work->vertex_count; i++) {
+        weights->limbs[i] = sure_limb(work, work->positions[i]);
+    }
+    while (spread_trunk(weights, welds)) {
+    }
+    for (uint32_t i = 0; i < work->vertex_count; i++) {
+        weights->limbs[i] = weights->limbs[welds[i]];
+        if (!weights->limbs[i]) {
+            uint32_t side = nearer_arm(work, work->positions[i]);
+            bw_vec3 axis;
+            float along = along_arm(&work->arms[side], work->positions[i], &axis);
+            bool is_on_it = along < work->arms[side].sleeve + work->height / 15 &&
+                            vec3_distance(axis, work->positions[i]) < work->height / 12;
+            weights->limbs[i] = (uint8_t)(is_on_it << side);
+        }
+    }
+    return true;
+}
+
+static void add_up_skin(const weigher *weights, bw_vec3 point, uint32_t limbs) {
+    const bool counts[3] = {limbs & 1, limbs >> 1 & 1, true};
     float least = INFINITY;
     for (uint32_t i = 0; i < weights->count; i++) {
         bw_vec3 offset = vec3_sub(weights->points[i], point);
@@ -129,7 +192,7 @@ bool bwi_wear_weigh(bwi_wearing *work) {
     weights.squares = bwi_new(arena, float, SPOTS);
     weights.totals = bwi_new(arena, float, bw_model_skeleton(work->cook->model)->joint_count);
     work->skins = bwi_new(arena, bwi_blend, work->vertex_count);
-    if (arena->failed) {
+    if (arena->failed || !assign_limbs(&weights, arena)) {
         return false;
     }
     float area = bwi_scatter(body->positions, body->triangles, body->triangle_count, spots, SPOTS);
@@ -138,7 +201,7 @@ bool bwi_wear_weigh(bwi_wearing *work) {
         keep_spots(&weights, spots);
     }
     for (uint32_t vertex = 0; vertex < work->vertex_count; vertex++) {
-        add_up_skin(&weights, work->positions[vertex]);
+        add_up_skin(&weights, work->positions[vertex], weights.limbs[vertex]);
         work->skins[vertex] = heaviest_joints(&weights);
         if (work->skins[vertex].count == 0) {
             return bwi_refuse(work->cook, (bw_value){0}, BW_ERROR_MISSING,

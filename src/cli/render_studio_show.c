@@ -70,6 +70,7 @@ static bw_status load(studio *self, uint32_t clip, bw_error *error) {
     bool reloads = self->show && clip == self->shown_clip && self->show->kind == started->kind;
     if (reloads && started->kind->inherit) {
         started->kind->inherit(started, self->show);
+        started->is_heir = true;
     }
     bw_setup_destroy(self->tree);
     self->tree = tree;
@@ -82,7 +83,9 @@ static bw_status start(studio *self, uint32_t clip, bw_error *error) {
     if (clip != self->shown_clip) {
         return load(self, clip, error);
     }
-    if (self->show->time > 0) {
+    if (self->show->is_heir) {
+        self->show->is_heir = false;
+    } else if (self->show->time > 0) {
         show *started = create_show(self->tree, error);
         if (!started) {
             return error->status;

@@ -59,6 +59,7 @@ struct show {
     char choice_name[SHOW_NAME_SIZE]; // What the pointer's choice stands for, or empty.
     float duration;                   // Of a film of it.
     double time;
+    bool is_heir;      // It has just inherited from another, so starting it must not rewind it.
     uint32_t backdrop; // 0xRRGGBBAA
     show_view view;
     show_pointer pointer;

@@ -156,24 +156,29 @@ TEST(a_hanging_sheet_is_found_by_its_shape_and_a_name_only_moves_the_bar) {
     assert_chooses(with_sheet_behind("short_cape", 4), "short_cape ");
 }
 
-// The figure with arms, which make it a humanoid, and a chain of hair.
-static void search_humanoid(bool skirt) {
-    frame joints = frame_start();
+// Level arms and feet make the figure a humanoid. Each part of an arm is 0.25 long.
+static bw_humanoid add_limbs(frame *joints) {
     bw_humanoid roles = bw_humanoid_default();
-    uint32_t hair = frame_chain(&joints, "Hair", HEAD, vec3(0, 0.1f, -0.2f), vec3(0, -0.1f, 0), 3);
     roles.joints[BW_ROLE_HIPS] = HIPS;
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t shift = side * (BW_ROLE_RIGHT_UPPER_LEG - BW_ROLE_LEFT_UPPER_LEG);
         bw_vec3 out = vec3(side ? -0.25f : 0.25f, 0, 0);
-        uint32_t arm = frame_chain(&joints, side ? "R" : "L", CHEST, out, out, 2);
+        uint32_t arm = frame_chain(joints, side ? "R" : "L", CHEST, out, out, 2);
         uint32_t shin = side ? RIGHT_SHIN : LEFT_SHIN;
         roles.joints[shift + BW_ROLE_LEFT_UPPER_ARM] = arm;
         roles.joints[shift + BW_ROLE_LEFT_LOWER_ARM] = arm + 1;
         roles.joints[shift + BW_ROLE_LEFT_UPPER_LEG] = shin - 1;
         roles.joints[shift + BW_ROLE_LEFT_LOWER_LEG] = shin;
         roles.joints[shift + BW_ROLE_LEFT_FOOT] =
-            frame_chain(&joints, side ? "Rf" : "Lf", shin, vec3(0, -0.45f, 0), out, 1);
+            frame_chain(joints, side ? "Rf" : "Lf", shin, vec3(0, -0.45f, 0), out, 1);
     }
+    return roles;
+}
+
+static void search_humanoid(bool skirt) {
+    frame joints = frame_start();
+    uint32_t hair = frame_chain(&joints, "Hair", HEAD, vec3(0, 0.1f, -0.2f), vec3(0, -0.1f, 0), 3);
+    bw_humanoid roles = add_limbs(&joints);
     bw_model *model = frame_finish(&joints, 1);
     draft lower = draft_start("Lower", "Blue");
     const ring wide[] = {{1, 0.22f, 0.14f}, {0.8f, 0.26f, 0.2f}, {0.6f, 0.3f, 0.25f}};
@@ -202,6 +207,63 @@ TEST(a_skirt_and_a_chain_of_hair_are_found_and_trousers_are_not) {
     search_humanoid(false);
 }
 
+// Adds a tube around the left arm, between two distances from its shoulder. The arm is lowered by
+// `drop`, and its elbow bent forward by `bend`.
+static void add_arm_tube(draft *mesh, bw_vec3 shoulder, uint32_t arm, const float span[2],
+                         float radius, float drop, float bend) {
+    enum { COLUMNS = 12, RINGS = 11 };
+    ring rings[RINGS];
+    for (uint32_t i = 0; i < RINGS; i++) {
+        rings[i] = (ring){-lerp_float(span[0], span[1], (float)i / (RINGS - 1)), radius, radius};
+    }
+    uint32_t first = mesh->mesh.vertex_count;
+    draft_tube(mesh, COLUMNS, rings, RINGS, 0, (uint16_t)arm);
+    for (uint32_t i = first; i < first + COLUMNS * RINGS; i++) {
+        bw_vec3 at =
+            vec3(-mesh->positions[i].y - 0.25f, mesh->positions[i].x, mesh->positions[i].z);
+        mesh->joints[i] += at.x > 0.01f;
+        at = quat_rotate(bwi_quat_from_rotation_vector(vec3(0, at.x > 0.01f ? -bend : 0, 0)), at);
+        at.x += 0.25f;
+        at = quat_rotate(bwi_quat_from_rotation_vector(vec3(0, 0, -drop)), at);
+        mesh->positions[i] = vec3_add(shoulder, at);
+    }
+}
+
+TEST(a_lowered_bent_sleeve_and_its_wide_cuff_end_up_around_a_level_arm) {
+    frame joints = frame_start();
+    bw_wear_def def = bw_wear_def_default();
+    bw_humanoid roles = add_limbs(&joints);
+    def.humanoid = &roles;
+    def.clearance = 0;
+    uint32_t arm = roles.joints[BW_ROLE_LEFT_UPPER_ARM];
+    bw_vec3 shoulder = {0};
+    for (uint32_t joint = arm; joint != BW_NONE; joint = joints.parents[joint]) {
+        shoulder = vec3_add(shoulder, joints.offsets[joint]);
+    }
+    bw_model *model = frame_finish(&joints, 1);
+    figure_add_body(model, true);
+    draft flesh = draft_start("Arm", "Skin");
+    add_arm_tube(&flesh, shoulder, arm, (float[]){0, 0.5f}, 0.035f, 0, 0);
+    draft_finish(&flesh, model);
+    bw_model *garment = frame_finish(&joints, 1);
+    draft sleeve = draft_start("Sleeve", "Wool");
+    add_arm_tube(&sleeve, shoulder, arm, (float[]){0.05f, 0.48f}, 0.05f, 0.7f, 0.6f);
+    add_arm_tube(&sleeve, shoulder, arm, (float[]){0.38f, 0.46f}, 0.09f, 0.7f, 0.6f);
+    draft_finish(&sleeve, garment);
+
+    assert_ok(bw_model_wear(model, garment, &def, NULL));
+    const bw_mesh *worn = last_mesh(model);
+    for (uint32_t i = 0; i < worn->vertex_count; i++) {
+        bw_vec3 at = vec3_sub(bwi_mesh_position(worn, i), shoulder);
+        if (at.x > 0.32f || i >= worn->vertex_count / 2) {
+            assert_near(hypotf(at.y, at.z), i < worn->vertex_count / 2 ? 0.05 : 0.09, 0.015);
+            assert_int_equal(worn->skin_joints[bwi_mesh_skin(worn, i).sources[0]], arm + 1);
+        }
+    }
+    bw_model_destroy(garment);
+    bw_model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_worn_garment_is_eased_out_of_the_body_and_follows_the_limb_under_it),
@@ -209,6 +271,7 @@ int main(void) {
         cmocka_unit_test(refining_keeps_the_shape_and_the_vertices_and_leaves_no_crack),
         cmocka_unit_test(a_hanging_sheet_is_found_by_its_shape_and_a_name_only_moves_the_bar),
         cmocka_unit_test(a_skirt_and_a_chain_of_hair_are_found_and_trousers_are_not),
+        cmocka_unit_test(a_lowered_bent_sleeve_and_its_wide_cuff_end_up_around_a_level_arm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

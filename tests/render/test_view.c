@@ -306,6 +306,32 @@ TEST(saving_a_scene_reloads_it_and_a_broken_edit_keeps_the_last_good_one) {
     assert_int_equal(desktop_finish(), 0);
 }
 
+// A still heap of birds, which only the pointer moves.
+#define ROOST(color)                                                                               \
+    "{\"camera\": {\"center\": [0, 0, 0], \"size\": [32, 24], \"pitch\": 0}, \"flock\": "          \
+    "{\"species\": [{"                                                                             \
+    "\"count\": 60, \"length\": 2, \"model\": \"fish\", \"color\": \"" color                       \
+    "\", \"flocks_with\": [], "                                                                    \
+    "\"min_speed\": 0, \"cruise_speed\": 0, \"cruise\": 10, \"start\": {\"half_size\": [1, 1, "    \
+    "0]}}]}}"
+
+TEST(the_mouse_scares_a_flock_and_a_saved_scene_leaves_its_boids_where_they_are) {
+    write_text("roost.json", ROOST("#0000ff"));
+    desktop_start((const char *const[]){"view", "roost.json", "--size", "320x240", NULL});
+    desktop_find_window();
+    await(text_area() > 300);
+    xdotool("key h");
+    await(text_area() < 100 && fabsf(liquid(is_blue).x - 160) < 8);
+    xdotool("mousemove --window WINDOW 140 120 mousedown 3");
+    await(liquid(is_blue).x > 180);
+    xdotool("mouseup 3");
+    write_text("roost.json", ROOST("#00ff00"));
+    await(liquid(is_blue).area == 0 && liquid(is_green).area > 0);
+    assert_above(liquid(is_green).x, 175);
+    xdotool("key Escape");
+    assert_int_equal(desktop_finish(), 0);
+}
+
 TEST(a_lost_device_ends_it_with_a_clear_error) {
     setenv("LD_LIBRARY_PATH", FAILING_VULKAN_FOLDER, 1);
     setenv("SUBMISSIONS_BEFORE_LOSS", "4", 1);
@@ -334,6 +360,8 @@ int main(void) {
         cmocka_unit_test(a_mesh_that_a_chain_moves_can_be_dragged_too),
         cmocka_unit_test(the_mouse_stirs_a_liquid_and_pours_the_chosen_one),
         cmocka_unit_test(saving_a_scene_reloads_it_and_a_broken_edit_keeps_the_last_good_one),
+        cmocka_unit_test(
+            the_mouse_scares_a_flock_and_a_saved_scene_leaves_its_boids_where_they_are),
         cmocka_unit_test(a_lost_device_ends_it_with_a_clear_error),
     };
     return cmocka_run_group_tests(tests, open_desktop, close_desktop);
