@@ -9,6 +9,9 @@ static const double most_sites = 1e8;
 // In spacings: a site nearer than this to a collider stays empty.
 static const float clearance = 0.25f;
 
+// And loose particles keep this far from solid ones, which is more than any gap between those.
+static const float solid_clearance = 0.75f;
+
 void bw_liquid_group_def_init(bw_liquid_group_def *def, uint32_t size) {
     const bw_liquid_group_def defaults = {0};
     bwi_sized_init(def, size, &defaults, sizeof defaults);
@@ -28,7 +31,26 @@ typedef struct filling {
     bw_vec2 middle;
     uint32_t columns, rows;
     bool staggered;
+    uint32_t solids; // A bit for each material whose particles it leaves room for.
 } filling;
+
+// Liquid that was made inside a solid group would never get out.
+static uint32_t solids_in_the_way(const bwi_liquid *liquid, bw_material filler) {
+    uint32_t solids = 0;
+    for (int material = 0; material < BW_MATERIAL_COUNT; material++) {
+        bool counts = liquid->material_counts[material] > 0 &&
+                      material_is_solid(liquid->state.materials[material]);
+        solids |= (uint32_t)counts << material;
+    }
+    return material_is_solid(liquid->state.materials[filler]) ? 0 : solids;
+}
+
+// It goes by the result that is shown, which stays as it is while the group is made.
+static bool is_in_solid(const bwi_liquid *liquid, const filling *fill, bw_vec2 point) {
+    float radius = solid_clearance * liquid->def.spacing;
+    bwi_region around = {box2_grow((bwi_box2){point, point}, radius), point, radius, fill->solids};
+    return fill->solids && bwi_liquid_find(liquid, around, NULL, 0) > 0;
+}
 
 static bw_status lay_lattice(const bwi_liquid *liquid, filling *fill, bw_error *error) {
     bwi_box2 bounds = fill->shape.bounds;
@@ -73,7 +95,8 @@ static bool find_site(const bwi_liquid *liquid, const filling *fill, uint32_t in
     found->place = place_of(liquid, fill->def.pose.position);
     found->place.x += (double)middle.x + offset.x;
     found->place.y += (double)middle.y + offset.y;
-    return !bwi_fixtures_cover(liquid, found->place, fill->particle.material, clearance);
+    return !bwi_fixtures_cover(liquid, found->place, fill->particle.material, clearance) &&
+           !is_in_solid(liquid, fill, vec2_add(fill->def.pose.position, found->arm));
 }
 
 static bw_status count_sites(const bwi_liquid *liquid, const filling *fill, uint32_t *count,
@@ -90,7 +113,7 @@ static bw_status count_sites(const bwi_liquid *liquid, const filling *fill, uint
     if (*count == 0) {
         return bwi_fail(error, BW_ERROR_DEGENERATE,
                         "the shape holds no particle: it is thinner than the spacing of %g m, or "
-                        "inside a collider",
+                        "inside a collider or a solid",
                         liquid->def.spacing);
     }
     return bwi_particles_check_room(liquid, *count, error);
@@ -148,6 +171,10 @@ bw_status bwi_group_create(bwi_liquid *liquid, const bw_liquid_group_def *def, u
     bw_status status = read_filling(liquid, &fill, def, error);
     if (status != BW_OK) {
         return status;
+    }
+    fill.solids = solids_in_the_way(liquid, fill.particle.material);
+    if (fill.solids) {
+        bwi_liquid_refresh(liquid);
     }
     uint32_t group;
     uint32_t count;

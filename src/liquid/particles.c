@@ -66,7 +66,8 @@ uint32_t bwi_particles_room(const bwi_liquid *liquid) {
 bw_status bwi_particles_check_room(const bwi_liquid *liquid, uint64_t count, bw_error *error) {
     if (count > bwi_particles_room(liquid)) {
         return bwi_fail(error, BW_ERROR_FULL,
-                        "the liquid has room for only %u more particles, with a capacity of %u",
+                        "the liquid has room for only %u more particles, with a capacity of %u; "
+                        "raise its capacity or its spacing",
                         bwi_particles_room(liquid), liquid->def.capacity);
     }
     return BW_OK;

@@ -207,8 +207,9 @@ bool section_find_name(section *self, const char *key, const char *const *names,
 uint32_t section_choice(section *self, const char *key, const char *const *names,
                         uint32_t fallback) {
     const char *name = section_text(self, key, NULL);
+    const char *kind = strcmp(key, "like") == 0 ? "earlier entry" : key;
     uint32_t index =
-        name ? find_name(self->source, place_of(self, key), name, names, count_names(names), key)
+        name ? find_name(self->source, place_of(self, key), name, names, count_names(names), kind)
              : BW_NONE;
     return index == BW_NONE ? fallback : index;
 }

@@ -334,7 +334,7 @@ void show_liquid_read(show *self, section *part) {
     }
     self->state = state;
     bw_liquid_def def = bw_liquid_def_default();
-    def.spacing = state->spacing = section_real(part, "spacing", 1e-4f, 1e3f, def.spacing);
+    def.spacing = state->spacing = section_real(part, "spacing", 1e-4f, 100, def.spacing);
     def.capacity = section_whole(part, "capacity", 1, BW_MAX_LIQUID_PARTICLES, def.capacity);
     def.group_capacity = MOST_ITEMS;
     state->resolution = section_real(part, "draw_resolution", 0.05f, 1, 1);

@@ -66,6 +66,14 @@ TEST(a_group_fills_its_shapes_area_but_for_colliders) {
     tank_finish(&it);
 }
 
+TEST(liquid_fills_around_solid_particles) {
+    tank it = tank_of(500);
+    tank_fill_box(&it, BW_MATERIAL_WOOD, vec2(0.1f, 0.1f), vec2(0.3f, 0.2f));
+    bw_liquid_group pool = tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.4f, 0.4f));
+    assert_int_equal(tank_group(&it, pool).particle_count, 20 * 20 - 10 * 5);
+    tank_finish(&it);
+}
+
 TEST(an_emitter_pours_its_width_times_its_speed_and_a_thin_drain_takes_it_all) {
     tank it = weightless_tank_of(1000);
     bw_liquid_emitter tap = tank_pour(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(4, 0), 0.06f);
@@ -326,6 +334,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(handles_and_user_data_follow_their_particles),
         cmocka_unit_test(a_group_fills_its_shapes_area_but_for_colliders),
+        cmocka_unit_test(liquid_fills_around_solid_particles),
         cmocka_unit_test(an_emitter_pours_its_width_times_its_speed_and_a_thin_drain_takes_it_all),
         cmocka_unit_test(a_nozzle_beside_a_thin_wall_pours_nothing_beyond_it),
         cmocka_unit_test(particles_expire_on_time),

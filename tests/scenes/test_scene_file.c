@@ -104,6 +104,8 @@ TEST(a_fault_is_named_with_its_place) {
          "the nearest are \"water\""},
         {"{'liquid': {'materials': {'lava': {'like': 'oil'}}}}", BW_ERROR_MISSING,
          "lava: the key \"color\""},
+        {"{'liquid': {'materials': {'lava': {'like': 'hony'}}}}", BW_ERROR_UNKNOWN_NAME,
+         "no earlier entry is named \"hony\""},
         {"{'liquid': {}, 'flock': {}}", BW_ERROR_CONFLICT, "flock: the scene has a liquid already"},
         {"{'liquid': {'materials': {'oil': {'density': -1}}}}", BW_ERROR_OUT_OF_RANGE,
          "liquid.materials.oil.density: "},
