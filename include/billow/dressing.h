@@ -6,6 +6,11 @@
 #include <billow/humanoid.h>
 #include <billow/setup.h>
 
+// Each joint's matrix in the bind pose, for bw_model_pose_mesh. Cooking has its garments and their
+// proxies there, and a file's nodes may stand in any other pose.
+BW_API bw_status bw_model_find_bind_pose(const bw_model *model, bw_matrix *joints,
+                                         uint32_t joint_count, bw_error *error);
+
 typedef struct bw_wear_def {
     uint32_t size;
     // From the garment's space to where it sits on the model's bind pose, in the model's units.

@@ -1,7 +1,5 @@
 #include "cli/garments.h"
 
-#include "author/search.h"
-
 #include <string.h>
 
 static const char *text_of(const byte_buffer *buffer) {
@@ -22,20 +20,6 @@ const char *cli_garment_selector(const bw_model *model, uint32_t mesh, bwi_arena
     return wanted->name;
 }
 
-static bool has_cloth_word(const char *name) {
-    bwi_hint_kind kind = bwi_hint_of(name)->kind;
-    return kind >= BWI_HINT_CLOTHING && kind <= BWI_HINT_SHEET;
-}
-
-bool cli_named_like_cloth(const bw_mesh *mesh) {
-    return has_cloth_word(mesh->name) || has_cloth_word(mesh->material);
-}
-
-bool cli_named_like_chain(const char *joint) {
-    bwi_hint_kind kind = bwi_hint_of(joint)->kind;
-    return kind != BWI_HINT_NONE && kind != BWI_HINT_RIGID;
-}
-
 const char *cli_shell_word(const char *text, bwi_arena *arena) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789_-.,:/+@";
@@ -53,10 +37,7 @@ const char *cli_shell_word(const char *text, bwi_arena *arena) {
 
 // Lower is likelier. Props such as weapons are rigid, and clothes mostly skinned.
 static int likelihood_rank(const bw_mesh *mesh) {
-    if (cli_named_like_cloth(mesh)) {
-        return 0;
-    }
-    return mesh->skin_joint_count > 0 ? 1 : 2;
+    return mesh->skin_joint_count > 0 ? 0 : 1;
 }
 
 static bool repeats_a_selector(const bw_model *model, uint32_t mesh) {
@@ -78,7 +59,7 @@ void cli_append_candidates(const bw_model *model, bw_error *error) {
     uint32_t mesh_count = bw_model_mesh_count(model);
     bwi_error_append(error, mesh_count > 0 ? "; the candidates are" : "; but it has no meshes");
     const char *joiner = " ";
-    for (uint32_t i = 0; i < 3 * mesh_count; i++) {
+    for (uint32_t i = 0; i < 2 * mesh_count; i++) {
         uint32_t mesh = i % mesh_count;
         if (likelihood_rank(bw_model_mesh(model, mesh)) != (int)(i / mesh_count) ||
             repeats_a_selector(model, mesh)) {

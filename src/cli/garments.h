@@ -9,12 +9,6 @@
 // NODE if the mesh's node has one material, and otherwise NODE:MATERIAL. The text is the arena's.
 const char *cli_garment_selector(const bw_model *model, uint32_t mesh, bwi_arena *arena);
 
-// Whether its name or its material's has a word such as "cape" or "skirt".
-bool cli_named_like_cloth(const bw_mesh *mesh);
-
-// Whether a joint's name has such a word, or one such as "hair" or "tail".
-bool cli_named_like_chain(const char *joint);
-
 // The text as a shell reads it back: quoted only if it must be.
 const char *cli_shell_word(const char *text, bwi_arena *arena);
 

@@ -7,6 +7,9 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "formats/file.h"
+#include "formats/vrm.h"
+
+#include <billow/dressing.h>
 
 #include <string.h>
 
@@ -61,18 +64,46 @@ static json_t *bounds_json(bw_trial *trial, uint32_t mesh, uint32_t vertex_count
     return bounds;
 }
 
-static json_t *meshes_json(cli_subject *subject, bw_trial *trial) {
+static void list_candidate(void *found, const bw_candidate *candidate) {
+    json_t *kind = json_object_get(found, candidate->is_chain ? "chains" : "meshes");
+    if (candidate->is_chain || candidate->chosen) {
+        json_object_set_new(kind, candidate->name, json_string(candidate->reason));
+    }
+}
+
+// The reasons, by name, for the meshes that a bake would choose and the chains that it would weigh.
+// The search compares each mesh with all the rest, so a whole level is spared it.
+static json_t *search_json(const cli_subject *subject) {
+    const double most_work = 2e7;
+    uint32_t mesh_count = bw_model_mesh_count(subject->model);
+    double work = 0;
+    for (uint32_t i = 0; i < mesh_count; i++) {
+        work += (double)mesh_count * bw_model_mesh(subject->model, i)->triangle_count;
+    }
+    json_t *found = json_pack("{s{}s{}}", "meshes", "chains");
+    bw_setup *setup = work <= most_work ? bw_setup_create(NULL, NULL) : NULL;
+    if (setup) {
+        bw_humanoid humanoid;
+        bool is_human = asset_find_humanoid(subject->asset, &humanoid, NULL) == BW_OK;
+        bw_setup_choose_garments(setup, subject->model, is_human ? &humanoid : NULL, list_candidate,
+                                 found, NULL);
+    }
+    bw_setup_destroy(setup);
+    return found;
+}
+
+static json_t *meshes_json(cli_subject *subject, bw_trial *trial, const json_t *reasons) {
     json_t *meshes = json_array();
     for (uint32_t i = 0; i < bw_model_mesh_count(subject->model); i++) {
         const bw_mesh *mesh = bw_model_mesh(subject->model, i);
+        const char *garment = cli_garment_selector(subject->model, i, &subject->arena);
         json_array_append_new(
             meshes,
-            json_pack("{sssssssisisbsisbso?}", "garment",
-                      cli_garment_selector(subject->model, i, &subject->arena), "node", mesh->name,
-                      "material", mesh->material, "vertices", mesh->vertex_count, "triangles",
+            json_pack("{sssssssisisbsisO?so?}", "garment", garment, "node", mesh->name, "material",
+                      mesh->material, "vertices", mesh->vertex_count, "triangles",
                       mesh->triangle_count, "skinned", mesh->skin_joint_count > 0, "morph_targets",
-                      mesh->morph_count, "named_like_cloth", cli_named_like_cloth(mesh), "bounds",
-                      bounds_json(trial, i, mesh->vertex_count, &subject->arena)));
+                      mesh->morph_count, "swings_because", json_object_get(reasons, garment),
+                      "bounds", bounds_json(trial, i, mesh->vertex_count, &subject->arena)));
     }
     return meshes;
 }
@@ -100,6 +131,10 @@ static void print_cell(const char *text, int width) {
     cli_print(stdout, "%*s", printed < width ? width - printed : 0, "");
 }
 
+static bool swings(const json_t *mesh) {
+    return json_is_string(json_object_get(mesh, "swings_because"));
+}
+
 static void print_meshes(const json_t *meshes) {
     int width = column_width(meshes, "garment");
     cli_line(stdout, "\n%-*s  vertices  triangles  follows  height at rest", width, "garment");
@@ -112,8 +147,7 @@ static void print_meshes(const json_t *meshes) {
                  json_is_true(json_object_get(mesh, "skinned")) ? "a skin" : "a joint",
                  json_number_value(json_array_get(json_array_get(bounds, 0), 1)),
                  json_number_value(json_array_get(json_array_get(bounds, 1), 1)),
-                 json_is_true(json_object_get(mesh, "named_like_cloth")) ? "  cloth, by its name"
-                                                                         : "");
+                 swings(mesh) ? "  should swing" : "");
     }
 }
 
@@ -134,9 +168,10 @@ static void print_next_step(cli_subject *subject, const json_t *facts) {
         return;
     }
     const char *garment = "GARMENT";
-    for (uint32_t mesh = bw_model_mesh_count(subject->model); mesh-- > 0;) {
-        if (cli_named_like_cloth(bw_model_mesh(subject->model, mesh))) {
-            garment = cli_garment_selector(subject->model, mesh, &subject->arena);
+    const json_t *meshes = json_object_get(facts, "meshes");
+    for (size_t i = json_array_size(meshes); i-- > 0;) {
+        if (swings(json_array_get(meshes, i))) {
+            garment = text_at(json_array_get(meshes, i), "garment");
         }
     }
     cli_line(stdout, "\nTo find what should swing and bake it, or to choose for yourself:");
@@ -170,11 +205,16 @@ static bw_status describe_model(cli_subject *subject, bw_error *error) {
     if (!trial) {
         return error->status;
     }
-    json_t *facts = json_pack("{sososo}", "meshes", meshes_json(subject, trial), "clips",
-                              clips_json(subject->model), "joints",
+    json_t *found = search_json(subject);
+    json_t *facts = json_pack("{sososo}", "meshes",
+                              meshes_json(subject, trial, json_object_get(found, "meshes")),
+                              "clips", clips_json(subject->model), "joints",
                               joints_json(bw_model_skeleton(subject->model)));
     bw_trial_destroy(trial);
-    if (!facts || !cli_add_rig_facts(facts, subject->asset, &subject->arena)) {
+    bool whole = facts && cli_add_rig_facts(facts, subject->asset, json_object_get(found, "chains"),
+                                            &subject->arena);
+    json_decref(found);
+    if (!whole) {
         json_decref(facts);
         return bwi_fail_memory(error);
     }

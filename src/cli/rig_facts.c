@@ -1,6 +1,5 @@
 #include "cli/rig_facts.h"
 
-#include "cli/garments.h"
 #include "cli/terminal.h"
 #include "formats/gltf_format.h"
 #include "formats/vrm.h"
@@ -77,7 +76,8 @@ static void tally_subtrees(const bw_model *model, const bwi_skeleton *skeleton,
 
 // A chain has at least two joints that move the skin. On a humanoid it is any such branch that
 // is no part of the body, and on anything else it must be named as one.
-static json_t *chains_json(const bw_skeleton *skeleton, const joint_tally *tallies, bool human) {
+static json_t *chains_json(const bw_skeleton *skeleton, const joint_tally *tallies, bool human,
+                           const json_t *named) {
     json_t *list = json_array();
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
         uint32_t parent = skeleton->parents[joint];
@@ -85,8 +85,7 @@ static json_t *chains_json(const bw_skeleton *skeleton, const joint_tally *talli
             continue;
         }
         if (human ? tallies[parent].claimed && !tallies[parent].is_extremity
-                  : cli_named_like_chain(skeleton->names[joint]) &&
-                        !cli_named_like_chain(skeleton->names[parent])) {
+                  : json_object_get(named, skeleton->names[joint]) != NULL) {
             json_array_append_new(list, json_pack("{sssi}", "root", skeleton->names[joint],
                                                   "joints", tallies[joint].joints));
         }
@@ -94,7 +93,8 @@ static json_t *chains_json(const bw_skeleton *skeleton, const joint_tally *talli
     return list;
 }
 
-bool cli_add_rig_facts(json_t *facts, const asset *source, bwi_arena *arena) {
+bool cli_add_rig_facts(json_t *facts, const asset *source, const json_t *named_chains,
+                       bwi_arena *arena) {
     const bw_skeleton *skeleton = bw_model_skeleton(source->model);
     joint_tally *tallies = bwi_new(arena, joint_tally, skeleton->joint_count);
     bwi_skeleton ordered;
@@ -107,8 +107,8 @@ bool cli_add_rig_facts(json_t *facts, const asset *source, bwi_arena *arena) {
         facts, "humanoid", human ? humanoid_json(&humanoid, skeleton, tallies) : json_null());
     failed |= json_object_set_new(facts, "springs", springs_json(source, tallies, arena));
     tally_subtrees(source->model, &ordered, tallies);
-    return (failed | json_object_set_new(facts, "chains", chains_json(skeleton, tallies, human))) ==
-           0;
+    return (failed | json_object_set_new(facts, "chains",
+                                         chains_json(skeleton, tallies, human, named_chains))) == 0;
 }
 
 static void print_limb(const json_t *roles, const char *label, uint32_t first, uint32_t last) {

@@ -5,7 +5,9 @@
 #include "formats/asset.h"
 
 // Sets "humanoid", "springs" and "chains". False means that memory ran out.
-bool cli_add_rig_facts(json_t *facts, const asset *source, bwi_arena *arena);
+// The keys of `named_chains` are the roots that the search for garments has weighed.
+bool cli_add_rig_facts(json_t *facts, const asset *source, const json_t *named_chains,
+                       bwi_arena *arena);
 
 void cli_print_rig_facts(const json_t *facts);
 

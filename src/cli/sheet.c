@@ -1,57 +1,42 @@
 #include "cli/sheet.h"
 
-#include "author/study.h"
+#include "base/error.h"
 
-typedef struct gathering {
-    cli_sheet *sheet;
-    const bool *chosen;
-    bwi_arena *arena;
-} gathering;
+#include <billow/dressing.h>
 
-static bool append_mesh(const gathering *work, const bw_mesh *mesh, const bwi_affine *placed) {
-    cli_sheet *sheet = work->sheet;
-    sheet->positions =
-        bwi_arena_reserve(work->arena, sheet->positions,
-                          (size_t)sheet->vertex_count + mesh->vertex_count, sizeof(bw_vec3));
-    sheet->triangles = bwi_arena_reserve(work->arena, sheet->triangles,
+static bw_status append_mesh(cli_sheet *sheet, const bw_model *model, uint32_t index,
+                             const bw_matrix *joints, bwi_arena *arena, bw_error *error) {
+    const bw_mesh *mesh = bw_model_mesh(model, index);
+    sheet->positions = bwi_arena_reserve(
+        arena, sheet->positions, (size_t)sheet->vertex_count + mesh->vertex_count, sizeof(bw_vec3));
+    sheet->triangles = bwi_arena_reserve(arena, sheet->triangles,
                                          (size_t)sheet->triangle_count + mesh->triangle_count,
                                          3 * sizeof(uint32_t));
-    if (work->arena->failed) {
-        return false;
+    if (arena->failed) {
+        return bwi_fail_memory(error);
     }
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        sheet->positions[sheet->vertex_count + i] =
-            affine_point(placed, bwi_mesh_position(mesh, i));
-    }
+    bw_vertex_layout layout = bw_vertex_layout_default();
+    layout.capacity = mesh->vertex_count;
+    layout.positions.data = &sheet->positions[sheet->vertex_count].x;
+    bw_model_pose_mesh(model, index, joints, NULL, &layout);
     for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
         sheet->triangles[3 * (size_t)sheet->triangle_count + corner] =
             sheet->vertex_count + mesh->triangles[corner];
     }
     sheet->vertex_count += mesh->vertex_count;
     sheet->triangle_count += mesh->triangle_count;
-    return true;
-}
-
-static bool gather(bwi_cook *cook, void *user) {
-    const gathering *work = user;
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < bw_model_mesh_count(cook->model); i++) {
-        ok = (work->chosen && !work->chosen[i]) ||
-             append_mesh(work, bw_model_mesh(cook->model, i), &cook->stance.meshes[i]);
-    }
-    return ok;
+    return BW_OK;
 }
 
 bw_status cli_sheet_gather(cli_sheet *sheet, const bw_model *model, const bool *chosen,
                            bwi_arena *arena, bw_error *error) {
     *sheet = (cli_sheet){0};
-    bw_setup *setup = bw_setup_create(NULL, error);
-    if (!setup) {
-        return error->status;
+    uint32_t joint_count = bw_model_skeleton(model)->joint_count;
+    bw_matrix *joints = bwi_new(arena, bw_matrix, joint_count);
+    bw_status status = joints ? bw_model_find_bind_pose(model, joints, joint_count, error)
+                              : bwi_fail_memory(error);
+    for (uint32_t i = 0; status == BW_OK && i < bw_model_mesh_count(model); i++) {
+        status = !chosen || chosen[i] ? append_mesh(sheet, model, i, joints, arena, error) : BW_OK;
     }
-    bw_setup_set_number(setup, bw_setup_root(setup), "unit", 1);
-    bw_status status =
-        bwi_cook_study(model, setup, gather, &(gathering){sheet, chosen, arena}, error);
-    bw_setup_destroy(setup);
     return status;
 }

@@ -39,6 +39,8 @@ TEST(with_no_garment_a_bake_says_what_it_chose_or_lists_the_candidates) {
     assert_exits(run_billow("bake", "hero.glb", QUICKLY, "-o", "out.glb"), 0, "Chose Cape: it is");
     write_text("crate.obj",
                "v 0 0 0\nv 1 0 0\nv 0 0 1\nv 0 1 0\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n");
+    assert_contains(run_billow("info", "hero.glb").out, "should swing");
+    assert_null(strstr(run_billow("info", "crate.obj", "--json").out, "\"swings_because\": \""));
     assert_exits(run_billow("bake", "crate.obj", "-o", "out.glb"), 1, "the candidates are crate");
 }
 
