@@ -329,30 +329,33 @@ static uint32_t skirt_substeps(const troupe_settings *settings) {
 
 // In these three, the peer and the npm package each run in a Node process.
 static void compare_web_skirt(table *targets) {
-    static const char *const scripts[2] = {ORACLES "/skirt.js", WEB_BENCH "/skirt.js"};
-    static const char *const names[2] = {"jolt-physics, SIMD", "billow, Node"};
+    enum { PLAIN, SIMD, BILLOW, SOLVERS };
+    static const char *const scripts[SOLVERS] = {ORACLES "/skirt.js", ORACLES "/skirt.js",
+                                                 WEB_BENCH "/skirt.js"};
+    static const char *const names[SOLVERS] = {"jolt-physics", "jolt-physics, SIMD",
+                                               "billow, Node"};
     bw_error error;
     troupe_settings settings = troupe_settings_of_size(1000);
     skirt_course course = {.instances = 1, .frames = SKIRT_FRAMES};
     require(skirt_grid_of_size(&course.grid, settings.size, &error), &error);
-    node_skirt peers[2];
-    skirt_solver solvers[2];
-    for (int i = 0; i < 2; i++) {
-        require(node_skirt_start(&peers[i], scripts[i], &course, &error), &error);
+    node_skirt peers[SOLVERS];
+    skirt_solver solvers[SOLVERS];
+    for (int i = 0; i < SOLVERS; i++) {
+        require(node_skirt_start(&peers[i], scripts[i], i == SIMD, &course, &error), &error);
         solvers[i] = node_skirt_solver(&peers[i]);
     }
-    skirt_result results[2];
-    require(skirt_race(&course, solvers, results, 2, &error), &error);
+    skirt_result results[SOLVERS];
+    require(skirt_race(&course, solvers, results, SOLVERS, &error), &error);
     print_skirt_heading();
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < SOLVERS; i++) {
         results[i].ms = timings_median_ms(&peers[i].times);
-        print_run(names[i], &settings, i == 0 ? JOLT_SUBSTEPS : skirt_substeps(&settings),
+        print_run(names[i], &settings, i != BILLOW ? JOLT_SUBSTEPS : skirt_substeps(&settings),
                   &results[i]);
         solvers[i].destroy(solvers[i].self);
     }
     targets->rows[targets->count++] =
-        (target){"Node, skirt: speed over jolt-physics'", results[0].ms / results[1].ms, 3,
-                 .quality_lost = !skirt_quality_holds(course.grid, &results[1].quality)};
+        (target){"Node, skirt: speed over jolt-physics'", results[PLAIN].ms / results[BILLOW].ms, 3,
+                 .quality_lost = !skirt_quality_holds(course.grid, &results[BILLOW].quality)};
 }
 
 static void compare_web_chains(table *targets) {

@@ -19,8 +19,8 @@ static void send_start(const node_skirt *peer, skirt_grid grid) {
     fwrite(&pose, sizeof pose, 1, peer->node.requests);
 }
 
-bw_status node_skirt_start(node_skirt *peer, const char *script, const skirt_course *course,
-                           bw_error *error) {
+bw_status node_skirt_start(node_skirt *peer, const char *script, bool simd,
+                           const skirt_course *course, bw_error *error) {
     *peer = (node_skirt){.vertex_count = skirt_vertex_count(course->grid)};
     bwi_arena_init(&peer->arena, NULL, NULL);
     peer->vertices = bwi_new(&peer->arena, bw_vec3, peer->vertex_count);
@@ -28,10 +28,10 @@ bw_status node_skirt_start(node_skirt *peer, const char *script, const skirt_cou
     char settings[256];
     snprintf(settings, sizeof settings,
              "{\"vertices\":%u,\"triangles\":%u,\"pins\":%u,\"frameRate\":%d,\"substeps\":%d,"
-             "\"legLength\":%g,\"legRadius\":%g,\"friction\":%g,\"damping\":%g}",
+             "\"legLength\":%g,\"legRadius\":%g,\"friction\":%g,\"damping\":%g,\"simd\":%d}",
              peer->vertex_count, skirt_triangle_count(course->grid), course->grid.columns,
              SKIRT_FRAME_RATE, JOLT_SUBSTEPS, SKIRT_LEG_LENGTH, SKIRT_LEG_RADIUS, SKIRT_FRICTION,
-             SKIRT_DAMPING);
+             SKIRT_DAMPING, simd);
     bw_status status = peer->arena.failed ? bwi_fail_memory(error)
                                           : node_start(&peer->node, script, settings, error);
     if (status == BW_OK) {

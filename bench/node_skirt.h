@@ -19,9 +19,9 @@ typedef struct node_skirt {
     timings times; // Without the pipes' share, which the race's own would have.
 } node_skirt;
 
-// After a success, the solver ends the process.
-bw_status node_skirt_start(node_skirt *peer, const char *script, const skirt_course *course,
-                           bw_error *error);
+// `simd` chooses between Jolt's builds. After a success, the solver ends the process.
+bw_status node_skirt_start(node_skirt *peer, const char *script, bool simd,
+                           const skirt_course *course, bw_error *error);
 skirt_solver node_skirt_solver(node_skirt *peer);
 
 #endif

@@ -1,7 +1,7 @@
 // The part of a glTF material that billow draws: its base colour.
 #include "formats/gltf_read.h"
 
-#include <math.h>
+#include "base/maths.h"
 
 static asset_wrap read_wrap(const json_t *sampler, const char *key) {
     uint32_t wrap = gltf_whole(sampler, key, 0);
@@ -56,8 +56,8 @@ asset_material gltf_read_material(const gltf_document *document, const json_t *m
 
 // The rotation is counter-clockwise as the image is seen, with v running down it.
 void gltf_map_uvs(const gltf_uv_map *map, float *uvs, uint32_t count) {
-    float cosine = cosf(map->rotation);
-    float sine = sinf(map->rotation);
+    float cosine = bwi_cos(map->rotation);
+    float sine = bwi_sin(map->rotation);
     for (float *uv = uvs; uv < uvs + 2 * count; uv += 2) {
         float u = uv[0] * map->scale[0];
         float v = uv[1] * map->scale[1];

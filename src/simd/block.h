@@ -6,12 +6,14 @@
 
 enum { BWI_LANES = 8 };
 
-// Kernels pass vectors by value, which is free only when the call disappears.
+// Kernels pass vectors by value, which is free only when the call disappears. An instruction set
+// may relax LANES_INLINE to save space, and LANES_HOT marks the innermost loops, where it must not.
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
-#define LANES_INLINE static inline __attribute__((always_inline))
+#define LANES_HOT static inline __attribute__((always_inline))
 #else
-#define LANES_INLINE static inline
+#define LANES_HOT static inline
 #endif
+#define LANES_INLINE LANES_HOT
 
 typedef struct bwi_floats {
     _Alignas(32) float lanes[BWI_LANES];

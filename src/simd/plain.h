@@ -7,8 +7,8 @@
 #include <string.h>
 
 // Forcing these loops inline would multiply the build time, for a table that is a fallback.
-#undef LANES_INLINE
-#define LANES_INLINE static inline
+#undef LANES_HOT
+#define LANES_HOT static inline
 
 typedef struct f8 {
     float lanes[BWI_LANES];

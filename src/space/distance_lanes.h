@@ -9,14 +9,14 @@ typedef struct surface {
     v8 normal;
 } surface;
 
-LANES_INLINE surface ball_surface(v8 offset, f8 radius) {
+LANES_HOT surface ball_surface(v8 offset, f8 radius) {
     f8 length = f8_sqrt(v8_square(offset));
     return (surface){f8_sub(length, radius), v8_scale(offset, f8_div(f8_splat(1), length))};
 }
 
 // A tapered capsule is the spheres between its ends. The nearest of them lies further toward the
 // wide end than the point does, by the point's distance from the axis times the taper's tangent.
-LANES_INLINE surface round_surface(const bwi_obstacle *obstacle, v8 point, bool tapered) {
+LANES_HOT surface round_surface(const bwi_obstacle *obstacle, v8 point, bool tapered) {
     v8 direction = v8_splat(obstacle->direction);
     v8 offset = v8_sub(point, v8_splat(obstacle->solid.start));
     f8 along = v8_dot(offset, direction);

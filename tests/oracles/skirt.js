@@ -9,7 +9,7 @@ const [LEGS, SKIRT] = [0, 1];
 const seconds = 1 / scene.frameRate;
 
 // Only the package's build for threads has SIMD. It is given no worker.
-const Jolt = await (await import('jolt-physics/wasm-compat-multithread')).default();
+const Jolt = await (await import(scene.simd ? 'jolt-physics/wasm-compat-multithread' : 'jolt-physics')).default();
 
 const rest = new Float32Array(3 * scene.vertices);
 const triangles = new Uint32Array(3 * scene.triangles);

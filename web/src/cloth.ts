@@ -2,7 +2,7 @@ import { BillowError } from './error.js';
 import { Member } from './member.js';
 import { readClothInfo, type ClothInfo } from './outfit.js';
 import { Parameters } from './parameters.js';
-import { Block } from './resource.js';
+import { Block, keepStruct } from './resource.js';
 import { POSE_STRIDE } from './skeleton.js';
 import type { Status, Struct, Vec3 } from './types.js';
 import { Vertices, type VertexOptions } from './vertices.js';
@@ -24,6 +24,7 @@ export class Cloth extends Member {
   private readonly vertices = this.info.meshes.map(() => new Vertices(this));
   private readonly particles = new Block(this, Float32Array);
   private readonly frames = new Block(this, Float32Array);
+  private output = 0;
 
   /** "ok", or what the last frame had to work around. */
   get status(): Status {
@@ -57,9 +58,9 @@ export class Cloth extends Member {
 
   /** A view of each particle's position. */
   readParticles(): Float32Array {
-    const { runtime, info: { particleCount } } = this;
-    const data = this.particles.resize(3 * particleCount);
-    this.call((world, id) => runtime.c.bw_cloth_read_particles(world, id, runtime.struct('bw_output', { data }), particleCount));
+    const { runtime, world, handle, info: { particleCount } } = this;
+    this.output ||= runtime.write('bw_output', keepStruct(this, 'bw_output'), { data: this.particles.resize(3 * particleCount) });
+    world.check(runtime.c.bw_cloth_read_particles(world.address, handle, this.output, particleCount));
     return this.particles.array;
   }
 

@@ -13,8 +13,8 @@ static const float slack_push = 0.1f;
 
 // The strain is taken as (l^2 - r^2) / (l^2 + r^2), for a length l that should be r. That needs no
 // root, is zero exactly at rest, and stays finite when the edge collapses.
-LANES_INLINE void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 rest_square, f8 share,
-                             bool slackens, f8 strongest) {
+LANES_HOT void solve_link(v8 *start, v8 *end, const bwi_links *link, f8 rest_square, f8 share,
+                          bool slackens, f8 strongest) {
     v8 edge = v8_sub(*end, *start);
     f8 sum = v8_dot_plus(edge, edge, rest_square);
     f8 excess = f8_nmadd(rest_square, f8_splat(2), sum);
@@ -39,8 +39,7 @@ typedef struct stretch_pass {
 
 // A spring that corrects the share s of its error at once acts, on average over a pass, like one of
 // stiffness s / (1 - s / 2). The share here is the inverse of that.
-LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link, v8 *start,
-                             v8 *end) {
+LANES_HOT void solve_side(const stretch_pass *pass, uint32_t batch, int link, v8 *start, v8 *end) {
     const bwi_quads *quads = &pass->quads[batch];
     f8 rest_square = f8_read(&quads->links[link].rest_square);
     f8 share = pass->rigid_share;
@@ -65,7 +64,7 @@ LANES_INLINE void solve_side(const stretch_pass *pass, uint32_t batch, int link,
 
 // A batch is one long chain of dependent arithmetic. Batches of one colour share nothing, so each
 // starts its successor's diagonal before it ends, and the processor has two chains to work on.
-LANES_INLINE void solve_colour(stretch_pass *pass, uint32_t first, uint32_t end) {
+LANES_HOT void solve_colour(stretch_pass *pass, uint32_t first, uint32_t end) {
     bwi_point *points = pass->points;
     v8 a = v8_gather(points, 1, &pass->quads[first].corners[0]);
     v8 c = v8_gather(points, 1, &pass->quads[first].corners[2]);
@@ -93,8 +92,8 @@ LANES_INLINE void solve_colour(stretch_pass *pass, uint32_t first, uint32_t end)
     }
 }
 
-LANES_INLINE void solve_colours(const bwi_fabric *fabric, const bwi_stretch *stretch,
-                                const bwi_quad_softness *softness, bwi_point *points) {
+LANES_HOT void solve_colours(const bwi_fabric *fabric, const bwi_stretch *stretch,
+                             const bwi_quad_softness *softness, bwi_point *points) {
     uint32_t count = fabric->quad_colours.batch_count;
     float change = (stretch->last_share - stretch->first_share) / (float)max_u32(count, 1);
     stretch_pass pass = {
