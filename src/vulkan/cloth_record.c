@@ -8,8 +8,8 @@ enum { MOST_GROUPS = 1024 };
 enum { ENOUGH_GROUPS = 2048 };
 
 typedef struct recording {
-    bwi_store *store;
     bwi_desk all; // The work of every desk.
+    bwi_store *store;
     bwi_cloth_call calls[2];
     uint32_t work; // Of the pass in hand.
 } recording;
@@ -162,7 +162,7 @@ static uint32_t upload(recording *it, size_t ordered, size_t scratch) {
 
 void bwi_store_record(bwi_gpu_client *client, bwi_gpu *gpu) {
     bwi_store *store = (bwi_store *)client;
-    recording it = {store, clear_desks(store), .work = 0};
+    recording it = {.all = clear_desks(store), .store = store};
     size_t ordered = atomic_exchange(&store->ordered, 0);
     size_t scratch = atomic_exchange(&store->scratch_taken, 0);
     size_t room = store->uploads[gpu->slot].size / BWI_UNIT;

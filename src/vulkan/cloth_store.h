@@ -126,7 +126,7 @@ struct bwi_store {
     size_t order_units; // What all residents would upload for one step.
     uint32_t desk_count;
     bwi_desk *desks;
-    _Alignas(64) atomic_size_t ordered; // It goes on past the upload's end when there is no room.
+    atomic_size_t ordered; // It goes on past the upload's end when there is no room.
     atomic_size_t scratch_taken;
     size_t most_ordered;
     atomic_bool names_volumes; // Some order that has not been recorded does.

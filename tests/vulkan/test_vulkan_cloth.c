@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 // In metres. Each of a dozen substeps rounds to a tenth of a micron, and velocities carry that on.
-// A contact that one side just makes, and the other just misses, is worth more.
 #define ROUNDING 1e-5
-#define CONTACT_ROUNDING 1e-4
 
 typedef struct course {
     bw_schedule schedule;
@@ -27,6 +25,7 @@ typedef struct twins {
     uint32_t frame;
 } twins;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name.
 #define FOR_SIDES(hero, pair) for (wearer *hero = (pair).sides; hero < (pair).sides + 2; hero++)
 
 static twins twins_of(fixture *cloth, const course *how) {
@@ -155,7 +154,7 @@ COURSE_TEST(gravity_inertia_air_tethers_edges_and_hinges_agree) {
     twins_set(&pair, BW_CLOTH_BEND_STIFFNESS, 1e-3f);
     twins_set(&pair, BW_CLOTH_TETHER_SLACK, 0.02f);
     twins_set(&pair, BW_CLOTH_WIND_DRAG, 3);
-    assert_below(gap_after_frame(&pair, FRAME), 2 * ROUNDING);
+    assert_below(gap_after_frame(&pair, FRAME), ROUNDING);
     twins_destroy(&pair);
 }
 
@@ -241,8 +240,10 @@ static void assert_obstacle_agrees(const course *how, bw_shape shape, bool insid
     skip_ahead(&pair, 1);
     assert_ok(bw_cloth_set(pair.sides[DEVICE].world, pair.sides[DEVICE].cloth,
                            BW_CLOTH_COLLIDER_MASK, 0));
-    assert_above(gap_after_frame(&pair, 4 * FRAME), 20 * CONTACT_ROUNDING);
-    assert_below(gap_in_dance(&pair), surface ? CONTACT_ROUNDING : ROUNDING);
+    assert_above(gap_after_frame(&pair, 4 * FRAME), 0.02);
+    // A field's edges are searched by halves, which eight lanes of the CPU stop doing together.
+    bool searched = surface && shape == BW_SHAPE_FIELD;
+    assert_below(gap_in_dance(&pair), searched ? 1e-3 : ROUNDING);
     twins_destroy(&pair);
 }
 
@@ -262,7 +263,7 @@ COURSE_TEST(edges_and_faces_meet_every_shape_alike) {
 COURSE_TEST(legs_sweep_a_skirt_alike) {
     fixture cloth = fixture_skirt();
     fixture_set(&cloth, BW_CLOTH_MAX_DISTANCE, 0.1f);
-    assert_agrees(&cloth, how, CONTACT_ROUNDING);
+    assert_agrees(&cloth, how, ROUNDING);
 }
 
 COURSE_TEST(a_pierced_skirt_is_drawn_off_a_leg_alike) {
@@ -279,7 +280,7 @@ COURSE_TEST(a_pierced_skirt_is_drawn_off_a_leg_alike) {
         assert_ok(bw_world_step(side->world, FRAME));
     }
     assert_above(wearer_movement(&pair.sides[CPU]), 0.02);
-    assert_below(gap_between(&pair), CONTACT_ROUNDING);
+    assert_below(gap_between(&pair), ROUNDING);
     twins_destroy(&pair);
 }
 
@@ -291,7 +292,7 @@ COURSE_TEST(collider_planes_agree) {
     bw_value mask = bw_setup_set_object(cloth.setup, cloth.garment, "planes");
     bw_setup_set_text(cloth.setup, mask, "colliders", "arm");
     bw_setup_set_number(cloth.setup, mask, "within", 0.15);
-    assert_agrees(&cloth, how, CONTACT_ROUNDING);
+    assert_agrees(&cloth, how, ROUNDING);
 }
 
 COURSE_TEST(layers_agree_over_several_steps_in_a_frame) {
@@ -305,7 +306,7 @@ COURSE_TEST(layers_agree_over_several_steps_in_a_frame) {
         }
     }
     skip_ahead(&pair, 8);
-    assert_below(gap_after_frame(&pair, 2 * FRAME), CONTACT_ROUNDING);
+    assert_below(gap_after_frame(&pair, 2 * FRAME), ROUNDING);
     twins_destroy(&pair);
 }
 
@@ -313,11 +314,11 @@ COURSE_TEST(frames_between_steps_and_fading_show_the_same) {
     fixture cloth = fixture_skirt();
     twins pair = twins_of(&cloth, how);
     skip_ahead(&pair, 8);
-    assert_below(gap_after_frame(&pair, 1.4f * FRAME), CONTACT_ROUNDING);
+    assert_below(gap_after_frame(&pair, 1.4f * FRAME), ROUNDING);
     assert_ok(bw_character_set(pair.sides[CPU].world, pair.sides[CPU].character,
                                BW_CHARACTER_WEIGHT, 0.3f));
     skip_ahead(&pair, 6);
-    assert_below(gap_after_frame(&pair, 0.3f * FRAME), CONTACT_ROUNDING);
+    assert_below(gap_after_frame(&pair, 0.3f * FRAME), ROUNDING);
     twins_destroy(&pair);
 }
 
@@ -336,7 +337,7 @@ COURSE_TEST(pushing_grabbing_carrying_and_restarting_agree) {
             assert_ok(
                 bw_character_set(hero->world, hero->character, BW_CHARACTER_TIME_SCALE, !paused));
         }
-        assert_below(gap_after_frame(&pair, FRAME), 2 * ROUNDING);
+        assert_below(gap_after_frame(&pair, FRAME), ROUNDING);
     }
     FOR_SIDES(hero, pair) {
         assert_ok(bw_character_reset(hero->world, hero->character));
@@ -353,7 +354,7 @@ COURSE_TEST(settling_ends_in_the_same_place) {
         assert_ok(bw_world_set_gravity(hero->world, vec3(1, -9, 3)));
         assert_ok(bw_character_set(hero->world, hero->character, BW_CHARACTER_SETTLE_TIME, 0.4f));
     }
-    assert_below(gap_after_frame(&pair, FRAME), CONTACT_ROUNDING);
+    assert_below(gap_after_frame(&pair, FRAME), ROUNDING);
     assert_above(pair.sides[DEVICE].particles[66].z, 0.05);
     twins_destroy(&pair);
 }

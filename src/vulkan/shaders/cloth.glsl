@@ -118,7 +118,8 @@ float map_at(uint map, uint slot) {
         return 1;
     }
     uint rank = bitCount(fabric.map_mask & ((1u << map) - 1));
-    return uintBitsToFloat(fabric_words[4 * (fabric_at + fabric.maps) + rank * moving_slots + slot]);
+    return uintBitsToFloat(
+        fabric_words[4 * (fabric_at + fabric.maps) + rank * moving_slots + slot]);
 }
 
 // Spare slots repeat the last moving particle.
@@ -189,7 +190,8 @@ uint colour_start(bwi_course course, uint colour) {
     return fabric_words[4 * (fabric_at + course.starts) + colour];
 }
 
-#define item_address(course, array, index) (fabric_at + course.items + (array) * course.count + (index))
+#define item_address(course, array, index)                                                         \
+    (fabric_at + course.items + (array)*course.count + (index))
 
 // Waits for the workgroup, and for what it has written to coherent buffers.
 void meet_in_memory() {

@@ -18,12 +18,14 @@ void begin_moving(uint slot) {
     }
     if (RICH && has(BACKSTOPS)) {
         vec3 outward = fabric_vectors[fabric_at + fabric.outwards + slot].xyz;
-        state(OUTWARDS, slot) = vec4(unit(mat3(blend_bones(fabric, fabric_at, pose_at(LAST_POSE), slot)) * outward), 0);
+        state(OUTWARDS, slot) =
+            vec4(unit(mat3(blend_bones(fabric, fabric_at, pose_at(LAST_POSE), slot)) * outward), 0);
     }
     Seat seat;
     if (RICH && has(HAS_SPHERES) && find_seat(slot, seat)) {
         ROLLED for (uint end = 0; end < 2; end++) {
-            state(CENTERS + end, slot) = vec4(sphere_center(seat, end == 0 ? STEP_START_POSE : LAST_POSE), 0);
+            state(CENTERS + end, slot) =
+                vec4(sphere_center(seat, end == 0 ? STEP_START_POSE : LAST_POSE), 0);
         }
     }
 }

@@ -4,8 +4,8 @@
 uint snag_count = 0, lodged_count = 0;
 bool restrained = false;
 
-// A snag is its obstacle, its place along the spine, its radius and its clearance, then the way that
-// it draws cloth, and then the side of the pins.
+// A snag is its obstacle, its place along the spine, its radius and its clearance, then the way
+// that it draws cloth, and then the side of the pins.
 #define snag_part(snag, part) common_states[state_at + SNAGS_AT + 3 * (snag) + (part)]
 #define lodged(index) common_states[state_at + LODGED_AT + (index) / 4][(index) % 4]
 
@@ -65,7 +65,8 @@ vec3 collide(uint slot, vec3 position, vec3 previous, uint moment, float frictio
         float depth = gap - near.distance * it.side;
         if (depth > 0) {
             vec3 normal = near.normal * it.side;
-            vec3 slip = position - previous - map_point(drift_of(it), position) / float(order.substeps);
+            vec3 slip =
+                position - previous - map_point(drift_of(it), position) / float(order.substeps);
             position = rub(position, slip, normal, friction * map_at(MAP_FRICTION, slot) * depth);
             position += normal * depth;
         }

@@ -25,7 +25,8 @@ struct Hinge {
 };
 
 Hinge hinge_at(bwi_course course, uint index) {
-    return Hinge(fabric_fours[item_address(course, 0, index)], fabric_vectors[item_address(course, 1, index)],
+    return Hinge(fabric_fours[item_address(course, 0, index)],
+                 fabric_vectors[item_address(course, 1, index)],
                  fabric_vectors[item_address(course, 2, index)]);
 }
 
@@ -59,10 +60,12 @@ struct Stretching {
 
 Stretching stretching_for(uint substep, float speed) {
     float economy = substep > 0 ? liveliness_at(speed) : 0;
-    float repeated = economy * min(largest_pretension, pretension_in_a_step / float(order.substeps));
+    float repeated =
+        economy * min(largest_pretension, pretension_in_a_step / float(order.substeps));
     float h = MATERIAL.seconds;
     return Stretching(repeated, substep + 1 == order.substeps ? economy * (1 - closing_share) : 0,
-                      vec2(MATERIAL.stretch_compliance, MATERIAL.shear_compliance) / (h * h * (1 - repeated)),
+                      vec2(MATERIAL.stretch_compliance, MATERIAL.shear_compliance) /
+                          (h * h * (1 - repeated)),
                       fraction_after(substep + 1));
 }
 
@@ -83,8 +86,10 @@ struct Quad {
 
 Quad quad_at(bwi_course course, uint index) {
     return Quad(index, fabric_fours[item_address(course, 0, index)],
-                fabric_vectors[item_address(course, 1, index)], fabric_vectors[item_address(course, 2, index)],
-                fabric_vectors[item_address(course, 3, index)], fabric_vectors[item_address(course, 4, index)]);
+                fabric_vectors[item_address(course, 1, index)],
+                fabric_vectors[item_address(course, 2, index)],
+                fabric_vectors[item_address(course, 3, index)],
+                fabric_vectors[item_address(course, 4, index)]);
 }
 
 // Links are as long as the animation has them, if that is longer.

@@ -22,7 +22,8 @@ Spot lowest_between(Tangent low, Tangent high) {
     }
     float span = high.place - low.place;
     float bend = max(high.slope - low.slope, 1e-12);
-    float way = clamp((high.slope * span + (low.near.distance - high.near.distance)) / bend, 0, span);
+    float way =
+        clamp((high.slope * span + (low.near.distance - high.near.distance)) / bend, 0, span);
     vec3 normal = lerp(high.near.normal, low.near.normal, share_of(high.slope, bend));
     return edge_spot(low.place + way, Surface(low.slope * way + low.near.distance, unit(normal)));
 }
@@ -32,7 +33,9 @@ Spot search_edge(Obstacle it, vec3 start, vec3 edge, float clear) {
     Tangent low, high;
     Spot lowest = edge_spot(0, Surface(0, vec3(0)));
     bool convex = it.kind != FIELD_SWEEP;
-    ROLLED for (int i = 0; i < (convex ? 2 : 4) || (i < (convex ? 6 : 10) && lowest.near.distance < clear); i++) {
+    ROLLED for (int i = 0;
+                i < (convex ? 2 : 4) || (i < (convex ? 6 : 10) && lowest.near.distance < clear);
+                i++) {
         float place = i < 2 ? float(i) : convex ? lowest.weights.y : (low.place + high.place) / 2;
         Surface near = outer_surface(it, start + edge * place);
         Tangent found = Tangent(place, dot(near.normal, edge), near);
@@ -69,7 +72,8 @@ vec3 where_planes_meet(Obstacle it, mat3 corners) {
     vec3 heights[3];
     ROLLED for (int i = 0; i < 3; i++) {
         Surface near = volume_surface(it, false, corners[i]);
-        heights[i] = near.normal * (corners - mat3(corners[i], corners[i], corners[i])) + near.distance;
+        heights[i] =
+            near.normal * (corners - mat3(corners[i], corners[i], corners[i])) + near.distance;
     }
     vec3 weights = cross(heights[0] - heights[1], heights[0] - heights[2]);
     weights = max(weights * sign_of(weights.x + weights.y + weights.z), 1e-10);
@@ -122,6 +126,7 @@ Spot find_spot(Obstacle it, Spine spine, mat3 corners, bool face, float clear) {
     if (it.kind != ROUND_SWEEP) {
         return search_edge(it, corners[0], edge, clear);
     }
-    float place = edge_closest_to_segment(corners[0] - spine.start, edge, spine.direction, spine.span);
+    float place =
+        edge_closest_to_segment(corners[0] - spine.start, edge, spine.direction, spine.span);
     return edge_spot(place, round_surface(it, corners[0] + edge * place));
 }

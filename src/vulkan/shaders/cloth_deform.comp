@@ -36,7 +36,8 @@ void deform(uint vertex) {
         uvec2 influence = fabric_pairs[2 * (JOB.vertices + 3 * count) + i * count + vertex];
         if (influence.y != 0) {
             uint frames = state_words[4 * JOB.links + (influence.x >> SLOT_BITS)];
-            map += affine_in(states, frames + 3 * (influence.x & SLOT_MASK)) * uintBitsToFloat(influence.y);
+            map += affine_in(states, frames + 3 * (influence.x & SLOT_MASK)) *
+                   uintBitsToFloat(influence.y);
         }
     }
     uint at = JOB.vertices + vertex;

@@ -16,7 +16,8 @@ bool find_seat(uint slot, out Seat seat) {
         return false;
     }
     uvec4 link = state_fours[state_at + BONES_AT + 3 * fabric.bone_count + words.z];
-    seat = Seat(fabric_vectors[at], uintBitsToFloat(words.x), words.y, words.z, link.x, link.y, link.z, fabrics[link.x / 8]);
+    seat = Seat(fabric_vectors[at], uintBitsToFloat(words.x), words.y, words.z, link.x, link.y,
+                link.z, fabrics[link.x / 8]);
     return true;
 }
 

@@ -69,8 +69,8 @@ Surface ball_surface(vec3 offset, float radius) {
 // The capsule that holds all of the obstacle.
 Surface spine_surface(Spine spine, vec3 point) {
     vec3 offset = point - spine.start;
-    return ball_surface(offset - spine.direction * clamp(dot(offset, spine.direction), 0, spine.span),
-                        spine.reach);
+    return ball_surface(
+        offset - spine.direction * clamp(dot(offset, spine.direction), 0, spine.span), spine.reach);
 }
 
 Surface round_surface(Obstacle it, vec3 point) {
@@ -120,7 +120,8 @@ Surface field_surface(uint volume, vec3 point) {
     ROLLED for (uint i = 0; i < 8; i++) {
         uvec3 corner = uvec3(i, i >> 1, i >> 2) & 1;
         uvec3 node = cell + corner;
-        float value = uintBitsToFloat(fabric_words[4 * (volume + 4) + node.x + sizes.x * (node.y + sizes.y * node.z)]);
+        float value = uintBitsToFloat(
+            fabric_words[4 * (volume + 4) + node.x + sizes.x * (node.y + sizes.y * node.z)]);
         vec3 weights = 1 - abs(within - vec3(node));
         inner += value * weights.x * weights.y * weights.z;
         slope += value * (2 * vec3(corner) - 1) * weights.yzx * weights.zxy;

@@ -32,7 +32,8 @@ vec3 first_previous(uint slot, vec3 position) {
 void follow_anchor(uint slot, inout vec3 position, inout vec3 previous, uint substep) {
     mat4x3 from = affine_in(order_vectors, pose_at(STEP_START_POSE) + 3 * fabric.bone_count);
     mat4x3 change = affine_in(order_vectors, pose_at(LAST_POSE) + 3 * fabric.bone_count) - from;
-    mat4x3 shift = compose(change / float(order.substeps), invert(from + change * fraction_after(substep)));
+    mat4x3 shift =
+        compose(change / float(order.substeps), invert(from + change * fraction_after(substep)));
     float share = max(1 - MATERIAL.pose_inertia * map_at(MAP_POSE_INERTIA, slot), 0);
     position += map_point(shift, position) * share;
     previous += map_point(shift, previous) * share;

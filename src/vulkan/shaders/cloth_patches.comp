@@ -1,6 +1,6 @@
-// A pass over all the colours, for one patch of a large cloth, in shared memory. The patch's halo is
-// solved along with it and then thrown away, so seams get exactly what one pass over the whole cloth
-// would give them.
+// A pass over all the colours, for one patch of a large cloth, in shared memory. The patch's halo
+// is solved along with it and then thrown away, so seams get exactly what one pass over the whole
+// cloth would give them.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "cloth.glsl"
@@ -13,7 +13,8 @@ shared vec4 points[CAPACITY];
 
 uint slot_in(uint course, uint point) {
     uint own = PATCH.count;
-    return point < own ? PATCH.first + point : fabric_words[4 * (fabric_at + PATCH.halos[course]) + point - own];
+    return point < own ? PATCH.first + point
+                       : fabric_words[4 * (fabric_at + PATCH.halos[course]) + point - own];
 }
 
 #define slot_of(point) slot_in(QUADS, point)

@@ -5,7 +5,9 @@ float substep_speed() {
 }
 
 vec3 last_tension(uint slot) {
-    return call.substep > 0 && slot < moving_slots ? state(TENSIONS + 1 - call.substep % 2, slot).xyz : vec3(0);
+    return call.substep > 0 && slot < moving_slots
+               ? state(TENSIONS + 1 - call.substep % 2, slot).xyz
+               : vec3(0);
 }
 
 void end_particle(uint slot, vec3 position, vec3 before_quads) {

@@ -53,7 +53,8 @@ bool is_flat(mat3 map) {
 
 void place_carry(uint at, uint sweep, float from, float to) {
     mat4x3 drift = affine_in(order_vectors, sweep + 1);
-    mat4x3 carry = mat4x3(1) + compose(drift, invert(mat4x3(1) + drift * (from - 0.5))) * (to - from);
+    mat4x3 carry =
+        mat4x3(1) + compose(drift, invert(mat4x3(1) + drift * (from - 0.5))) * (to - from);
     put_affine(obstacles, at + 8, carry);
 }
 
@@ -63,7 +64,8 @@ void place_obstacle(uint moment, uint index) {
     uint sweep = order.sweeps + index * order.sweep_size;
     uint kind = order_words[4 * sweep];
     float fraction = fraction_after(moment);
-    mat4 parts = mat4(blend_ends(sweep, 0, fraction), blend_ends(sweep, 1, fraction), vec4(0), vec4(0));
+    mat4 parts =
+        mat4(blend_ends(sweep, 0, fraction), blend_ends(sweep, 1, fraction), vec4(0), vec4(0));
     if (kind != ROUND_SWEEP) {
         parts[2] = blend_ends(sweep, 2, fraction);
         parts[3] = blend_ends(sweep, 3, fraction);

@@ -235,8 +235,8 @@ RECORD(bwi_device_volume) {
     WORD convex;
 };
 
-// One render mesh, into one of the host's buffers. Offsets and strides count floats, and a stride of
-// 0 skips the attribute.
+// One render mesh, into one of the host's buffers. Offsets and strides count floats, and a stride
+// of 0 skips the attribute.
 RECORD(bwi_deforming) {
     WORD state, links, vertices;
     WORD vertex_count, influence_count;

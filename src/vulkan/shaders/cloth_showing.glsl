@@ -29,7 +29,8 @@ void take_imprint() {
 vec3 offset_from_pose(uint slot) {
     vec3 point = state(POINTS, slot).xyz;
     vec3 to = skin(STEP_END_POSE, slot);
-    return lerp(point, state(BEFORE, slot).xyz, CHORE.lag) - lerp(to, skin(STEP_START_POSE, slot), CHORE.lag);
+    return lerp(point, state(BEFORE, slot).xyz, CHORE.lag) -
+           lerp(to, skin(STEP_START_POSE, slot), CHORE.lag);
 }
 
 vec3 shown_point(uint slot, bool restarted) {
@@ -82,9 +83,11 @@ mat3 axes_at(uint slot) {
 void find_frames() {
     FOR_OWN_SLOTS(slot_count) {
         uint at = fabric_at + fabric.rest + slot_count + 3 * slot;
-        mat3 was = mat3(fabric_vectors[at].xyz, fabric_vectors[at + 1].xyz, fabric_vectors[at + 2].xyz);
+        mat3 was =
+            mat3(fabric_vectors[at].xyz, fabric_vectors[at + 1].xyz, fabric_vectors[at + 2].xyz);
         mat4x3 frame = mat4x3(axes_at(slot) * transpose(was));
-        frame[3] = state(SHOWN, slot).xyz - mat3(frame) * fabric_vectors[fabric_at + fabric.rest + slot].xyz;
+        frame[3] = state(SHOWN, slot).xyz -
+                   mat3(frame) * fabric_vectors[fabric_at + fabric.rest + slot].xyz;
         put_affine(states, address_of(FROM, 3 * slot), frame);
     }
 }
@@ -102,7 +105,8 @@ void report(bool diverged) {
     if (has(FINDS_FRAMES)) {
         find_frames();
     }
-    for (uint i = THREAD; i < (has(MAILS_RESULT) ? fabric.arrays + slot_count : SNAGS_AT); i += THREADS) {
+    for (uint i = THREAD; i < (has(MAILS_RESULT) ? fabric.arrays + slot_count : SNAGS_AT);
+         i += THREADS) {
         mail[CHORE.mail + i] = state_fours[state_at + i];
     }
 }

@@ -24,7 +24,8 @@ uint find_crossing(Spine spine, out float along) {
         for (int corner = 0; corner < 4; corner++) {
             seen[corner] = view * (point_at(slots[corner]) - spine.start);
         }
-        float found = cross_triangle(mat3(seen[0], seen[2], seen[3]), cross_triangle(mat3(seen), nearest));
+        float found =
+            cross_triangle(mat3(seen[0], seen[2], seen[3]), cross_triangle(mat3(seen), nearest));
         quad = found < nearest ? i : quad;
         nearest = found;
     }
@@ -38,7 +39,8 @@ uint pin_of(uint slot) {
         return slot;
     }
     uvec2 tether = fabric_pair(fabric.tethers, slot);
-    return fabric.tethers != 0 && uintBitsToFloat(tether.y) <= fabric.longest_tether ? tether.x : NONE;
+    return fabric.tethers != 0 && uintBitsToFloat(tether.y) <= fabric.longest_tether ? tether.x
+                                                                                     : NONE;
 }
 
 // Cloth cannot pass over a trunk, nor over a limb that it is pinned inside.
@@ -85,7 +87,8 @@ float list_snags() {
         Obstacle it = obstacle_at(0, i);
         Spine spine = spine_of(it);
         float along;
-        uint quad = may_be_near(i) && has_spine(it) && spine.span > 0 ? find_crossing(spine, along) : NONE;
+        uint quad =
+            may_be_near(i) && has_spine(it) && spine.span > 0 ? find_crossing(spine, along) : NONE;
         if (quad == NONE) {
             continue;
         }
@@ -98,7 +101,8 @@ float list_snags() {
             note_snag(i, spine, slots, along);
         }
         snag_count++;
-        furthest = max(furthest, length(map_point(drift_of(it), spine.start + spine.direction * along)));
+        furthest =
+            max(furthest, length(map_point(drift_of(it), spine.start + spine.direction * along)));
     }
     return furthest;
 }

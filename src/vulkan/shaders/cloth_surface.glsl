@@ -51,8 +51,9 @@ bool takes_part(uint moment, uint obstacle) {
     vec3 apart = max(extent_lower - max(spine.start, end), min(spine.start, end) - extent_upper);
     float widest_gap = mesh_share * order.thickness * fabric.highest_thickness;
     float travel = travel_against(it);
-    bool waits = thick_radius > 0 && swept_travel(spine, travel) == 0 && spine.radius > thick_radius &&
-                 spine.reach < 1.5 * spine.radius && !is_snagged(obstacle);
+    bool waits = thick_radius > 0 && swept_travel(spine, travel) == 0 &&
+                 spine.radius > thick_radius && spine.reach < 1.5 * spine.radius &&
+                 !is_snagged(obstacle);
     return has_spine(it) && !waits && !is_lodged(obstacle) &&
            length(max(apart, 0)) < spine.reach + widest_gap + travel;
 }
@@ -104,7 +105,8 @@ struct Encounter {
 // Five edges and two faces. Each is a matrix that picks its corners, of which an edge has two.
 mat3x4 feature_at(int index) {
     uvec3 corners = uvec3(0x0003120u, 0x2120231u, 0x3220231u) >> 4 * index & 3;
-    return mat3x4(equal(uvec4(corners.x), uvec4(0, 1, 2, 3)), equal(uvec4(corners.y), uvec4(0, 1, 2, 3)),
+    return mat3x4(equal(uvec4(corners.x), uvec4(0, 1, 2, 3)),
+                  equal(uvec4(corners.y), uvec4(0, 1, 2, 3)),
                   equal(uvec4(corners.z), uvec4(0, 1, 2, 3)));
 }
 
@@ -154,10 +156,12 @@ float facet_radius(vec3 middle) {
 // Tests the middle against the obstacle's own surface, and then gives each fixed corner its relief.
 bool approach_obstacle(inout Encounter e, vec3 middle, float margin) {
     e.relief = vec4(0);
-    ROLLED for (int i = e.spine.reach == e.spine.radius ? 0 : -1; i < (facet_mobility == vec4(1) ? 0 : 4); i++) {
+    ROLLED for (int i = e.spine.reach == e.spine.radius ? 0 : -1;
+                i < (facet_mobility == vec4(1) ? 0 : 4); i++) {
         vec4 corner = vec4(equal(ivec4(i), ivec4(0, 1, 2, 3)));
         Surface near = outer_surface(e.obstacle, i < 0 ? middle : facet * corner);
-        float height = e.spine.convex ? lowest_height(middle, near) : near.distance - facet_radius(middle);
+        float height =
+            e.spine.convex ? lowest_height(middle, near) : near.distance - facet_radius(middle);
         if (i < 0 && !(height < margin)) {
             return false;
         }
@@ -185,7 +189,8 @@ void meet_obstacle(Obstacle it, uint snag, uvec4 slots, vec3 middle) {
     }
     e.snag = vec4(0);
     if (snag != NONE) {
-        e.snag = vec4(e.spine.start + e.spine.direction * snag_part(snag, 0).y, snag_part(snag, 0).z);
+        e.snag =
+            vec4(e.spine.start + e.spine.direction * snag_part(snag, 0).y, snag_part(snag, 0).z);
     }
     e.from = facet;
     float longest = 0;

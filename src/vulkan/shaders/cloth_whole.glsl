@@ -1,5 +1,5 @@
-// A whole step of a cloth in one workgroup, with its points in shared memory throughout. Each thread
-// keeps the rest of what it needs for its own slots to itself.
+// A whole step of a cloth in one workgroup, with its points in shared memory throughout. Each
+// thread keeps the rest of what it needs for its own slots to itself.
 #include "cloth.glsl"
 
 layout(constant_id = 2) const uint CAPACITY = 1024;

@@ -71,7 +71,8 @@ mat4x3 invert(mat4x3 map) {
     if (!(abs(volume) > 1e-30)) {
         return mat4x3(1);
     }
-    mat3 back = transpose(mat3(cross(map[1], map[2]), cross(map[2], map[0]), cross(map[0], map[1])));
+    mat3 back =
+        transpose(mat3(cross(map[1], map[2]), cross(map[2], map[0]), cross(map[0], map[1])));
     back *= 1 / volume;
     return mat4x3(back[0], back[1], back[2], -(back * map[3]));
 }
