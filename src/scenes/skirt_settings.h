@@ -15,7 +15,7 @@ static const skirt_settings skirt_settings_by_size[] = {
     {300, 5, 2e-5f, 0.005f},
     {1000, 5, 2e-5f, 0.005f},
     {3000, 5, 2e-5f, 0.005f},
-    {256000, 40, 2e-5f, 0.005f},
+    {256000, 48, 2e-5f, 0.005f},
 };
 
 #endif

@@ -241,9 +241,9 @@ static void assert_obstacle_agrees(const course *how, bw_shape shape, bool insid
     assert_ok(bw_cloth_set(pair.sides[DEVICE].world, pair.sides[DEVICE].cloth,
                            BW_CLOTH_COLLIDER_MASK, 0));
     assert_above(gap_after_frame(&pair, 4 * FRAME), 0.02);
-    // A field's edges are searched by halves, which eight lanes of the CPU stop doing together.
-    bool searched = surface && shape == BW_SHAPE_FIELD;
-    assert_below(gap_in_dance(&pair), searched ? 1e-3 : ROUNDING);
+    // Edges are searched against all but round shapes, and eight lanes of the CPU stop together.
+    bool searched = surface && shape >= BW_SHAPE_BOX;
+    assert_below(gap_in_dance(&pair), !searched ? ROUNDING : shape == BW_SHAPE_FIELD ? 1e-3 : 1e-4);
     twins_destroy(&pair);
 }
 
