@@ -153,7 +153,7 @@ static void compare_crowd(table *targets) {
 }
 
 static void print_chains(const char *const *names, const chains_result *results, uint32_t count) {
-    puts("\n| Chains           |       ms | ns a joint | Swing | Depth, mm | Mean gap |  p99.9 "
+    puts("\n| Chains           |       ms | ns a joint | Swing | Depth, mm | Mean gap |    p99 "
          "|  Worst |\n"
          "|------------------|----------|------------|-------|-----------|----------|--------"
          "|--------|");
@@ -161,7 +161,7 @@ static void print_chains(const char *const *names, const chains_result *results,
         const chains_result *row = &results[i];
         printf("| %-16s | %8.4f | %10.1f | %4.1f%% | %9.2f | %7.2f%% | %5.1f%% | %5.1f%% |\n",
                names[i], row->ms, row->ns_per_joint, 100 * row->swing, 1000 * row->depth,
-               100 * row->gap_mean, 100 * row->gap_p999, 100 * row->gap_worst);
+               100 * row->gap_mean, 100 * row->gap_p99, 100 * row->gap_worst);
     }
 }
 

@@ -79,7 +79,7 @@ typedef struct bw_vertex_layout {
     uint32_t size;
     uint32_t capacity;   // Vertices that the buffer has room for.
     bw_output positions; // 3 floats
-    bw_output normals;   // 3 floats
+    bw_output normals;   // 3 floats, of length 1 to within 0.04%
     bw_output tangents;  // 4 floats: a direction, and the bitangent's sign
     bool simulated_only; // Leaves alone the vertices that only follow joints.
 } bw_vertex_layout;

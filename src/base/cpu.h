@@ -30,4 +30,17 @@ void bwi_float_mode_leave(uint32_t previous);
 // Tells the processor that this thread is spinning.
 void bwi_cpu_relax(void);
 
+// Asks for memory that is about to be read out of order, which the processor cannot foresee.
+static inline void cpu_prefetch(const void *start, size_t bytes) {
+#ifdef __GNUC__
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < bytes; offset += cache_line) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
 #endif

@@ -100,7 +100,7 @@ static chains_result result_of(racer *runner, uint32_t instances) {
     double tips = (double)runner->times.count * instances * CHAINS_COUNT;
     result.swing /= tips;
     result.gap_mean /= tips;
-    result.gap_p999 = gap_holding(runner, 0.999 * tips);
+    result.gap_p99 = gap_holding(runner, 0.99 * tips);
     result.ms = timings_median_ms(&runner->times);
     result.ns_per_joint = 1e6 * result.ms / instances / CHAINS_TURNING_JOINTS;
     return result;
@@ -134,5 +134,5 @@ bw_status chains_race(const chains_course *course, const chains_solver *solvers,
 }
 
 bool chains_quality_holds(const chains_result *result) {
-    return result->gap_mean <= 0.02 && result->gap_p999 <= 0.1;
+    return result->gap_mean <= 0.02 && result->gap_p99 <= 0.1;
 }

@@ -24,7 +24,7 @@ typedef struct chains_solver {
 // docs/benchmarks.md defines each of these. The gaps are from the first solver's tips.
 typedef struct chains_result {
     double ms, ns_per_joint;
-    double swing, depth, gap_mean, gap_p999, gap_worst;
+    double swing, depth, gap_mean, gap_p99, gap_worst;
 } chains_result;
 
 bw_status chains_race(const chains_course *course, const chains_solver *solvers,

@@ -1,6 +1,8 @@
 // One character's frame: whether it runs at all, at what detail, and its steps.
 #include "world/world.h"
 
+#include "base/cpu.h"
+
 #include "space/placement.h"
 
 #include <string.h>
@@ -175,6 +177,26 @@ static void hold(bwi_character_state *state) {
     state->cut = state->cut == BWI_KEEP ? BWI_NO_CUT : state->cut;
 }
 
+// In a crowd a character has left the cache since its last frame, and chains read it in leaps.
+static void prefetch_chains(const bwi_character *character) {
+    bool has_chains = false;
+    for (const bwi_worn *worn = character->worn; worn; worn = worn->next) {
+        for (uint32_t i = 0; i < worn->outfit->cloth_count; i++) {
+            const bwi_cloth *cloth = &worn->cloths[i];
+            size_t slots = (size_t)cloth->fabric->block_count * BWI_LANES;
+            if (cloth->turns && !piece_sleeps(&worn->pieces[i])) {
+                cpu_prefetch(cloth->points, slots * sizeof *cloth->points);
+                cpu_prefetch(cloth->turns, slots * sizeof *cloth->turns);
+                has_chains = true;
+            }
+        }
+    }
+    if (has_chains) {
+        cpu_prefetch(character->joints_from, joint_bytes(character));
+        cpu_prefetch(character->joints_to, joint_bytes(character));
+    }
+}
+
 static void run(bwi_worker *worker, bwi_character *character) {
     bwi_character_state *state = &character->state;
     if (state->held) {
@@ -183,6 +205,7 @@ static void run(bwi_worker *worker, bwi_character *character) {
         bwi_character_wake(character);
         state->held = false;
     }
+    prefetch_chains(character);
     bwi_character_follow_jumps(worker, character);
     settle(worker, character);
     stir(worker->world, character);

@@ -29,7 +29,7 @@ TEST(a_gap_is_the_chord_between_two_tips) {
     chains_result result = score_against_hanging(0.09f);
     double chord = 2 * sin(0.09 / 2);
     assert_near(result.gap_worst, chord, 1e-5);
-    assert_near(result.gap_p999, chord, 1e-3);
+    assert_near(result.gap_p99, chord, 1e-3);
     assert_near(result.gap_mean, chord / CHAINS_COUNT, 1e-5);
     assert_near(result.swing, result.gap_mean, 1e-5);
     assert_near(result.ns_per_joint, 1000, 0.1);

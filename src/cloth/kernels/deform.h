@@ -38,6 +38,12 @@ LANES_INLINE v8 blended_direction(const blended_map *map, const bwi_vectors *res
     return v8_unit(v8_combine(map->x, map->y, map->z, v8_read(rest)));
 }
 
+// The fast kernels leave its length within 0.04% of 1, which no shading shows.
+LANES_INLINE v8 drawn_direction(const blended_map *map, const bwi_vectors *rest) {
+    v8 direction = v8_combine(map->x, map->y, map->z, v8_read(rest));
+    return v8_scale(direction, f8_rough_rsqrt(v8_square(direction)));
+}
+
 static void skin_particles(const bwi_fabric *fabric, const bwi_affine *bones, uint32_t first,
                            uint32_t end, bwi_vectors *skinned) {
     for (uint32_t block = first; block < end; block++) {
@@ -49,7 +55,7 @@ static void skin_particles(const bwi_fabric *fabric, const bwi_affine *bones, ui
 LANES_INLINE void write_tangents(const bwi_render_tangents *tangents, const blended_map *map,
                                  const bwi_indices *vertices, bw_output output) {
     v8_scatter_triples(output.data, output.stride, vertices,
-                       blended_direction(map, &tangents->directions));
+                       drawn_direction(map, &tangents->directions));
     for (int lane = 0; lane < BWI_LANES; lane++) {
         output_at(output, vertices->lanes[lane])[3] = tangents->signs.lanes[lane];
     }
@@ -69,7 +75,7 @@ static void deform(const bwi_cover *given_cover, bwi_span batches, const bwi_aff
         }
         if (layout.normals.data) {
             v8_scatter_triples(layout.normals.data, layout.normals.stride, &rest->vertices,
-                               blended_direction(&map, &rest->normals));
+                               drawn_direction(&map, &rest->normals));
         }
         if (layout.tangents.data) {
             write_tangents(&cover.tangents[batch], &map, &rest->vertices, layout.tangents);
