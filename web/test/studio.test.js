@@ -1,0 +1,129 @@
+// One artist's sitting in the studio, from the built files. Each test goes on from the one before.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { needsChromium } from './chromium.js';
+import { openStudio, writeBanner } from './studio-driver.js';
+import { assetPath, needsAssets, runNative, temporaryFolder } from './support.js';
+
+const readJson = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
+const fixedOf = ({ garments }) => garments[0].fixed.flatMap((rule) => rule.vertices);
+
+test('the studio', needsChromium, async (context) => {
+  const folder = temporaryFolder(context);
+  const inFolder = (name) => path.join(folder, name);
+  const model = needsAssets.skip ? writeBanner(inFolder('banner.gltf'), 'Cape') : assetPath('characters/Knight.glb');
+  const studio = await openStudio(context, folder);
+  const { page } = studio;
+  const fixedCount = async () => Number(await studio.button(/^Fixed/).locator('small').textContent());
+  runNative('billow', 'setup', model, '-o', inFolder('automatic.json'));
+  const automatic = readJson(inFolder('automatic.json'));
+  let saved;
+
+  await context.test('starts on the built-in character', async () => {
+    assert.equal(await studio.button(/^Skirt/).count(), 1);
+  });
+
+  await context.test("opens a model playing, with the command line's automatic setup", async () => {
+    await page.emulateMedia({ reducedMotion: 'no-preference' });
+    await studio.open(model);
+    await page.getByLabel('Clock').filter({ hasText: /[1-9]/ }).waitFor();
+    await page.keyboard.press('Space');
+    await page.emulateMedia({ reducedMotion: 'reduce' });
+    assert.deepEqual(readJson(await studio.save('setup')), automatic);
+  });
+
+  await context.test('paints, undoes and redoes', async () => {
+    await studio.tab('Paint');
+    const before = await fixedCount();
+    await studio.drag([-0.1, 0], [0.1, 0]);
+    const painted = await fixedCount();
+    assert.ok(painted > before);
+    await studio.click('Fill');
+    assert.ok((await fixedCount()) > painted);
+    await page.keyboard.press('Control+z');
+    assert.equal(await fixedCount(), painted);
+    await page.keyboard.press('Control+z');
+    assert.equal(await fixedCount(), before);
+    await page.keyboard.press('Control+Shift+z');
+    await studio.choose('Layer', 'Drag');
+    await studio.enter('Paint with', 0.5);
+    await studio.click('Fill');
+    await studio.click('Done');
+    const setup = readJson(await studio.save('setup'));
+    assert.equal(fixedOf(setup).length, painted);
+    assert.ok(fixedOf(automatic).every((vertex) => fixedOf(setup).includes(vertex)));
+    assert.deepEqual([...new Set(setup.garments[0].maps.drag.values)], [0.5]);
+    saved = setup;
+  });
+
+  await context.test('tunes, and keeps paint under a proxy', async () => {
+    await studio.enter('Damping', 7.5);
+    await studio.click('Use a proxy');
+    await studio.enter('Proxy vertices', 40);
+    const setup = readJson(await studio.save('setup'));
+    assert.equal(setup.garments[0].parameters.damping, 7.5);
+    assert.deepEqual(setup.garments[0].proxy, { vertices: 40 });
+    assert.deepEqual(fixedOf(setup), fixedOf(saved));
+    assert.deepEqual(setup.garments[0].maps.drag, saved.garments[0].maps.drag);
+  });
+
+  await context.test('saves what the command line bakes, and cooks to the same bytes', async () => {
+    const setup = await studio.save('setup');
+    const clip = await page.getByLabel('Clip').locator(':checked').textContent();
+    runNative('billow', 'bake', model, '--setup', setup, '--clip', clip, '-o', inFolder('baked.glb'));
+    runNative('billow', 'cook', model, '--setup', setup, '-o', inFolder('native.billow'));
+    assert.ok(fs.readFileSync(await studio.save('outfit')).equals(fs.readFileSync(inFolder('native.billow'))));
+    saved = readJson(setup);
+  });
+
+  await context.test("goes to a report's worst frame", async () => {
+    await studio.tab('Check');
+    await studio.click('Check this clip');
+    const figure = studio.button(/^Stretch in/);
+    const [, time] = /at (\S+ s)/.exec(await figure.getAttribute('title'));
+    await studio.click(/^Stretch in/);
+    await page.getByLabel('Clock').filter({ hasText: time }).waitFor();
+  });
+
+  await context.test('refuses bad files, and has the same work after them and a reload', async () => {
+    fs.writeFileSync(inFolder('cut.glb'), fs.readFileSync(model).subarray(0, 900));
+    fs.writeFileSync(inFolder('typo.json'), JSON.stringify({ garments: [{ ...automatic.garments[0], fixd: [] }] }));
+    fs.writeFileSync(inFolder('huge.glb'), '');
+    fs.truncateSync(inFolder('huge.glb'), 300 * 2 ** 20);
+    for (const [name, cause] of [['cut.glb', /cut\.glb: \w/], ['typo.json', /fixd.*fixed/], ['huge.glb', /300 MiB.*256/]]) {
+      await studio.open(inFolder(name));
+      assert.match(await page.getByRole('alert').textContent(), cause);
+    }
+    await page.reload();
+    await studio.settle();
+    assert.deepEqual(readJson(await studio.save('setup')), saved);
+  });
+
+  await context.test("opens the command line's setup, as a step to undo", async () => {
+    await studio.open(inFolder('automatic.json'));
+    assert.deepEqual(readJson(await studio.save('setup')), automatic);
+    await studio.click('Undo');
+    assert.deepEqual(readJson(await studio.save('setup')), saved);
+  });
+
+  await context.test('shows names as text', async () => {
+    const name = 'Cape <b id="made">bold</b>';
+    await studio.open(writeBanner(inFolder('marked.gltf'), name));
+    assert.ok((await page.locator('#outline').textContent()).includes(name));
+    assert.equal(await page.locator('#made').count(), 0);
+  });
+
+  await context.test('plays a liquid and a flock', async () => {
+    for (const [scene, summary] of [['Dam break', /[1-9][\d,]* particles/], ['Reef', /[1-9][\d,]* boids/]]) {
+      await studio.choose('Scene', scene);
+      await studio.click('Step');
+      await page.locator('#transport').filter({ hasText: summary }).waitFor();
+    }
+  });
+
+  await context.test('has had no error, and asked for nothing but its own files', () => {
+    assert.deepEqual(studio.faults, []);
+  });
+});
