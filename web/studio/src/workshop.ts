@@ -48,6 +48,7 @@ export class Workshop implements Screen {
   ];
   readonly shown = new Set<Overlay>();
   readonly player: Player;
+  readonly figure: Figure;
   readonly painter: Painter;
   readonly handles: Handles;
   tab: Tab = 'tune';
@@ -61,8 +62,7 @@ export class Workshop implements Screen {
   private readonly space = new Group();
   private readonly backdrop = new Backdrop();
   private readonly marks = new Marks();
-  private readonly faults = new Marks(11);
-  private readonly figure: Figure;
+  private readonly faults = new Marks(12, 0.8);
   private readonly hand: Hand;
   private readonly scrubber: Scrubber;
   private mask: ParameterNames['cloth'] = 'max_distance';
@@ -86,7 +86,7 @@ export class Workshop implements Screen {
     this.space.add(this.figure, this.marks, this.faults, this.painter.group, this.handles);
     this.scene.add(this.space, this.backdrop);
     this.wear();
-    this.frame(new Vector3(1, 0.22, project.subject.model.facesBackward ? -0.55 : 0.55));
+    this.frame(this.firstView());
     void this.figure.loadPictures().then(host.stage.redraw);
   }
 
@@ -217,6 +217,15 @@ export class Workshop implements Screen {
     const { unit = 1, up = { x: 0, y: 1, z: 0 } } = this.player.outfit ?? {};
     this.space.quaternion.setFromUnitVectors(new Vector3().copy(up).normalize(), new Vector3(0, 1, 0));
     if (unit !== before) this.frame();
+  }
+
+  /** From the front quarter, unless the cloth hangs behind. */
+  private firstView(): Vector3 {
+    const { scene, model } = this.project.subject;
+    const front = model.facesBackward ? -1 : 1;
+    const depths = this.player.outfit?.cloths.flatMap(({ restPositions }) => [...restPositions.filter((_, at) => at % 3 === 2)]);
+    const isBehind = !scene && depths !== undefined && depths.filter((z) => z * front < 0).length > 0.8 * depths.length;
+    return new Vector3(1, 0.25, front * (isBehind ? -1.3 : 0.7));
   }
 
   private frame(from?: Vector3): void {

@@ -6,10 +6,10 @@ import type { Child } from '../dom';
 import { Report } from '../report';
 import type { Workshop } from '../workshop';
 
-const COLUMNS: readonly (readonly [Quality, (value: number) => string])[] = [
-  ['penetration', (metres) => `${(100 * metres).toFixed(1)} cm`],
-  ['stretch', (share) => `${(100 * share).toFixed(0)}%`],
-  ['jitter', (metres) => `${(1000 * metres).toFixed(1)} mm`],
+const COLUMNS: readonly { quality: Quality; name: string; unit: string; scale: number }[] = [
+  { quality: 'penetration', name: 'Depth', unit: 'cm', scale: 100 },
+  { quality: 'stretch', name: 'Stretch', unit: '%', scale: 100 },
+  { quality: 'jitter', name: 'Jitter', unit: 'mm', scale: 1000 },
 ];
 
 const fails = ({ value, limit }: Figure) => value > limit;
@@ -26,12 +26,13 @@ function run(shop: Workshop, clips: readonly number[]): void {
 
 function row(shop: Workshop, clip: number, figures: Record<Quality, Figure>): HTMLElement {
   const name = shop.player.clips[clip]?.name ?? '';
-  const cells = COLUMNS.map(([quality, format]) => {
+  const cells = COLUMNS.map(({ quality, unit, scale }) => {
+    const format = (value: number) => (scale * value).toFixed(1);
     const figure = figures[quality];
     return element('td', {}, button(format(figure.value), () => shop.visit(clip, figure), {
       className: fails(figure) ? 'failed' : '',
-      ariaLabel: `${titled(quality)} in ${name}: ${format(figure.value)}`,
-      title: `Frame ${figure.frame}, at ${figure.time.toFixed(2)} s. The limit is ${format(figure.limit)}.`,
+      ariaLabel: `${titled(quality)} in ${name}: ${format(figure.value)} ${unit}`,
+      title: `Frame ${figure.frame}, at ${figure.time.toFixed(2)} s. The limit is ${format(figure.limit)} ${unit}.`,
     }));
   });
   return element('tr', {}, element('td', { title: name }, name), ...cells);
@@ -42,7 +43,7 @@ function results(shop: Workshop, report: Report): Child[] {
   const failed = rows.filter(([, figures]) => Object.values(figures).some(fails)).length;
   const isStale = report.cooked !== shop.project.cooked || report.conditions.wind !== shop.player.conditions.wind ||
     report.conditions.trial !== shop.player.conditions.trial;
-  const head = ['Clip', ...COLUMNS.map(([quality]) => titled(quality))].map((name) => element('th', {}, name));
+  const head = [{ name: 'Clip', unit: '' }, ...COLUMNS].map(({ name, unit }) => element('th', {}, name, box('unit', unit)));
   return [
     report.isRunning && element('progress', { max: report.wanted.length, value: report.done }),
     isStale && element('p', { className: 'note warning' }, 'The setup or the scene has changed since this check.'),

@@ -1,5 +1,5 @@
-// The conditions that clips are played and checked in.
-import { liveSliders, slider } from '../controls';
+// The conditions that clips are played and checked in, and what is drawn.
+import { liveSliders, slider, switchOf } from '../controls';
 import { heading, note } from '../dom';
 import type { Child } from '../dom';
 import { speedOf } from '../subject';
@@ -22,6 +22,14 @@ function windFields({ player }: Workshop): Child[] {
   ];
 }
 
+function meshSwitches({ figure: { parts, hidden }, host }: Workshop): Child[] {
+  return [...new Set(parts.map(({ name }) => name))].map((name) =>
+    switchOf(name, 'Hiding it changes only the picture.', !hidden.has(name), (isOn) => {
+      hidden[isOn ? 'delete' : 'add'](name);
+      host.stage.redraw();
+    }));
+}
+
 export function weatherPanel(shop: Workshop): Child[] {
   const { player, project: { subject } } = shop;
   const trial = subject.billow.parameters('trial').map((row) =>
@@ -40,5 +48,7 @@ export function weatherPanel(shop: Workshop): Child[] {
     }),
     heading('Clips and limits'),
     ...trial,
+    heading('Drawn meshes'),
+    ...meshSwitches(shop),
   ];
 }

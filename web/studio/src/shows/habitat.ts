@@ -13,7 +13,7 @@ import type { Scenery } from './scenery';
 const SETTINGS = {
   plain: { sky: '#4b5265', horizon: '#363b49', ground: '#363b49', haze: 20 },
   dusk: { sky: '#4a5b96', horizon: '#f4b183', ground: '#2b2c33', haze: 14 },
-  sea: { sky: '#2e9cc0', horizon: '#146083', ground: '#b5b08f', haze: 4.5 },
+  sea: { sky: '#2e9cc0', horizon: '#146083', ground: '#8f9580', haze: 4.5 },
 };
 
 // Each bends `transformed`, a point of a model 1 long, by `beat`.
@@ -57,7 +57,7 @@ export class Habitat implements Scenery {
     const { sky, horizon, ground, haze } = SETTINGS[description.setting];
     const far = haze * (show.view.size[1] ?? 1);
     const floor = new Mesh(new CircleGeometry(2 * far, 24).rotateX(-Math.PI / 2), new MeshLambertMaterial({ color: ground }));
-    const sun = new DirectionalLight(0xffffff, 1.6);
+    const sun = new DirectionalLight(0xffffff, 2.4);
     this.background = `linear-gradient(${sky}, ${horizon} ${description.setting === 'dusk' ? 70 : 40}%)`;
     this.herds = description.species.map(({ meshes, count, model, length }, species) => {
       const hide = meshes[CROWDS.filter((crowd) => count > crowd).length];
@@ -67,8 +67,8 @@ export class Habitat implements Scenery {
     floor.position.y = description.ground;
     floor.visible = description.setting !== 'plain';
     sun.position.set(-0.3, 1, 0.5);
-    this.scene.fog = new Fog(horizon, far / 5, far);
-    this.scene.add(new HemisphereLight(0xffffff, horizon, 1.4), sun, floor, ...this.herds);
+    this.scene.fog = new Fog(horizon, far / 3, far);
+    this.scene.add(new HemisphereLight(0xffffff, horizon, 2), sun, floor, ...this.herds);
     this.scene.add(new Mesh(geometryOf(description.obstacles), hideMaterial()));
   }
 

@@ -14,12 +14,19 @@ import { Tank } from './tank';
 /** The show's tool for each of the pointer's buttons. */
 const TOOL_OF_BUTTON = [0, undefined, 1];
 
+/** The page waits while a flock warms up, so here it gathers in view. */
+function openShow(billow: Billow, name: string): Show {
+  const description = billow.describeShow(name);
+  if (typeof description.flock === 'object') Object.assign(description.flock, { warm_up: 0 });
+  return billow.openShow(description);
+}
+
 export class Playground implements Screen, Tool {
   readonly shown = new Set<Overlay>();
   readonly isFrozen = false;
   private show: Show;
   private scenery: Scenery;
-  private marks = new Marks(4);
+  private readonly marks = new Marks(4);
   private readonly summary = element('output', { ariaLive: 'off' });
   private readonly hand = { position: new Vector3(), before: new Vector3() };
 
@@ -28,7 +35,7 @@ export class Playground implements Screen, Tool {
     private readonly name: string,
     private readonly host: Host,
   ) {
-    this.show = billow.openShow(name);
+    this.show = openShow(billow, name);
     this.scenery = this.buildScenery();
     this.frame();
   }
@@ -49,7 +56,7 @@ export class Playground implements Screen, Tool {
     const { stage } = this.host;
     stage.tool = this;
     stage.orbit.enableRotate = !this.show.liquid;
-    stage.canvas.style.background = this.scenery.background;
+    stage.viewport.style.background = this.scenery.background;
   }
 
   outline(): Child[] {
@@ -74,7 +81,7 @@ export class Playground implements Screen, Tool {
 
   restart(): void {
     this.dropShow();
-    this.show = this.billow.openShow(this.name);
+    this.show = openShow(this.billow, this.name);
     this.scenery = this.buildScenery();
   }
 
@@ -109,7 +116,7 @@ export class Playground implements Screen, Tool {
 
   close(): void {
     this.host.stage.orbit.enableRotate = true;
-    this.host.stage.canvas.style.background = '';
+    this.host.stage.viewport.style.background = '';
     this.dropShow();
   }
 
@@ -118,7 +125,7 @@ export class Playground implements Screen, Tool {
     const { liquid, flock, habitat } = show;
     const scenery = liquid ? new Tank(show, liquid, host, billow) : flock && habitat && new Habitat(show, flock, habitat, host, billow);
     if (!scenery) throw new Error(`${this.name} is of a kind that the studio cannot draw`);
-    scenery.scene.add((this.marks = new Marks(4)));
+    scenery.scene.add(this.marks);
     return scenery;
   }
 

@@ -41,7 +41,7 @@ export class Easel extends Group {
     geometry.setAttribute('position', new Float32BufferAttribute([...survey.positions], 3));
     geometry.setAttribute('color', new Float32BufferAttribute(survey.positions.length, 3));
     geometry.computeVertexNormals();
-    this.surface = new Mesh(geometry, new MeshLambertMaterial({ color: 0xc8c8c8, vertexColors: true, side: DoubleSide }));
+    this.surface = new Mesh(geometry, new MeshLambertMaterial({ vertexColors: true, side: DoubleSide }));
     this.marks = new Marks(survey.welds.length < MOST_DOTS / 10 ? 9 : 5);
     this.points = survey.welds.map((_, vertex) => new Vector3().fromArray(survey.positions, 3 * vertex));
     this.edges = survey.welds.length <= MOST_DOTS ? edgesOf(survey) : [];
@@ -58,7 +58,7 @@ export class Easel extends Group {
     attribute.needsUpdate = true;
     if (this.edges.length === 0) return;
     const shades = colors.map((color) => color.clone().convertLinearToSRGB().toArray());
-    const darkness = this.survey.bones.length > 0 ? 1 : 0.55;
+    const darkness = this.survey.bones.length > 0 ? 1 : 0.35;
     const lines = {
       positions: this.edges.flatMap((vertex) => this.points[vertex]?.toArray() ?? []),
       colors: this.edges.flatMap((vertex) => shades[vertex]?.map((part) => darkness * part) ?? []),

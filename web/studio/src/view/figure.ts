@@ -44,6 +44,8 @@ function upload(geometry: BufferGeometry, name: string, values: Float32Array): v
 
 export class Figure extends Group {
   readonly parts: Part[];
+  /** The names of nodes that are not drawn. */
+  readonly hidden = new Set<string>();
   private readonly materials: MeshLambertMaterial[];
   private readonly ghost = new MeshLambertMaterial({
     color: 0xaab3c8, opacity: 0.16, transparent: true, depthWrite: false, side: FrontSide,
@@ -53,7 +55,7 @@ export class Figure extends Group {
     super();
     this.parts = subject.model.meshes.map((mesh, index) => {
       const part = new Mesh(geometryOf(mesh), materialOf(mesh, subject.looks[index] ?? {}));
-      return Object.assign(part, { castShadow: true, frustumCulled: false, matrixAutoUpdate: false });
+      return Object.assign(part, { name: mesh.name, castShadow: true, frustumCulled: false, matrixAutoUpdate: false });
     });
     this.materials = this.parts.map((part) => part.material);
     for (const part of this.parts) this.add(part);
@@ -74,22 +76,25 @@ export class Figure extends Group {
   pose(trial: Trial): void {
     this.scale.setScalar(trial.state.root.scale.x);
     this.parts.forEach((part, index) => {
+      part.visible = !this.hidden.has(part.name);
+      if (!part.visible) return;
       const { positions, normals } = trial.readMesh(index);
       upload(part.geometry, 'position', positions);
       upload(part.geometry, 'normal', normals);
-      Object.assign(part, { material: this.materials[index], visible: true, castShadow: true }).matrix.identity();
+      Object.assign(part, { material: this.materials[index], castShadow: true }).matrix.identity();
     });
   }
 
   /** Stands in the bind pose as a ghost, less the meshes that are drawn by something else. */
-  standBy({ stance }: Survey, hidden: readonly number[]): void {
+  standBy({ stance }: Survey, replaced: readonly number[]): void {
     this.scale.setScalar(1);
     this.subject.model.meshes.forEach(({ positions }, index) => {
       const [part, matrix] = [this.parts[index], stance[index]];
       if (!part || !matrix) return;
       upload(part.geometry, 'position', positions);
       part.geometry.computeVertexNormals();
-      Object.assign(part, { material: this.ghost, visible: !hidden.includes(index), castShadow: false }).matrix.fromArray(matrix);
+      part.visible = !replaced.includes(index) && !this.hidden.has(part.name);
+      Object.assign(part, { material: this.ghost, castShadow: false }).matrix.fromArray(matrix);
     });
   }
 }

@@ -17,7 +17,7 @@ export class Hand implements Tool {
   ) {}
 
   press(caster: Raycaster, { button }: PointerEvent): boolean {
-    const [hit] = button === 0 ? caster.intersectObjects(this.figure.parts) : [];
+    const [hit] = button === 0 ? caster.intersectObjects(this.figure.parts.filter(({ visible }) => visible)) : [];
     if (!hit) return false;
     const mesh = this.figure.children.indexOf(hit.object);
     let nearest = Infinity;

@@ -1,5 +1,5 @@
 // Colliders as glass on their joints, and a handle on the one that is chosen.
-import { DoubleSide, Group, Matrix4, Mesh, MeshLambertMaterial, Object3D, Raycaster, Scene } from 'three';
+import { DoubleSide, Group, Matrix4, Mesh, MeshLambertMaterial, Object3D, Raycaster, Scene, Vector3 } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
 import type { TransformControlsMode } from 'three/addons/controls/TransformControls.js';
 import type { Collider } from '../setup';
@@ -83,8 +83,10 @@ export class Handles extends Group implements Tool {
       const joint = name === undefined ? -1 : names.indexOf(name);
       if (joint < 0) return;
       matrix.fromArray(joints, 16 * joint);
-      shape.matrix.extractRotation(matrix).setPosition(shape.position.setFromMatrixPosition(matrix).multiplyScalar(unit));
+      shape.matrix.extractRotation(matrix).setPosition(new Vector3().setFromMatrixPosition(matrix).multiplyScalar(unit));
+      shape.matrixWorldNeedsUpdate = true;
     });
+    this.grip.updateWorldMatrix(true, false);
   }
 
   /** Choosing leaves the press to the camera. */

@@ -10,9 +10,9 @@ export interface Stream {
 
 type Kind = 'points' | 'lines' | 'triangles';
 
-function markMaterial(kind: Kind, size: number, isHidden: boolean): ShaderMaterial {
+function markMaterial(kind: Kind, isHidden: boolean, size = 0, faintness = 0.16): ShaderMaterial {
   return new ShaderMaterial({
-    uniforms: { size: { value: size * Math.min(devicePixelRatio, 2) }, opacity: { value: isHidden ? 0.16 : 0.92 } },
+    uniforms: { size: { value: size * Math.min(devicePixelRatio, 2) }, opacity: { value: isHidden ? faintness : 0.92 } },
     defines: { IS_DOT: kind === 'points' },
     vertexColors: true,
     transparent: true,
@@ -55,12 +55,12 @@ function fill(geometry: BufferGeometry, { positions, colors }: Stream): void {
 export class Marks extends Group {
   private readonly geometries = { points: new BufferGeometry(), lines: new BufferGeometry(), triangles: new BufferGeometry() };
 
-  constructor(dotSize = 6) {
+  constructor(dotSize = 6, hiddenDotOpacity?: number) {
     super();
     const { points, lines, triangles } = this.geometries;
-    this.add(new Mesh(triangles, markMaterial('triangles', 0, false)));
-    for (const isHidden of [true, false]) this.add(new LineSegments(lines, markMaterial('lines', 0, isHidden)));
-    for (const isHidden of [true, false]) this.add(new Points(points, markMaterial('points', dotSize, isHidden)));
+    this.add(new Mesh(triangles, markMaterial('triangles', false)));
+    for (const isHidden of [true, false]) this.add(new LineSegments(lines, markMaterial('lines', isHidden)));
+    for (const isHidden of [true, false]) this.add(new Points(points, markMaterial('points', isHidden, dotSize, hiddenDotOpacity)));
     this.children.forEach((child, order) => Object.assign(child, { frustumCulled: false, renderOrder: 1 + order }));
     this.show({});
   }

@@ -31,7 +31,7 @@ export class Stage {
   private pressed?: Tool;
 
   constructor(
-    private readonly viewport: HTMLElement,
+    readonly viewport: HTMLElement,
     readonly redraw: () => void,
   ) {
     this.renderer.shadowMap.enabled = true;
