@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 JOLT ?= $(BUILD)/jolt
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test bench web docs clean
+.PHONY: all demo test bench web studio docs clean
 .NOTPARALLEL:
 
 all:
@@ -21,6 +21,10 @@ web:
 	@scripts/packages web
 	@scripts/npm-packages web
 	@BUILD="$(BUILD)" node web/tools/build.js $(filter -DBILLOW_WERROR=%,$(CMAKE_FLAGS))
+
+# The editor, as static files in web/studio/dist, which it then serves on this machine.
+studio: web
+	cd web && npm run --silent studio
 
 test: web
 	@scripts/packages build view test browser

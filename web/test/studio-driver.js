@@ -65,6 +65,7 @@ export async function openStudio(context, folder) {
 
     // Points are from the middle of the canvas, in its heights.
     drag: settled(async (from, to) => {
+      await page.evaluate(() => new Promise(requestAnimationFrame));
       const { x, y, width, height } = await page.locator('canvas').boundingBox();
       const moveTo = ([across, down]) => page.mouse.move(x + width / 2 + across * height, y + height / 2 + down * height);
       await moveTo(from);

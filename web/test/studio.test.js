@@ -115,6 +115,18 @@ test('the studio', needsChromium, async (context) => {
     assert.equal(await page.locator('#made').count(), 0);
   });
 
+  await context.test('moves a collider by its handle', async () => {
+    const ball = { name: 'ball', shape: 'sphere', center: [0, 1, 0], radius: 0.01 };
+    fs.writeFileSync(inFolder('ball.json'), JSON.stringify({ garments: [{ meshes: 'Flag' }], colliders: [ball] }));
+    await studio.open([writeBanner(inFolder('flag.gltf'), 'Flag'), inFolder('ball.json')]);
+    await studio.tab('Colliders');
+    await studio.click(/^ball/);
+    await studio.drag([0, 0], [0, -0.2]);
+    const [{ center, radius }] = readJson(await studio.save('setup')).colliders;
+    assert.ok(center[1] > 1.1, `dragging up left it at ${center}`);
+    assert.equal(radius, ball.radius);
+  });
+
   await context.test('plays a liquid and a flock', async () => {
     for (const [scene, summary] of [['Dam break', /[1-9][\d,]* particles/], ['Reef', /[1-9][\d,]* boids/]]) {
       await studio.choose('Scene', scene);

@@ -8,7 +8,8 @@ type Properties<Tag extends keyof Tags> = Partial<Omit<Tags[Tag], 'innerHTML' | 
 const present = (children: Child[]) => children.filter((child) => child !== false && child !== undefined);
 
 export function element<Tag extends keyof Tags>(tag: Tag, properties: Properties<Tag> = {}, ...children: Child[]) {
-  const made = Object.assign(document.createElement(tag), properties) as Tags[Tag];
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   made.append(...present(children));
   return made;
 }

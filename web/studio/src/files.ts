@@ -7,6 +7,7 @@ import type { Setup } from './setup';
 // The page and its worker each hold a model, in a memory of at most 2 GiB.
 const MOST_MODEL_MEBIBYTES = 256;
 const MOST_SETUP_MEBIBYTES = 64;
+const MOST_FILES = 1000;
 
 export interface Delivery {
   readonly model?: File;
@@ -26,7 +27,7 @@ export function sortFiles(files: readonly File[]): Delivery {
   const setups = files.filter(({ name }) => /\.json$/i.test(name));
   const beside = files.filter((file) => !models.includes(file) && !setups.includes(file));
   const [[model], [setup]] = [models, setups];
-  const name = (model ?? setup ?? files[0])?.name ?? '';
+  const name = (model ?? setup ?? files[0])?.name ?? 'the folder';
   if (!model && !setup) throw new Error(`${name}: the studio opens .glb, .gltf and .vrm models, and .json setups`);
   if (models.length > 1 || setups.length > 1) throw new Error('the studio opens one model and one setup at a time');
   checkSize(name, [...models, ...beside], MOST_MODEL_MEBIBYTES);
@@ -55,15 +56,31 @@ export function download(name: string, contents: string | Uint8Array<ArrayBuffer
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+async function* entriesIn(folder: FileSystemDirectoryEntry): AsyncGenerator<FileSystemEntry> {
+  const reader = folder.createReader();
+  const next = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let batch = await next(); batch.length > 0; batch = await next()) yield* batch;
+}
+
+/** A folder gives all the files below it, as a glTF and its textures often come. */
+async function gather({ items, files }: DataTransfer): Promise<File[]> {
+  const waiting = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!waiting.some(({ isDirectory }) => isDirectory)) return [...files];
+  const found: File[] = [];
+  for (const entry of waiting) {
+    if (waiting.length > MOST_FILES) throw new Error(`the folder has over ${MOST_FILES} files`);
+    if (entry.isFile) found.push(await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)));
+    else for await (const child of entriesIn(entry as FileSystemDirectoryEntry)) waiting.push(child);
+  }
+  return found;
+}
+
 /** Takes what is dropped on the page. Returns a function that asks for files in a dialogue. */
-export function acceptFiles(take: (files: File[]) => void): () => void {
+export function acceptFiles(take: (files: File[] | Promise<File[]>) => void): () => void {
   const veil = byId('drop');
   const picker = document.body.appendChild(element('input', { type: 'file', multiple: true, hidden: true }));
-  const give = (files: File[]) => {
-    if (files.length > 0) take(files);
-  };
   picker.onchange = () => {
-    give([...(picker.files ?? [])]);
+    if (picker.files?.length) take([...picker.files]);
     picker.value = '';
   };
   addEventListener('dragover', (event) => {
@@ -74,7 +91,7 @@ export function acceptFiles(take: (files: File[]) => void): () => void {
   addEventListener('drop', (event) => {
     event.preventDefault();
     veil.hidden = true;
-    give([...(event.dataTransfer?.files ?? [])]);
+    if (event.dataTransfer?.files.length) take(gather(event.dataTransfer));
   });
   return () => picker.click();
 }

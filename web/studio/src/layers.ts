@@ -97,7 +97,7 @@ function lowerLayer(completed: Garment, name: string): Layer {
     key: `over ${name}`,
     group: 'Layer masks',
     name: `Over ${name}`,
-    swatches: maskSwatches('Free', 'Lies over it'),
+    swatches: maskSwatches('Free', 'Over'),
     help: 'Painted vertices stay outside that garment, and ride on it.',
     read(survey) {
       const lowers = listOf(completed.over).map(lowerName);

@@ -39,6 +39,7 @@ export class Page implements Host {
   show(screen: Screen): void {
     this.screen?.close();
     this.screen = screen;
+    this.timings.forget();
     this.isPlaying = !matchMedia('(prefers-reduced-motion: reduce)').matches;
     this.refresh();
   }

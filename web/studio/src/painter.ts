@@ -70,6 +70,7 @@ export class Painter implements Tool {
     const canvas = this.canvases.get(this.project.setup);
     if (!canvas) {
       void this.takeSurvey(this.project.setup);
+      if (!this.isSurveying) this.hide();
       return;
     }
     const survey = canvas.survey.garments[garment];
@@ -165,6 +166,7 @@ export class Painter implements Tool {
       if (cooked && failure === undefined) {
         const survey = await project.kitchen.ask('survey', cooked.completed);
         this.canvases.set(cooked.setup, { survey, completed: cooked.completed, painted: new Map() });
+        this.asked = undefined;
       }
     } catch (reason) {
       complain('survey', `This cannot be painted: ${reasonOf(reason)}`);

@@ -2,6 +2,8 @@ import type { Overlay, World } from 'billow';
 import type { Child } from './dom';
 import type { Stage } from './view/stage';
 
+export const FLOCK_OVERLAYS: readonly Overlay[] = ['boids', 'guides'];
+
 /** What the page gives the screen that it shows. */
 export interface Host {
   readonly stage: Stage;

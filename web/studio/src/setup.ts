@@ -85,6 +85,11 @@ export function garmentName(garment: Garment): string {
   return typeof first === 'object' ? first.node : (first ?? '');
 }
 
+/** What a setup does to the model itself, as text to compare. It is "[]" for nothing. */
+export function refinementOf({ garments }: Setup): string {
+  return JSON.stringify(garments.filter(({ refine }) => refine).map(({ meshes, refine }) => [listOf(meshes), refine]));
+}
+
 export function withGarment(setup: Setup, index: number, edit: (garment: Garment) => Changes<Garment>): Setup {
   const garments = setup.garments.map((garment, at) => (at === index ? changed(garment, edit(garment)) : garment));
   return { ...setup, garments };

@@ -8,6 +8,7 @@ import { begin, record } from './history';
 import { announce, complain, reasonOf, withdraw } from './messages';
 import { Page } from './page';
 import { Project } from './project';
+import { refinementOf } from './setup';
 import type { Setup } from './setup';
 import { Shelf } from './shelf';
 import { Playground } from './shows/playground';
@@ -24,13 +25,17 @@ const copyOf = async (file: File) => new File([await file.arrayBuffer()], file.n
 export class Studio {
   private readonly page = new Page(() => this.toolbar());
   private readonly shelf = new Shelf(() => this.page.refreshToolbar());
-  private readonly pickFiles = acceptFiles((files) => this.queue(() => this.take(files)));
+  private readonly pickFiles = acceptFiles((files) => this.queue(async () => this.take(await files)));
   private place = '';
   private openings = 0;
   private lastOpening = Promise.resolve();
 
   constructor(private readonly billow: Billow) {
     addEventListener('keydown', (event) => this.press(event));
+    // A button that was clicked gives up the focus, so that Space pauses and does not click it again.
+    addEventListener('click', ({ detail }) => {
+      if (detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+    });
     this.queue(async () => {
       try {
         await this.openModel((await this.shelf.load()) ?? RUNNER);
@@ -98,9 +103,11 @@ export class Studio {
 
   private present(project: Project): void {
     const workshop = new Workshop(project, this.page);
+    const refinement = refinementOf(project.setup);
     project.onChange = () => {
       this.shelf.keepTimeline(project.source, project.timeline);
-      this.page.refresh();
+      if (refinementOf(project.setup) === refinement) this.page.refresh();
+      else this.queue(() => (this.page.screen === workshop ? this.openModel(project.source) : undefined));
     };
     this.place = project.source.name;
     this.shelf.keepSource(project.source);

@@ -1,6 +1,6 @@
 // A model, opened in an instance of the library that is its own, so that no file can harm another.
-import { loadBillow } from 'billow';
 import type { Billow, Look, Model, Outfit, ParameterValues, Trial } from 'billow';
+import { loadBillowTools } from 'billow/tools';
 import type { Setup, Vector } from './setup';
 
 /** With no files, the name is a built-in scene's. Otherwise it is that of one of the files. */
@@ -43,7 +43,7 @@ async function openFiles(billow: Billow, { name, files }: Source): Promise<Subje
 }
 
 export async function openSubject(source: Source, setup?: Setup): Promise<Subject> {
-  const billow = await loadBillow();
+  const billow = await loadBillowTools();
   const subject = source.files.length > 0 ? await openFiles(billow, source) : openScene(billow, source.name);
   if (setup?.garments.some((garment) => garment.refine)) subject.model.refine(textOf(setup));
   return subject;

@@ -1,6 +1,7 @@
 // The screen of a model. It keeps what is played and drawn in step with the project.
 import type { Figure as Measure, Overlay, ParameterNames, World } from 'billow';
 import { Box3, Group, Quaternion, Scene, Vector3 } from 'three';
+import { enums } from '../../dist/generated/abi.js';
 import { select } from './controls';
 import { box, element, titled } from './dom';
 import type { Child } from './dom';
@@ -16,6 +17,7 @@ import { weatherPanel } from './panels/weather';
 import { Player } from './player';
 import type { Cooked, Project } from './project';
 import type { Report } from './report';
+import { FLOCK_OVERLAYS } from './screen';
 import type { Host, Screen } from './screen';
 import { withCollider } from './setup';
 import type { Collider } from './setup';
@@ -42,10 +44,7 @@ const NO_COLLIDERS: readonly Collider[] = [];
 const PINK = [1, 0.35, 0.75];
 
 export class Workshop implements Screen {
-  readonly overlays: readonly Overlay[] = [
-    'proxy', 'particles', 'constraints', 'colliders', 'tethers', 'max_distance', 'mask', 'stretch', 'normals',
-    'contacts', 'backstop', 'planes', 'layers',
-  ];
+  readonly overlays = (Object.keys(enums.bw_overlay) as Overlay[]).filter((name) => !FLOCK_OVERLAYS.includes(name));
   readonly shown = new Set<Overlay>();
   readonly player: Player;
   readonly figure: Figure;
@@ -107,9 +106,9 @@ export class Workshop implements Screen {
   }
 
   choose(choice: Partial<Pick<Workshop, 'tab' | 'garment' | 'collider' | 'filter'>>): void {
-    const wasPainting = this.isFrozen;
+    const wasPainting = this.painter.isReady;
     Object.assign(this, choice);
-    if (wasPainting && !this.isFrozen) this.frame();
+    if (wasPainting && this.tab !== 'paint') this.frame();
     this.host.refresh();
   }
 

@@ -16,8 +16,9 @@ function meshChoices({ subject: { model } }: Project, taken: Set<number>): Addit
   for (const { name, material, index } of model.meshes) {
     if (!taken.has(index)) nodes.set(name, (nodes.get(name) ?? new Set<string>()).add(material));
   }
+  const inUse = new Set([...taken].map((index) => model.meshes[index]?.name));
   return [...nodes].flatMap(([node, materials]) => {
-    const isWhole = model.meshes.every(({ name, index }) => name !== node || !taken.has(index));
+    const isWhole = !inUse.has(node);
     const parts = isWhole && materials.size === 1 ? [] : [...materials].map((material) => `${node}:${material}`);
     return [...(isWhole ? [node] : []), ...parts].map((name) => ({ name, group: 'Meshes', garment: { meshes: name } }));
   });

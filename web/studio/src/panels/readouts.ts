@@ -26,13 +26,18 @@ export class OverlayCard {
 export class TimingCard {
   private readonly rows = box('rows');
   private readonly card = element('details', {}, element('summary', {}, 'Timings'), this.rows);
-  private readonly totals = new Map<string, number>();
+  private readonly totals = new Map<string, number | undefined>();
   private frames = 0;
   private since = 0;
 
   constructor(parent: HTMLElement) {
-    this.rows.append('Play to measure.');
     parent.append(this.card);
+  }
+
+  forget(): void {
+    this.rows.replaceChildren('Play to measure.');
+    this.totals.clear();
+    this.frames = 0;
   }
 
   /** Runs a frame's simulation and then its drawing. */
@@ -45,16 +50,22 @@ export class TimingCard {
     };
     const seconds = { simulation: timed(simulate), ...world.stageSeconds, drawing: timed(draw) };
     if (!this.card.open) return;
-    for (const [name, value] of Object.entries(seconds)) this.totals.set(name, (this.totals.get(name) ?? 0) + value);
+    for (const [name, value] of Object.entries(seconds)) {
+      // A stage keeps its row once it has been seen to take any time.
+      const total = this.totals.get(name);
+      this.totals.set(name, value > 0 ? (total ?? 0) + value : total);
+    }
     this.frames++;
     if (performance.now() - this.since > AVERAGED_MILLISECONDS) this.show();
   }
 
   private show(): void {
-    const row = ([name, total]: [string, number]) =>
-      box('ends', element('span', {}, titled(name)), `${((1000 * total) / this.frames).toFixed(2)} ms`);
-    this.rows.replaceChildren(...[...this.totals].filter(([, total]) => total > 0).map(row));
-    this.totals.clear();
+    this.rows.replaceChildren();
+    for (const [name, total] of this.totals) {
+      if (total === undefined) continue;
+      this.rows.append(box('ends', element('span', {}, titled(name)), `${((1000 * total) / this.frames).toFixed(2)} ms`));
+      this.totals.set(name, 0);
+    }
     this.frames = 0;
     this.since = performance.now();
   }

@@ -3,6 +3,7 @@ import type { Billow, Overlay, Show, World } from 'billow';
 import { Plane, Raycaster, Vector3 } from 'three';
 import { element, heading, note } from '../dom';
 import type { Child } from '../dom';
+import { FLOCK_OVERLAYS } from '../screen';
 import type { Host, Screen } from '../screen';
 import { Marks } from '../view/marks';
 import { discard } from '../view/stage';
@@ -45,7 +46,7 @@ export class Playground implements Screen, Tool {
   }
 
   get overlays(): readonly Overlay[] {
-    return this.show.liquid ? ['particles', 'constraints', 'colliders'] : ['boids', 'guides', 'colliders'];
+    return this.show.liquid ? ['particles', 'constraints', 'colliders'] : FLOCK_OVERLAYS;
   }
 
   get hint(): string {

@@ -92,7 +92,7 @@ export class Handles extends Group implements Tool {
   /** Choosing leaves the press to the camera. */
   press(ray: Raycaster, { button }: PointerEvent): boolean {
     const [hit] = button === 0 && this.gizmo.axis === null ? ray.intersectObjects(this.shapes, false) : [];
-    if (hit) this.events.choose(this.shapes.indexOf(hit.object as Mesh));
+    if (hit) this.events.choose(this.shapes.findIndex((shape) => shape === hit.object));
     return false;
   }
 

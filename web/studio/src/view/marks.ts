@@ -69,8 +69,8 @@ export class Marks extends Group {
     for (const kind of ['points', 'lines', 'triangles'] as const) {
       const stream = streams[kind] ?? { positions: [], colors: [] };
       fill(this.geometries[kind], stream);
-      for (const child of this.children as Mesh[]) {
-        if (child.geometry === this.geometries[kind]) child.visible = stream.positions.length > 0;
+      for (const child of this.children) {
+        if ('geometry' in child && child.geometry === this.geometries[kind]) child.visible = stream.positions.length > 0;
       }
     }
   }

@@ -1,6 +1,6 @@
 // The canvas, the camera and the pointer.
-import { Box3, BufferGeometry, Mesh, MeshBasicMaterial, Object3D, PCFShadowMap, PerspectiveCamera, Raycaster } from 'three';
-import { Sphere, Vector2, Vector3, WebGLRenderer } from 'three';
+import { Box3, BufferGeometry, DirectionalLight, Mesh, MeshBasicMaterial, Object3D, PCFShadowMap } from 'three';
+import { PerspectiveCamera, Raycaster, Sphere, Vector2, Vector3, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 /** Has the pointer before the camera does. */
@@ -16,6 +16,7 @@ export function discard(root: Object3D): void {
   root.removeFromParent();
   root.traverse((object) => {
     const { geometry, material } = object as Partial<Mesh<BufferGeometry, MeshBasicMaterial>>;
+    if (object instanceof DirectionalLight) object.dispose();
     geometry?.dispose();
     material?.dispose();
     material?.map?.dispose();
