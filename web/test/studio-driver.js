@@ -31,7 +31,7 @@ export async function openStudio(context, folder) {
   const address = await serve(context, folder);
   const browser = await launchChromium();
   context.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 760, height: 400 }, reducedMotion: 'reduce' });
+  const page = await browser.newPage({ viewport: { width: 760, height: 400 }, deviceScaleFactor: 0.5, reducedMotion: 'reduce' });
   const faults = watchForFaults(page, address);
   const button = (name) => page.getByRole('button', { name, exact: true }).or(page.getByRole('checkbox', { name, exact: true }));
 

@@ -46,7 +46,7 @@ export class Playground implements Screen, Tool {
   }
 
   get overlays(): readonly Overlay[] {
-    return this.show.liquid ? ['particles', 'constraints', 'colliders'] : FLOCK_OVERLAYS;
+    return this.show.liquid ? ['particles', 'constraints', 'colliders'] : [...FLOCK_OVERLAYS, 'colliders'];
   }
 
   get hint(): string {
