@@ -198,6 +198,23 @@ TEST(a_texture_from_a_file_is_upright_and_a_missing_or_damaged_one_is_a_warning)
     assert_above(find_pixels(&painted, is_green).y, 65);
 }
 
+// The picture is a TGA of one pixel. Where it is red, the mask fixes every vertex.
+TEST(a_setups_mask_is_read_from_a_picture_beside_it) {
+    write_text("patch.obj", "o Patch\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n");
+    write_text("masked.json", "{\"garments\": [{\"meshes\": \"Patch\", \"proxy\": false, "
+                              "\"fixed\": [{\"vertices\": [2]}, {\"texture\": \"mask.tga\"}]}]}");
+    const char *const words[] = {"cook", "patch.obj",    "--setup", "masked.json",
+                                 "-o",   "patch.billow", NULL};
+    assert_refused(run_program(NULL, words), 1, "\"mask.tga\" is missing");
+    for (int red = 0; red < 2; red++) {
+        const uint8_t tga[21] = {[2] = 2, [12] = 1, [14] = 1, [16] = 24, [20] = red ? 255 : 0};
+        program_write("mask.tga", tga, sizeof tga);
+        program_run run = run_program(NULL, words);
+        assert_int_equal(run.exit_code, 0);
+        assert_int_equal(strstr(run.err, "every vertex is fixed") != NULL, red);
+    }
+}
+
 TEST(a_bad_choice_is_named_and_leaves_the_last_picture_alone) {
     static const struct {
         const char *option, *value;
@@ -323,6 +340,7 @@ int main(void) {
         cmocka_unit_test(the_ground_slides_by_and_is_back_in_place_after_a_loop),
         cmocka_unit_test(
             a_texture_from_a_file_is_upright_and_a_missing_or_damaged_one_is_a_warning),
+        cmocka_unit_test(a_setups_mask_is_read_from_a_picture_beside_it),
         cmocka_unit_test(a_bad_choice_is_named_and_leaves_the_last_picture_alone),
         cmocka_unit_test(what_the_machine_lacks_is_named_and_other_commands_do_without_it),
         cmocka_unit_test(
