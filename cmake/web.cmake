@@ -11,16 +11,16 @@ list(FILTER format_sources EXCLUDE REGEX
   "/(bvh_|fbx_|obj_|polygon|asset_|gltf_bake|gltf_export|gltf_write|file\\.|reference\\.)[^/]*$")
 list(APPEND cold_sources ${format_sources} ${glue_sources})
 
-# These have loops that run in every step, or at length in cooking.
+# Outside the kernels, only these are compiled for speed: they have loops that run in every step, or
+# at length in cooking. Compiled for size, each copy of a matrix would be a call into the host.
 set(warm_sources ${cold_sources})
-list(FILTER warm_sources INCLUDE REGEX "/(base/(maths|sort)|mesh/(closest|skeleton)|space/(grid|solid)|\
-cloth/(pose|show|step)|liquid/(collide|contacts|contour|show|step)|flock/step|world/character)\\.c$")
+list(FILTER warm_sources INCLUDE REGEX "/(base/(maths|sort)|mesh/skeleton|\
+space/(grid|hull|solid)|cloth/(pose|step)|liquid/(collide|contacts|show)|world/character)\\.c$")
 
 add_library(billow_objects OBJECT ${hot_sources} ${cold_sources})
 billow_target_options(billow_objects)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Oz)
-set_source_files_properties(${warm_sources} PROPERTIES COMPILE_OPTIONS -Os)
-set_source_files_properties(${hot_sources} src/space/hull.c PROPERTIES
+set_source_files_properties(${hot_sources} ${warm_sources} PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-unroll-loops")
 target_compile_definitions(billow_objects PRIVATE _XOPEN_SOURCE=700)
 target_include_directories(billow_objects PRIVATE include web/native)

@@ -145,7 +145,7 @@ LANES_INLINE surface volume_surface(const bwi_obstacle *obstacle, bwi_obstacle_k
     return (surface){f8_mul(near.distance, scale), v8_scale(slope, scale)};
 }
 
-LANES_INLINE surface outer_surface(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
+LANES_HOT surface outer_surface(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
     const bwi_solid *solid = &obstacle->solid;
     if (kind == BWI_OBSTACLE_SPHERE) {
         return ball_surface(v8_sub(point, v8_splat(solid->start)), f8_splat(solid->start_radius));
@@ -163,7 +163,7 @@ LANES_INLINE surface outer_surface(const bwi_obstacle *obstacle, bwi_obstacle_ki
     return round_surface(obstacle, point, kind == BWI_OBSTACLE_TAPER);
 }
 
-LANES_INLINE surface surface_of(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
+LANES_HOT surface surface_of(const bwi_obstacle *obstacle, bwi_obstacle_kind kind, v8 point) {
     surface outer = outer_surface(obstacle, kind, point);
     f8 side = f8_splat(obstacle->solid.inside ? -1.0f : 1);
     return (surface){f8_mul(outer.distance, side), v8_scale(outer.normal, side)};

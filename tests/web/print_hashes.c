@@ -31,7 +31,6 @@ static void play_scene(const char *name, const bw_world_def *def) {
     bw_outfit *outfit = bw_outfit_cook(made.model, made.setup, NULL, &error);
     bw_trial *trial = outfit ? bw_trial_create(made.model, outfit, def, &error) : NULL;
     require(trial && bw_world_set_wind(bw_trial_world(trial), made.wind) == BW_OK &&
-                bw_trial_step(trial, seconds, &error) == BW_OK &&
                 bw_trial_start(trial, 0, &error) == BW_OK &&
                 bw_trial_step(trial, seconds, &error) == BW_OK,
             &error);

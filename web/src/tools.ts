@@ -1,7 +1,7 @@
 import type { Billow } from './billow.js';
 import { loadBillow } from './load.js';
 
-/** The module that editors use, which adds trials, test and retargeted clips, and the built-in scenes and shows. */
+/** The module that editors use, which adds debug drawing, trials, test and retargeted clips, and the built-in scenes and shows. */
 export const toolsUrl = new URL('./billow-tools.wasm', import.meta.url);
 
 export function loadBillowTools(): Promise<Billow> {

@@ -48,7 +48,6 @@ test('cloth blows downwind from its pins, meets colliders, and rolls back', () =
   play(world, 60);
   assert.equal(world.hash(), hash);
   wall.destroy();
-  assert.equal(world.debugDraw(['particles']).points.count, cloth.info.particleCount);
 });
 
 test('results are views of the memory, which stay right when it grows', async () => {
@@ -65,7 +64,7 @@ test('results are views of the memory, which stay right when it grows', async ()
 });
 
 test('destroying gives all the memory back', async () => {
-  const own = await loadBillow();
+  const own = await loadBillowTools();
   const cycle = () => {
     const { world, cloth } = hangBanner(own);
     world.createLiquid({ capacity: 1000 }).readVertices('quads');
@@ -182,6 +181,7 @@ test('a trial reports progress and figures, and goes with its model', async () =
   assert.ok(stretch.value >= 0 && stretch.value < stretch.limit);
   assert.throws(() => trial.check(clip, () => assert.fail('from the callback')), /from the callback/);
   assert.equal(trial.readMesh(0).positions.length, 3 * 64);
+  assert.equal(trial.world.debugDraw(['particles']).points.count, 64);
   model.destroy();
   assert.throws(() => trial.step(0.1), failsAs('error_stale_handle'));
 });

@@ -40,9 +40,9 @@ LANES_INLINE v8 rub(v8 position, v8 slip, v8 normal, f8 grip) {
 }
 
 // Returns whether any of the block's particles was pushed.
-LANES_INLINE bool touch(const bwi_fabric *fabric, const bwi_contact *contact,
-                        const bwi_obstacle *obstacle, bwi_obstacle_kind kind, uint32_t block,
-                        v8 *pushed) {
+LANES_HOT bool touch(const bwi_fabric *fabric, const bwi_contact *contact,
+                     const bwi_obstacle *obstacle, bwi_obstacle_kind kind, uint32_t block,
+                     v8 *pushed) {
     v8 position = *pushed;
     surface near = surface_of(obstacle, kind, position);
     f8 gap = f8_madd(f8_splat(contact->thickness), map_at(fabric, BW_CLOTH_THICKNESS, block),
