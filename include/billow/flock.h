@@ -8,7 +8,7 @@
 #ifndef BILLOW_FLOCK_H
 #define BILLOW_FLOCK_H
 
-#include <billow/world.h>
+#include <billow/vulkan.h>
 
 #define BW_MAX_BOIDS 16777216
 #define BW_MAX_SPECIES 16
@@ -130,7 +130,17 @@ typedef struct bw_instance_range {
     uint32_t count;
 } bw_instance_range;
 
-// Figures for the last step.
+// As bw_instance_layout, on the device, with a word of each level for an indirect draw.
+typedef struct bw_vulkan_instance_layout {
+    uint32_t size;
+    uint32_t capacity; // At least the flock's, and that for each level if they lie apart.
+    bw_vulkan_output positions, rotations, phases, colors, species, rows;
+    bw_vulkan_output counts; // For the instanceCount of each level's command,
+    bw_vulkan_output firsts; // and for its firstInstance.
+    bool levels_apart;       // Level i starts at i times the flock's capacity, and needs no first.
+} bw_vulkan_instance_layout;
+
+// Figures for the last step. From a device they are the latest to arrive.
 typedef struct bw_flock_stats {
     uint32_t size;
     uint32_t boid_count;
@@ -146,6 +156,7 @@ BW_API void bw_boid_state_init(bw_boid_state *state, uint32_t size);
 BW_API void bw_guide_def_init(bw_guide_def *guide, uint32_t size);
 BW_API void bw_instance_layout_init(bw_instance_layout *layout, uint32_t size);
 BW_API void bw_flock_view_init(bw_flock_view *view, uint32_t size);
+BW_API void bw_vulkan_instance_layout_init(bw_vulkan_instance_layout *layout, uint32_t size);
 BW_API void bw_flock_stats_init(bw_flock_stats *stats, uint32_t size);
 
 static inline bw_flock_def bw_flock_def_default(void) {
@@ -169,6 +180,12 @@ static inline bw_guide_def bw_guide_def_default(void) {
 static inline bw_instance_layout bw_instance_layout_default(void) {
     bw_instance_layout layout;
     bw_instance_layout_init(&layout, sizeof layout);
+    return layout;
+}
+
+static inline bw_vulkan_instance_layout bw_vulkan_instance_layout_default(void) {
+    bw_vulkan_instance_layout layout;
+    bw_vulkan_instance_layout_init(&layout, sizeof layout);
     return layout;
 }
 
@@ -246,5 +263,16 @@ BW_API bw_status bw_flock_read_instances(bw_world *world, bw_flock flock, const 
                                          bw_instance_range *levels);
 
 BW_API bw_status bw_flock_read_stats(bw_world *world, bw_flock flock, bw_flock_stats *stats);
+
+// Moves a flock to the world's device or back, as it is. While it is there, moving back and any call
+// that adds, removes, reads, sets or finds boids waits for the device, and is refused during a step.
+BW_API bw_status bw_flock_set_backend(bw_world *world, bw_flock flock, bw_backend backend);
+BW_API bw_backend bw_flock_backend(bw_world *world, bw_flock flock);
+
+// From the next recording on, each frame writes the boids in this view into the host's buffers. Call
+// it again as the camera moves. A null layout stops it, and so does leaving the device.
+BW_API bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock flock,
+                                              const bw_flock_view *view,
+                                              const bw_vulkan_instance_layout *layout);
 
 #endif

@@ -8,7 +8,7 @@
 #ifndef BILLOW_LIQUID_H
 #define BILLOW_LIQUID_H
 
-#include <billow/world.h>
+#include <billow/vulkan.h>
 
 #define BW_MAX_LIQUID_PARTICLES 4000000
 #define BW_MAX_LIQUID_GROUPS 65535
@@ -208,6 +208,18 @@ typedef struct bw_liquid_vertex_layout {
     bw_vec2 offset;
 } bw_liquid_vertex_layout;
 
+// As bw_liquid_vertex_layout, on the device. Vertices past the capacity are left out.
+typedef struct bw_vulkan_liquid_layout {
+    uint32_t size;
+    uint32_t capacity;
+    bw_vulkan_output positions, centers, colors;
+    bw_vulkan_output count;  // A word for an indirect draw: the vertices, or the indices of quads.
+    bw_vulkan_output needed; // A word: the capacity that would have held all.
+    uint32_t material_mask;
+    bw_vec2 scale;
+    bw_vec2 offset;
+} bw_vulkan_liquid_layout;
+
 typedef struct bw_liquid_hit {
     bw_particle particle; // Null if the ray met nothing.
     bw_vec2 position;
@@ -262,6 +274,7 @@ BW_API void bw_particle_state_init(bw_particle_state *state, uint32_t size);
 BW_API void bw_liquid_group_state_init(bw_liquid_group_state *state, uint32_t size);
 BW_API void bw_particle_layout_init(bw_particle_layout *layout, uint32_t size);
 BW_API void bw_liquid_vertex_layout_init(bw_liquid_vertex_layout *layout, uint32_t size);
+BW_API void bw_vulkan_liquid_layout_init(bw_vulkan_liquid_layout *layout, uint32_t size);
 BW_API void bw_liquid_stats_init(bw_liquid_stats *stats, uint32_t size);
 
 // Defines type_default(), as bw_liquid_def_default() for bw_liquid_def.
@@ -281,6 +294,7 @@ BW_DEFINE_DEFAULT(bw_particle_state)
 BW_DEFINE_DEFAULT(bw_liquid_group_state)
 BW_DEFINE_DEFAULT(bw_particle_layout)
 BW_DEFINE_DEFAULT(bw_liquid_vertex_layout)
+BW_DEFINE_DEFAULT(bw_vulkan_liquid_layout)
 BW_DEFINE_DEFAULT(bw_liquid_stats)
 #undef BW_DEFINE_DEFAULT
 
@@ -415,5 +429,21 @@ BW_API uint32_t bw_liquid_find_in_circle(bw_world *world, bw_liquid liquid, bw_v
 // The first particle along a segment, as a disc one spacing wide. One around `start` is passed.
 BW_API bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 start, bw_vec2 end,
                                     uint32_t material_mask, bw_liquid_hit *hit);
+
+// Moves a liquid to the world's device or back, as it is. One with elastic or rigid particles, or with
+// a collider that reports contacts, stays on the CPU with BW_ERROR_UNSUPPORTED. If it gains any later,
+// the next step brings it back, and leaves that error in the world.
+//
+// On the device, impulses, drains' events and figures come late. Calls that set parameters, place
+// colliders, set bodies and aim emitters never wait. All that read or change particles do, as do those
+// that create or destroy, and they are refused during a step.
+BW_API bw_status bw_liquid_set_backend(bw_world *world, bw_liquid liquid, bw_backend backend);
+BW_API bw_backend bw_liquid_backend(bw_world *world, bw_liquid liquid);
+
+// From the next recording on, each frame writes this drawing into the host's buffers. A null layout
+// stops it, and so does leaving the device.
+BW_API bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid liquid,
+                                             bw_liquid_drawing drawing,
+                                             const bw_vulkan_liquid_layout *layout);
 
 #endif

@@ -126,10 +126,10 @@ static bw_status run_flock(const troupe_settings *settings, uint32_t frames, jso
     return status;
 }
 
-static bw_status check_one_tank(const troupe_settings *settings, bw_error *error) {
-    if (settings->instances > 1 || settings->substeps > 0) {
+static bw_status check_tank(const troupe_settings *settings, bw_error *error) {
+    if (settings->substeps > 0) {
         return bwi_fail(error, BW_ERROR_CONFLICT,
-                        "this benchmark has one tank, which chooses its own substeps");
+                        "a tank chooses its own substeps");
     }
     return BW_OK;
 }
@@ -137,7 +137,7 @@ static bw_status check_one_tank(const troupe_settings *settings, bw_error *error
 static bw_status run_dam(const troupe_settings *settings, uint32_t frames, json_t *figures,
                          troupe_report *report, bw_error *error) {
     uint32_t side;
-    bw_status status = check_one_tank(settings, error);
+    bw_status status = check_tank(settings, error);
     if (status != BW_OK || (status = dam_side(settings->size, &side, error)) != BW_OK) {
         return status;
     }
@@ -164,7 +164,7 @@ static bw_status run_surge(const troupe_settings *settings, uint32_t frames, jso
                            troupe_report *report, bw_error *error) {
     (void)frames;
     surge_result result;
-    bw_status status = check_one_tank(settings, error);
+    bw_status status = check_tank(settings, error);
     if (status == BW_OK && (status = surge_run(settings, &result, error)) == BW_OK) {
         *report = result.report;
         json_object_set_new(figures, "frames", json_integer(result.frames));
@@ -184,9 +184,9 @@ static const benchmark benchmarks[] = {
     {"skirt-self", 1000, 1, SKIRT_FRAMES, run_self_skirt, false},
     {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains, false},
     {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform, false},
-    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock, false},
-    {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam, false},
-    {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge, false},
+    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock, true},
+    {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam, true},
+    {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge, true},
     {"metaballs", 10000, 1, 20, cli_bench_metaballs, false},
 };
 
@@ -332,8 +332,8 @@ static cli_exit run(const cli_arguments *arguments) {
 static const cli_option options[] = {
     {"--size", CLI_INTEGER, "N",
      "Vertices, boids or particles. The skirt has 300, 1000 (the default) and 3000.", .minimum = 1,
-     .maximum = 1e6},
-    {"--instances", CLI_INTEGER, "N", "Characters in the world. Default: 1, or 100 for chains.",
+     .maximum = 1e7},
+    {"--instances", CLI_INTEGER, "N", "Characters or tanks. Default: 1, or 100 for chains.",
      .minimum = 1, .maximum = 1e5},
     {"--threads", CLI_INTEGER, "N", "Threads, counting the caller. Default: 1.", .minimum = 1,
      .maximum = BW_MAX_THREADS},

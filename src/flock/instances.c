@@ -121,18 +121,21 @@ static bw_status grind_lens(bwi_flock_lens *lens, const bwi_flock *flock, const 
     return view->cull ? find_planes(lens, view->view_projection.m, error) : BW_OK;
 }
 
+bw_status bwi_flock_grind_lens(bwi_flock_lens *lens, const bwi_flock *flock,
+                               const bw_flock_view *given, bw_error *error) {
+    bw_flock_view view;
+    bw_status status = read_view(&view, given, error);
+    return status == BW_OK ? grind_lens(lens, flock, &view, error) : status;
+}
+
 bw_status bwi_flock_read_instances(const bwi_flock *flock, const bw_flock_view *given_view,
                                    const bw_instance_layout *given_layout,
                                    bw_instance_range *levels, bw_error *error) {
-    bw_flock_view view;
     bw_instance_layout layout;
     bwi_flock_lens lens;
-    bw_status status = read_view(&view, given_view, error);
+    bw_status status = bwi_flock_grind_lens(&lens, flock, given_view, error);
     if (status == BW_OK) {
         status = read_layout(&layout, given_layout, error);
-    }
-    if (status == BW_OK) {
-        status = grind_lens(&lens, flock, &view, error);
     }
     if (status != BW_OK) {
         return status;

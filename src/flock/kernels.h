@@ -64,6 +64,14 @@ extern const bwi_flock_kernels bwi_flock_kernels_sse2;
 extern const bwi_flock_kernels bwi_flock_kernels_avx2;
 extern const bwi_flock_kernels bwi_flock_kernels_avx2_exact;
 
+// step.c. Planning a step counts it. The flock has boids when its reach is chosen.
+bwi_flock_step_plan bwi_flock_plan(bwi_flock *flock, const bwi_habitat *habitat);
+float bwi_flock_choose_reach(const bwi_flock_step_plan *plan, const bwi_point *places);
+
+// instances.c. It checks the view.
+bw_status bwi_flock_grind_lens(bwi_flock_lens *lens, const bwi_flock *flock,
+                               const bw_flock_view *given, bw_error *error);
+
 // The processor runs this set.
 const bwi_flock_kernels *bwi_flock_kernels_for(bw_kernels set, bool exact);
 

@@ -32,7 +32,7 @@ static uint32_t choose_listed_species(const bwi_flock *flock, uint32_t present) 
 
 // Cells suit all but the few boids that see furthest, which search on their own. So a hawk does not
 // make every starling look through the boids within a hawk's sight.
-static float choose_reach(const bwi_flock_step_plan *plan, const bwi_point *places) {
+float bwi_flock_choose_reach(const bwi_flock_step_plan *plan, const bwi_point *places) {
     const bwi_flock *flock = plan->flock;
     float largest = 0;
     float second = 0;
@@ -56,7 +56,7 @@ static float find_longest_travel(const bwi_flock_step_plan *plan) {
 
 static void sort(bwi_flock *flock, const bwi_flock_step_plan *plan, const bwi_point *places,
                  bwi_hand *hand) {
-    flock->reach = choose_reach(plan, places);
+    flock->reach = bwi_flock_choose_reach(plan, places);
     flock->drift = max_float(flock->reach / 4, 1.1f * plan->longest_travel);
     bwi_grid_points points = {{&places->at.x, &places->at.y, &places->at.z},
                               sizeof *places / sizeof(float),
@@ -137,8 +137,7 @@ static bwi_flock_tally sum_tallies(const bwi_flock *flock) {
     return sum;
 }
 
-void bwi_flock_step(bwi_flock *flock, const bwi_habitat *habitat, bool first, bwi_hand *hand,
-                    bwi_stopwatch *stopwatch) {
+bwi_flock_step_plan bwi_flock_plan(bwi_flock *flock, const bwi_habitat *habitat) {
     bwi_flock_step_plan plan = {
         .flock = flock,
         .habitat = habitat,
@@ -146,9 +145,15 @@ void bwi_flock_step(bwi_flock *flock, const bwi_habitat *habitat, bool first, bw
         .present = present_species(flock),
         .windy = habitat->strongest_wind > 0,
     };
-    if (flock->count > 0) {
         plan.longest_travel = find_longest_travel(&plan);
         plan.listed_species = choose_listed_species(flock, plan.present);
+    return plan;
+}
+
+void bwi_flock_step(bwi_flock *flock, const bwi_habitat *habitat, bool first, bwi_hand *hand,
+                    bwi_stopwatch *stopwatch) {
+    bwi_flock_step_plan plan = bwi_flock_plan(flock, habitat);
+    if (flock->count > 0) {
         sort(flock, &plan, first ? flock->shown.places : flock->next.places, hand);
         gather(flock, first, hand);
         list_threats(&plan);

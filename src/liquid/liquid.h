@@ -166,6 +166,7 @@ typedef struct bwi_fixture {
     bwi_twist velocity; // of a body
     bwi_twist drift;    // More velocity, which takes it to where the host says that it is.
     bwi_twist impulse;
+    bwi_twist late;   // An impulse from a device, for the next frame.
     bwi_stance2 goal; // for the end of the step
     _Atomic int64_t load[BWI_LOAD_PARTS];
 } bwi_fixture;
@@ -328,6 +329,7 @@ typedef struct bwi_liquid {
     bwi_shown shown[2];
     bwi_report reports[2];
     bool stale; // The particles have changed since they were shown.
+    bool is_away; // A device has the particles, and these are the last that were read back.
 } bwi_liquid;
 
 // A step, or a whole frame, as the world gives it.

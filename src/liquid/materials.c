@@ -155,13 +155,12 @@ typedef struct mixing {
 static void spread_tints(void *context, bwi_chunk chunk) {
     const mixing *work = context;
     const bwi_liquid *liquid = work->liquid;
-    const float closeness_at_rest = 3.14f; // Summed over a particle's neighbours.
     for (uint32_t slot = chunk.first; slot < chunk.end; slot++) {
         const uint16_t *tint = life_at(liquid, slot)->tint;
         motion_set_position(&liquid->spare_motion, slot, vec2(tint[0], tint[1]));
         motion_set_velocity(&liquid->spare_motion, slot, vec2(tint[2], tint[3]));
         liquid->pressure[slot] =
-            material_at(liquid, slot)[BW_MATERIAL_MIXING] * work->seconds / closeness_at_rest;
+            material_at(liquid, slot)[BW_MATERIAL_MIXING] * work->seconds / BWI_REST_CLOSENESS;
     }
 }
 

@@ -16,6 +16,7 @@
 #define BWI_RANGE 1.6f
 #define BWI_REST_CROWDING 4.138f // in a square packing
 #define BWI_CROWDING_SLOPE 3.451f
+#define BWI_REST_CLOSENESS 3.14f // Summed over a particle's neighbours.
 
 // Contacts are found this far beyond their range, which lets them serve for several substeps.
 #define BWI_SKIN 0.2f

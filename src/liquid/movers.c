@@ -140,20 +140,34 @@ static void make_way(bwi_liquid *liquid, const bwi_fixture *fixture) {
     liquid_wake(liquid);
 }
 
-void bwi_movers_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time) {
+void bwi_movers_make_way(bwi_liquid *liquid) {
     if (!liquid->edges.are_laid) {
         bwi_fixtures_lay(liquid);
     }
     for (uint32_t i = 0; i < liquid->fixtures.count; i++) {
         bwi_fixture *fixture = fixture_at(liquid, i);
         fixture->materials = bwi_materials_touched(liquid, fixture->groups);
-        fixture->impulse = (bwi_twist){0};
         if (!fixture->mover.has_framed) {
             make_way(liquid, fixture);
         }
-        if (fixture->mover.is_body && time->step_count > 0) {
-            start_body(fixture, time);
+    }
+}
+
+void bwi_movers_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time) {
+    bwi_movers_make_way(liquid);
+    for (uint32_t i = 0; i < liquid->fixtures.count; i++) {
+        bwi_fixture *fixture = fixture_at(liquid, i);
+        fixture->impulse = (bwi_twist){0};
+        if (time->step_count == 0) {
+            continue;
         }
+        fixture->impulse = fixture->late;
+        if (fixture->mover.is_body) {
+            start_body(fixture, time);
+            fixture->velocity =
+                twist_add_scaled(fixture->velocity, respond(&fixture->mover, fixture->late, 0, 0), 1);
+        }
+        fixture->late = (bwi_twist){0};
     }
 }
 
@@ -204,7 +218,7 @@ float bwi_movers_begin_step(bwi_liquid *liquid, const bwi_liquid_time *time, dou
         float travel = aim(liquid, fixture, time->step_seconds, fraction);
         fixture->is_near =
             travel > 0 && fixture->materials &&
-            is_near_particles(liquid, fixture, (travel + BWI_RANGE) * liquid->def.spacing);
+            (liquid->is_away || is_near_particles(liquid, fixture, (travel + BWI_RANGE) * liquid->def.spacing));
         if (fixture->is_near && travel > (fixture->mover.is_body ? unfelt_shift : 0)) {
             furthest = max_float(travel, furthest);
             liquid_wake(liquid);
@@ -276,6 +290,27 @@ void bwi_movers_skip_step(bwi_liquid *liquid, float seconds) {
             fixture->impulse = twist_add_scaled(fixture->impulse, fixture->mover.held, seconds);
         }
     }
+}
+
+void bwi_movers_pass_step(bwi_liquid *liquid) {
+    for (uint32_t i = 0; i < liquid->fixtures.count; i++) {
+        bwi_fixture *fixture = fixture_at(liquid, i);
+        if (fixture->moves && !fixture->mover.is_body) {
+            stand(fixture, fixture->goal);
+            bwi_fixture_lay(liquid, fixture, false);
+        }
+    }
+}
+
+void bwi_mover_catch_up(bwi_liquid *liquid, bwi_fixture *fixture, bwi_twist travel) {
+    bwi_mover *mover = &fixture->mover;
+    bwi_twist asked = twist_between(mover->framed, mover->given, mover->center);
+    stand(fixture, stance_after(mover->now, travel, 1, mover->center));
+    if (!mover->is_body && vec2_is_zero(asked.linear) && asked.angular == 0) {
+        mover->given = mover->now;
+    }
+    mover->framed = mover->now;
+    liquid->edges.are_laid = false;
 }
 
 static void remember_body(bwi_fixture *fixture, const bwi_liquid_time *time) {

@@ -165,13 +165,17 @@ void bwi_sources_pour(bwi_liquid *liquid, float seconds) {
     }
 }
 
+void bwi_sources_expire(bwi_liquid *liquid) {
+    if (liquid->state.has_lifetimes) {
+        expire(liquid);
+    }
+}
+
 void bwi_sources_remove(bwi_liquid *liquid) {
     for (uint32_t i = 0; i < liquid->drains.count; i++) {
         drain(liquid, drain_at(liquid, i));
     }
-    if (liquid->state.has_lifetimes) {
-        expire(liquid);
-    }
+    bwi_sources_expire(liquid);
 }
 
 static void report_touch(bwi_liquid *liquid, bw_liquid_event_kind kind, uint32_t slot,

@@ -94,6 +94,7 @@ bw_status bwi_emitter_aim(const bwi_liquid *liquid, bwi_emitter *emitter, bw_vec
 bw_status bwi_drain_create(bwi_liquid *liquid, const bw_shape2 *given, uint64_t *id,
                            bw_error *error);
 void bwi_sources_pour(bwi_liquid *liquid, float seconds);
+void bwi_sources_expire(bwi_liquid *liquid);
 void bwi_sources_remove(bwi_liquid *liquid);
 void bwi_touches_report(bwi_liquid *liquid);
 
@@ -127,6 +128,7 @@ void bwi_mover_give_pose(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose
 bw_status bwi_mover_place(bwi_liquid *liquid, bwi_fixture *fixture, bw_pose2 pose, bw_error *error);
 bw_status bwi_mover_set_body(bwi_liquid *liquid, bwi_fixture *fixture, const bw_liquid_body *given,
                              bw_error *error);
+void bwi_movers_make_way(bwi_liquid *liquid); // New colliders push particles out.
 void bwi_movers_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time);
 void bwi_movers_end_frame(bwi_liquid *liquid, const bwi_liquid_time *time);
 
@@ -136,6 +138,11 @@ float bwi_movers_begin_step(bwi_liquid *liquid, const bwi_liquid_time *time, dou
 void bwi_movers_advance(bwi_liquid *liquid, bool is_last);
 void bwi_movers_end_step(bwi_liquid *liquid);
 void bwi_movers_skip_step(bwi_liquid *liquid, float seconds);
+
+// For a liquid on a device. A step takes colliders to their goals, and bodies follow when it is
+// known where they went.
+void bwi_movers_pass_step(bwi_liquid *liquid);
+void bwi_mover_catch_up(bwi_liquid *liquid, bwi_fixture *fixture, bwi_twist travel);
 
 // contacts.c. Finding contacts sorts the particles, which outdates `slots` until it is updated.
 void bwi_contacts_find(bwi_liquid *liquid, const bwi_liquid_time *time);
@@ -149,6 +156,10 @@ void bwi_liquid_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time);
 uint64_t bwi_liquid_step(bwi_liquid *liquid, const bwi_liquid_time *time, double fraction);
 void bwi_liquid_end_frame(bwi_liquid *liquid, const bwi_liquid_time *time);
 void bwi_liquid_publish(bwi_liquid *liquid);
+void bwi_liquid_judge_calm(bwi_liquid *liquid, bwi_gauge gauge, float seconds);
+
+// All that a frame does to particles before its substeps, for one that takes those on a device.
+void bwi_liquid_tend(bwi_liquid *liquid, const bwi_liquid_time *time);
 
 // show.c. Refreshing brings the result that is read up to date with edits, between frames.
 void bwi_liquid_show(bwi_liquid *liquid, bwi_shown *shown, bwi_hand *hand);

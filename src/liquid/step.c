@@ -83,7 +83,7 @@ static bwi_gauge run_substeps(bwi_liquid *liquid, const bwi_liquid_time *time) {
     return gauge;
 }
 
-static void judge_calm(bwi_liquid *liquid, bwi_gauge gauge, float seconds) {
+void bwi_liquid_judge_calm(bwi_liquid *liquid, bwi_gauge gauge, float seconds) {
     const float fastest_over_typical = 12;
     float limit = liquid->state.parameters[BW_LIQUID_SLEEP_SPEED];
     liquid->state.typical_speed = sqrtf(gauge.speed_squares / (float)liquid->count);
@@ -127,7 +127,7 @@ uint64_t bwi_liquid_step(bwi_liquid *liquid, const bwi_liquid_time *time, double
         bwi_movers_skip_step(liquid, time->step_seconds);
     } else {
         prepare(liquid, time, collider_speed);
-        judge_calm(liquid, run_substeps(liquid, time), time->step_seconds);
+        bwi_liquid_judge_calm(liquid, run_substeps(liquid, time), time->step_seconds);
         bwi_slots_update(liquid);
         bwi_movers_end_step(liquid);
         bwi_touches_report(liquid);
@@ -140,6 +140,13 @@ uint64_t bwi_liquid_step(bwi_liquid *liquid, const bwi_liquid_time *time, double
     liquid->state.time += time->step_seconds;
     bwi_sources_remove(liquid);
     return work;
+}
+
+void bwi_liquid_tend(bwi_liquid *liquid, const bwi_liquid_time *time) {
+    bwi_forces_apply(liquid, time->frame_seconds);
+    bwi_movers_make_way(liquid);
+    free_squeezed(liquid);
+    bwi_liquid_follow_particles(liquid);
 }
 
 void bwi_liquid_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time) {

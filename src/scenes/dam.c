@@ -14,7 +14,8 @@ static const double surge_table[][2] = {{0.41, 1.11}, {0.84, 1.22}, {1.19, 1.44}
                                         {2.32, 2.78}, {2.51, 3.00}, {2.65, 3.22}, {2.83, 3.44},
                                         {2.98, 3.67}, {3.11, 3.89}, {3.33, 4.11}};
 
-// Water in the left corner of a frictionless tank, all measured in particles.
+// Water in the left corner of a frictionless tank, all measured in particles. Each instance is a
+// liquid of its own, and the last is the one that is read.
 static tank open_column(const troupe_settings *settings, uint32_t columns, uint32_t rows,
                         bw_vec2 room) {
     bw_liquid_def def = bw_liquid_def_default();
@@ -23,13 +24,19 @@ static tank open_column(const troupe_settings *settings, uint32_t columns, uint3
     def.group_capacity = 1;
     def.event_capacity = 0;
     tank it = tank_open(&settings->world, &def);
-    const bw_vec2 corner = {0, 0};
     bw_world_set_gravity(it.world, vec3(0, -DAM_GRAVITY, 0));
     bw_world_set(it.world, BW_WORLD_STAGE_TIMINGS, settings->time_stages);
-    bw_liquid_set(it.world, it.liquid, BW_LIQUID_SLEEP_SPEED, 0);
-    tank_add_walls(&it, corner, (bw_vec2){room.x * DAM_SPACING, room.y * DAM_SPACING}, 0);
-    tank_fill_box(&it, BW_MATERIAL_WATER, corner,
-                  (bw_vec2){(float)columns * DAM_SPACING, (float)rows * DAM_SPACING});
+    bw_world_use_vulkan(it.world, settings->vulkan);
+    for (uint32_t i = 0; i < settings->instances && it.error.status == BW_OK; i++) {
+        const bw_vec2 corner = {0, 0};
+        it.liquid = i == 0 ? it.liquid : bw_liquid_create(it.world, &def, &it.error);
+        bw_liquid_set(it.world, it.liquid, BW_LIQUID_SLEEP_SPEED, 0);
+        tank_add_walls(&it, corner, (bw_vec2){room.x * DAM_SPACING, room.y * DAM_SPACING}, 0);
+        tank_fill_box(&it, BW_MATERIAL_WATER, corner,
+                      (bw_vec2){(float)columns * DAM_SPACING, (float)rows * DAM_SPACING});
+        bw_liquid_set_backend(it.world, it.liquid,
+                              settings->vulkan ? BW_BACKEND_VULKAN : BW_BACKEND_CPU);
+    }
     return it;
 }
 
@@ -37,6 +44,7 @@ static double timed_frame(dam_bench *bench) {
     tank *it = &bench->tank;
     double start = bwi_seconds();
     bw_world_step(it->world, 1.0f / 60);
+    bw_world_wait(it->world);
     double seconds = bwi_seconds() - start;
     tank_read(it);
     bw_liquid_stats stats = tank_stats(it);
@@ -56,7 +64,7 @@ troupe_report dam_bench_report(dam_bench *bench) {
     troupe_report report = {.kernels = stats.kernels,
                             .substeps = (uint32_t)((bench->substeps + frames / 2) / frames),
                             .bytes_per_particle =
-                                (double)stats.memory_bytes / bench->tank.capacity};
+                                (double)stats.memory_bytes / max_u32(stats.particle_count, 1)};
     for (int stage = 0; stage < TROUPE_MAX_STAGES; stage++) {
         report.stage_ms[stage] = 1000 * bench->stage_seconds[stage] / frames;
     }

@@ -130,6 +130,9 @@ bw_status flock_bench_create(flock_bench *bench, const troupe_settings *settings
     }
     bw_world_set(bench->world, BW_WORLD_STAGE_TIMINGS, settings->time_stages);
     populate(bench);
+    if (settings->vulkan && bw_world_use_vulkan(bench->world, settings->vulkan) == BW_OK) {
+        bw_flock_set_backend(bench->world, bench->flock, BW_BACKEND_VULKAN);
+    }
     return BW_OK;
 }
 
@@ -137,6 +140,7 @@ static uint64_t step(void *self) {
     flock_bench *bench = self;
     bw_flock_stats stats = bw_flock_stats_default();
     bw_world_step(bench->world, 1.0f / FLOCK_FRAME_RATE);
+    bw_world_wait(bench->world);
     bw_flock_read_stats(bench->world, bench->flock, &stats);
     for (int stage = 0; stage < TROUPE_MAX_STAGES; stage++) {
         bench->stage_ms[stage] += 1e3 * bw_world_stage_seconds(bench->world, (bw_stage)stage);

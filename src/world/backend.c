@@ -1,5 +1,5 @@
 // A world's device: when its work is submitted, and going on without it.
-#include "world/world.h"
+#include "world/system.h"
 
 #include "vulkan/gpu.h"
 
@@ -42,6 +42,8 @@ void bwi_world_begin_on_device(bw_world *world, float seconds) {
     if (world->gpu && world->has_unrecorded_step) {
         bwi_gpu_wait(world->gpu);
     }
+    bwi_world_check_device(world);
+    bwi_world_prepare_systems(world, seconds);
     bwi_world_check_device(world);
     bwi_world_prepare_cloths(world, seconds);
     if (world->gpu) {

@@ -85,7 +85,7 @@ bw_status bw_world_debug_draw(bw_world *world, const bw_debug_draw *given) {
     }
     uint32_t slot = 0;
     for (const bwi_system *system; (system = bwi_next_system(world, &slot));) {
-        if (system->kind->draw) {
+        if (system->kind->draw && bwi_system_fetch(world, system, BWI_READ, NULL) == BW_OK) {
             system->kind->draw(system, &draw);
         }
     }

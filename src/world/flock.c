@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "flock/kernels.h"
 #include "space/placement.h"
+#include "vulkan/flock.h"
 
 // Fewer boids than this are not worth waking a thread for.
 enum { BOIDS_A_THREAD = 1024 };
@@ -27,6 +28,10 @@ void bw_flock_stats_init(bw_flock_stats *stats, uint32_t size) {
 
 static bwi_flock *flock_of(bwi_system *system) {
     return &((flock_system *)system)->flock;
+}
+
+bwi_system *bwi_flock_system(bwi_flock *flock) {
+    return (void *)((char *)flock - offsetof(flock_system, flock));
 }
 
 static bw_vec3 limit_wind(const bw_world *world, bw_vec3 wind) {
@@ -55,8 +60,40 @@ static uint32_t place_obstacles(bwi_worker *worker, const bwi_flock *flock, doub
     return count;
 }
 
+static const bw_volume *next_volume(void *cursor) {
+    const bwi_collider **next = cursor;
+    const bw_volume *volume = NULL;
+    for (; *next && !volume; *next = (*next)->next) {
+        volume = shape_has_volume((*next)->shape.kind) ? (*next)->shape.volume : NULL;
+    }
+    return volume;
+}
+
+static bw_status prepare_orders(bwi_system *system, bw_world *world, const bwi_frame *frame,
+                                bw_error *error) {
+    const bwi_collider *cursors[2] = {world->standing, world->standing};
+    size_t units =
+        bwi_flock_order_units(flock_of(system), world->colliders.live_count, world->winds.live_count);
+    bwi_tenant_open_mail(system->tenant);
+    bw_status status =
+        bwi_tenant_prepare(system->tenant, frame->step_count, frame->step_count * units, error);
+    return status == BW_OK
+               ? bwi_flock_furnish(system->tenant, next_volume, &cursors[0], &cursors[1], error)
+               : status;
+}
+
+static void order_step(bwi_tenant *tenant, const bwi_habitat *habitat, const weather *sky) {
+    const bw_world *world = sky->world;
+    bwi_flock_order_step(tenant, habitat, world->state.wind, world->state.parameters[BW_WORLD_MAX_AIR_SPEED]);
+    for (uint32_t i = 0; i < world->winds.slot_count; i++) {
+        if (world->winds.slots[i].object) {
+            bwi_flock_order_wind(tenant, world->winds.slots[i].object, sky->time);
+        }
+    }
+}
+
 static uint32_t prepare(bwi_system *system, bw_world *world) {
-    return world->frame.step_count > 0 ? flock_of(system)->count / BOIDS_A_THREAD + 1 : 1;
+    return world->frame.step_count > 0 && !system->tenant ? flock_of(system)->count / BOIDS_A_THREAD + 1 : 1;
 }
 
 static void run(bwi_system *system, bwi_worker *worker) {
@@ -79,7 +116,11 @@ static void run(bwi_system *system, bwi_worker *worker) {
     for (uint32_t step = 0; step < frame->step_count; step++) {
         sky.time = frame->start + (step + 0.5) * frame->span;
         habitat.obstacle_count = place_obstacles(worker, flock, bwi_frame_fraction(frame, step));
-        bwi_flock_step(flock, &habitat, step == 0, worker->hand, &worker->stopwatch);
+        if (system->tenant && flock->count > 0) {
+            order_step(system->tenant, &habitat, &sky);
+        } else {
+            bwi_flock_step(flock, &habitat, step == 0, worker->hand, &worker->stopwatch);
+        }
         worker->work += flock->count;
     }
 }
@@ -88,7 +129,7 @@ static void publish(bwi_system *system, bw_world *world) {
     const double longest_prediction = 0.05;
     bwi_flock *flock = flock_of(system);
     const bwi_frame *frame = &world->frame;
-    if (frame->step_count > 0) {
+    if (frame->step_count > 0 && !(system->tenant && flock->count > 0)) {
         bwi_flock_publish(flock);
     }
     if (frame->seconds > 0) {
@@ -118,7 +159,8 @@ static void destroy(bwi_system *system) {
 }
 
 static const bwi_system_kind flock_kind = {.name = "flock",
-                                           .prepare = prepare,
+                                           .prepare_orders = prepare_orders,
+.prepare = prepare,
                                            .run = run,
                                            .publish = publish,
                                            .walk = walk_flock,
@@ -167,6 +209,9 @@ bw_status bw_flock_read_stats(bw_world *world, bw_flock handle, bw_flock_stats *
     const flock_system *owner = bwi_find_system(world, handle.id, &flock_kind, BWI_READ, &status);
     if (!owner) {
         return status;
+    }
+    if (owner->system.tenant && !world->busy) {
+        bwi_tenant_open_mail(owner->system.tenant);
     }
     const bwi_flock *flock = &owner->flock;
     bw_flock_stats ours = {.size = sizeof ours,

@@ -8,4 +8,6 @@
 // The flock behind a handle. On failure it is null, and `status` says why.
 bwi_flock *bwi_find_flock(bw_world *world, bw_flock handle, bwi_access access, bw_status *status);
 
+bwi_system *bwi_flock_system(bwi_flock *flock);
+
 #endif

@@ -21,6 +21,12 @@ static bool goes_well(call *c, bw_status status) {
     return status == BW_OK;
 }
 
+// For a call that needs the boids themselves, which a device may have.
+static bool open_boids(call *c, bw_world *world, bw_flock handle, bwi_access access) {
+    return open_call(c, world, handle, access) &&
+           goes_well(c, bwi_system_fetch(world, bwi_flock_system(c->flock), access, &c->error));
+}
+
 static bool is_given(call *c, const void *pointer, const char *name) {
     if (!pointer) {
         c->status = bwi_world_fail(c->world, BW_ERROR_NULL_ARGUMENT, "`%s` is null", name);
@@ -105,7 +111,7 @@ bw_status bw_flock_set_guide(bw_world *world, bw_flock flock, uint32_t index,
 
 bw_status bw_flock_add(bw_world *world, bw_flock flock, const bw_boid_state *state, bw_boid *boid) {
     call c;
-    if (open_call(&c, world, flock, BWI_CHANGE)) {
+    if (open_boids(&c, world, flock, BWI_CHANGE)) {
         goes_well(&c, bwi_flock_add(c.flock, state, boid, &c.error));
     }
     return c.status;
@@ -114,7 +120,7 @@ bw_status bw_flock_add(bw_world *world, bw_flock flock, const bw_boid_state *sta
 bw_status bw_flock_remove(bw_world *world, bw_flock flock, bw_boid boid) {
     call c;
     uint32_t index;
-    if (open_call(&c, world, flock, BWI_CHANGE) && finds_boid(&c, boid, &index)) {
+    if (open_boids(&c, world, flock, BWI_CHANGE) && finds_boid(&c, boid, &index)) {
         bwi_flock_remove(c.flock, index);
     }
     return c.status;
@@ -123,7 +129,7 @@ bw_status bw_flock_remove(bw_world *world, bw_flock flock, bw_boid boid) {
 bw_status bw_flock_get_boid(bw_world *world, bw_flock flock, bw_boid boid, bw_boid_state *state) {
     call c;
     uint32_t index;
-    if (open_call(&c, world, flock, BWI_READ) && finds_boid(&c, boid, &index)) {
+    if (open_boids(&c, world, flock, BWI_READ) && finds_boid(&c, boid, &index)) {
         goes_well(&c, bwi_flock_read(c.flock, index, state, &c.error));
     }
     return c.status;
@@ -133,7 +139,7 @@ bw_status bw_flock_set_boid(bw_world *world, bw_flock flock, bw_boid boid,
                             const bw_boid_state *state) {
     call c;
     uint32_t index;
-    if (open_call(&c, world, flock, BWI_CHANGE) && finds_boid(&c, boid, &index)) {
+    if (open_boids(&c, world, flock, BWI_CHANGE) && finds_boid(&c, boid, &index)) {
         goes_well(&c, bwi_flock_write(c.flock, index, state, &c.error));
     }
     return c.status;
@@ -147,7 +153,7 @@ uint32_t bw_flock_count(bw_world *world, bw_flock flock) {
 uint32_t bw_flock_row(bw_world *world, bw_flock flock, bw_boid boid) {
     call c;
     uint32_t index;
-    return open_call(&c, world, flock, BWI_READ) && finds_boid(&c, boid, &index)
+    return open_boids(&c, world, flock, BWI_READ) && finds_boid(&c, boid, &index)
                ? place_row(&c.flock->shown.places[index])
                : BW_NONE;
 }
@@ -170,7 +176,7 @@ void *bw_flock_column(bw_world *world, bw_flock flock, uint32_t column) {
 bw_status bw_flock_read_motion(bw_world *world, bw_flock flock, bw_output positions,
                                bw_output velocities, uint32_t capacity) {
     call c;
-    if (open_call(&c, world, flock, BWI_READ)) {
+    if (open_boids(&c, world, flock, BWI_READ)) {
         goes_well(&c, bwi_flock_read_motion(c.flock, positions, velocities, capacity, &c.error));
     }
     return c.status;
@@ -178,7 +184,7 @@ bw_status bw_flock_read_motion(bw_world *world, bw_flock flock, bw_output positi
 
 // Checks the query, and fills in its flock.
 static bool open_query(call *c, bw_world *world, bw_flock flock, bwi_flock_query *query) {
-    if (!open_call(c, world, flock, BWI_READ)) {
+    if (!open_boids(c, world, flock, BWI_READ)) {
         return false;
     }
     query->flock = c->flock;
@@ -228,7 +234,7 @@ bw_status bw_flock_cast_ray(bw_world *world, bw_flock flock, bw_vec3 start, bw_v
 bw_status bw_flock_read_instances(bw_world *world, bw_flock flock, const bw_flock_view *view,
                                   const bw_instance_layout *layout, bw_instance_range *levels) {
     call c;
-    if (open_call(&c, world, flock, BWI_READ) && is_given(&c, levels, "levels")) {
+    if (open_boids(&c, world, flock, BWI_READ) && is_given(&c, levels, "levels")) {
         goes_well(&c, bwi_flock_read_instances(c.flock, view, layout, levels, &c.error));
     }
     return c.status;

@@ -2,6 +2,7 @@
 #include "world/liquid.h"
 
 #include "liquid/kernels.h"
+#include "vulkan/liquid.h"
 
 typedef struct liquid_system {
     bwi_system system;
@@ -12,30 +13,42 @@ static bwi_liquid *liquid_of(const bwi_system *system) {
     return &((liquid_system *)system)->liquid;
 }
 
+static bwi_liquid_time time_of(const bw_world *world, const bwi_frame *frame) {
+    return (bwi_liquid_time){.gravity = {world->state.gravity.x, world->state.gravity.y},
+                             .step_seconds = (float)frame->step_seconds,
+                             .step_count = frame->step_count,
+                             .frame_seconds = (float)frame->seconds,
+                             .start = (float)frame->start,
+                             .lag = frame->lag};
+}
+
+static bw_status prepare_orders(bwi_system *system, bw_world *world, const bwi_frame *frame,
+                                bw_error *error) {
+    bwi_liquid_time time = time_of(world, frame);
+    return bwi_liquid_prepare_orders(system->tenant, &time, error);
+}
+
 static uint32_t prepare(bwi_system *system, bw_world *world) {
     (void)world;
     bwi_liquid *liquid = liquid_of(system);
     bwi_liquid_refresh(liquid);
-    return liquid_sleeps(liquid) ? 1 : max_u32(liquid->count / (2 * BWI_LIQUID_GRAIN), 1);
+    return liquid_sleeps(liquid) || system->tenant ? 1 : max_u32(liquid->count / (2 * BWI_LIQUID_GRAIN), 1);
 }
 
 static void run(bwi_system *system, bwi_worker *worker) {
     bwi_liquid *liquid = liquid_of(system);
+    bwi_tenant *tenant = system->tenant;
     const bwi_frame *frame = &worker->world->frame;
-    bw_vec3 gravity = worker->world->state.gravity;
-    bwi_liquid_time time = {.hand = worker->hand,
-                            .stopwatch = &worker->stopwatch,
-                            .gravity = {gravity.x, gravity.y},
-                            .step_seconds = (float)frame->step_seconds,
-                            .step_count = frame->step_count,
-                            .frame_seconds = (float)frame->seconds,
-                            .start = (float)frame->start,
-                            .lag = frame->lag};
-    bwi_liquid_begin_frame(liquid, &time);
+    bwi_liquid_time time = time_of(worker->world, frame);
+    time.hand = worker->hand;
+    time.stopwatch = &worker->stopwatch;
+    tenant ? bwi_liquid_order_begin(tenant, &time) : bwi_liquid_begin_frame(liquid, &time);
     for (uint32_t step = 0; step < frame->step_count; step++) {
-        worker->work += bwi_liquid_step(liquid, &time, bwi_frame_fraction(frame, step));
+        double fraction = bwi_frame_fraction(frame, step);
+        worker->work += tenant ? bwi_liquid_order_step(tenant, &time, fraction)
+                                 : bwi_liquid_step(liquid, &time, fraction);
     }
-    bwi_liquid_end_frame(liquid, &time);
+    tenant ? bwi_liquid_order_end(tenant, &time) : bwi_liquid_end_frame(liquid, &time);
 }
 
 static void publish(bwi_system *system, bw_world *world) {
@@ -62,7 +75,8 @@ static void destroy(bwi_system *system) {
 }
 
 static const bwi_system_kind kind = {.name = "liquid",
-                                     .prepare = prepare,
+                                     .prepare_orders = prepare_orders,
+.prepare = prepare,
                                      .run = run,
                                      .publish = publish,
                                      .walk = walk,
@@ -99,21 +113,32 @@ bw_status bw_liquid_destroy(bw_world *world, bw_liquid handle) {
     return status;
 }
 
-bwi_liquid_call bwi_liquid_enter(bw_world *world, bw_liquid handle, bwi_access access,
+bwi_liquid_call bwi_liquid_visit(bw_world *world, bw_liquid handle, bwi_access access,
                                  bw_error *error) {
     bwi_liquid_call call = {.world = world, .error = error};
     call.status = !world || access == BWI_CHANGE ? bwi_world_check_idle(world, error) : BW_OK;
     if (!world || call.status != BW_OK) {
         return call;
     }
-    const bwi_system *system = bwi_handles_find(&world->systems, handle.id);
+    bwi_system *system = bwi_handles_find(&world->systems, handle.id);
     if (!system || system->kind != &kind) {
         call.status = bwi_fail(error, BW_ERROR_STALE_HANDLE, "the liquid %s",
                                handle.id == 0 ? "is null" : "was destroyed, or is another world's");
         return call;
     }
+    call.system = system;
     call.liquid = liquid_of(system);
     if (access == BWI_READ && !world->busy) {
+        bwi_liquid_refresh(call.liquid);
+    }
+    return call;
+}
+
+bwi_liquid_call bwi_liquid_enter(bw_world *world, bw_liquid handle, bwi_access access,
+                                 bw_error *error) {
+    bwi_liquid_call call = bwi_liquid_visit(world, handle, access, error);
+    if (call.liquid && call.system->tenant &&
+        call_goes_on(&call, bwi_system_fetch(world, call.system, access, error)) && access == BWI_READ) {
         bwi_liquid_refresh(call.liquid);
     }
     return call;
@@ -133,7 +158,7 @@ static bool set_value(bwi_liquid_call *call, bw_parameter_table table, float *va
 
 bw_status bw_liquid_set(bw_world *world, bw_liquid handle, bw_liquid_parameter parameter,
                         float value) {
-    bwi_liquid_call call = bwi_liquid_enter(world, handle, BWI_CHANGE, &(bw_error){0});
+    bwi_liquid_call call = bwi_liquid_visit(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid) {
         set_value(&call, BW_PARAMETERS_LIQUID, call.liquid->state.parameters, parameter, value);
     }
@@ -150,7 +175,9 @@ float bw_liquid_get(bw_world *world, bw_liquid handle, bw_liquid_parameter param
 
 bw_status bw_liquid_set_material(bw_world *world, bw_liquid handle, bw_material material,
                                  bw_material_parameter parameter, float value) {
-    bwi_liquid_call call = bwi_liquid_enter(world, handle, BWI_CHANGE, &(bw_error){0});
+    bool reshapes = parameter == BW_MATERIAL_STIFFNESS || parameter == BW_MATERIAL_RIGID ||
+                    parameter == BW_MATERIAL_FIXED;
+    bwi_liquid_call call = (reshapes ? bwi_liquid_enter : bwi_liquid_visit)(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid && call_goes_on(&call, bwi_material_check(material, call.error)) &&
         set_value(&call, BW_PARAMETERS_MATERIAL, call.liquid->state.materials[material], parameter,
                   value)) {

@@ -11,10 +11,15 @@ typedef struct bwi_liquid_call {
     bwi_liquid *liquid;
     bw_error *error;
     bw_status status;
+    bwi_system *system;
 } bwi_liquid_call;
 
 // `error` may be null. Reading brings the result up to date, unless a step is under way.
 bwi_liquid_call bwi_liquid_enter(bw_world *world, bw_liquid handle, bwi_access access,
+                                 bw_error *error);
+
+// The same for a call that does without the particles, and so never waits for a device.
+bwi_liquid_call bwi_liquid_visit(bw_world *world, bw_liquid handle, bwi_access access,
                                  bw_error *error);
 
 // It fails the call for a stale handle.

@@ -5,6 +5,7 @@
 
 // The error lives as long as the block that this is in.
 #define ENTER(world, liquid) bwi_liquid_enter(world, liquid, BWI_CHANGE, &(bw_error){0})
+#define VISIT(world, liquid) bwi_liquid_visit(world, liquid, BWI_CHANGE, &(bw_error){0})
 
 static void fail_stale(bwi_liquid_call *call, const char *kind, uint64_t id) {
     call_goes_on(call, bwi_fail(call->error, BW_ERROR_STALE_HANDLE, "the %s %s", kind,
@@ -189,7 +190,7 @@ bw_status bw_liquid_emitter_destroy(bw_world *world, bw_liquid liquid, bw_liquid
 
 bw_status bw_liquid_emitter_aim(bw_world *world, bw_liquid liquid, bw_liquid_emitter emitter,
                                 bw_vec2 position, bw_vec2 velocity) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     bwi_emitter *found = find_emitter(&call, emitter);
     if (found) {
         call.status = bwi_emitter_aim(call.liquid, found, position, velocity, call.error);
@@ -241,7 +242,7 @@ bw_status bw_liquid_collider_destroy(bw_world *world, bw_liquid liquid,
 
 bw_status bw_liquid_collider_place(bw_world *world, bw_liquid liquid, bw_liquid_collider collider,
                                    bw_pose2 pose) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     bwi_fixture *found = bwi_find_fixture(&call, collider);
     if (found) {
         call.status = bwi_mover_place(call.liquid, found, pose, call.error);
@@ -251,7 +252,7 @@ bw_status bw_liquid_collider_place(bw_world *world, bw_liquid liquid, bw_liquid_
 
 bw_status bw_liquid_collider_set_body(bw_world *world, bw_liquid liquid,
                                       bw_liquid_collider collider, const bw_liquid_body *body) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     bwi_fixture *found = bwi_find_fixture(&call, collider);
     if (found) {
         call.status = bwi_mover_set_body(call.liquid, found, body, call.error);

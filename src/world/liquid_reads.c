@@ -5,9 +5,10 @@
 
 // The error lives as long as the block that this is in.
 #define ENTER(world, liquid) bwi_liquid_enter(world, liquid, BWI_READ, &(bw_error){0})
+#define VISIT(world, liquid) bwi_liquid_visit(world, liquid, BWI_READ, &(bw_error){0})
 
 bw_status bw_liquid_read_origin(bw_world *world, bw_liquid liquid, bw_position *origin) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     if (call_requires(&call, origin, "the place for the origin")) {
         *origin = call.liquid->def.origin;
         origin->x += call.liquid->state.shift.x;
@@ -18,7 +19,7 @@ bw_status bw_liquid_read_origin(bw_world *world, bw_liquid liquid, bw_position *
 
 bw_status bw_liquid_collider_read_impulse(bw_world *world, bw_liquid liquid,
                                           bw_liquid_collider collider, bw_liquid_impulse *impulse) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     const bwi_fixture *found = bwi_find_fixture(&call, collider);
     if (found && call_requires(&call, impulse, "the place for the impulse")) {
         *impulse = (bw_liquid_impulse){found->mover.impulse.linear, found->mover.impulse.angular};
@@ -49,7 +50,7 @@ bw_status bw_liquid_read_vertices(bw_world *world, bw_liquid liquid, bw_liquid_d
 }
 
 bw_status bw_liquid_read_stats(bw_world *world, bw_liquid liquid, bw_liquid_stats *stats) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     if (call.liquid) {
         call.status =
             bwi_sized_write(stats, &call.liquid->reports[0].stats, "bw_liquid_stats", call.error);
@@ -58,7 +59,7 @@ bw_status bw_liquid_read_stats(bw_world *world, bw_liquid liquid, bw_liquid_stat
 }
 
 const bw_liquid_event *bw_liquid_read_event(bw_world *world, bw_liquid liquid, uint32_t index) {
-    bwi_liquid_call call = ENTER(world, liquid);
+    bwi_liquid_call call = VISIT(world, liquid);
     call_leave(&call);
     const bwi_report *report = call.liquid ? &call.liquid->reports[0] : NULL;
     return report && index < report->stats.event_count ? &report->events[index] : NULL;

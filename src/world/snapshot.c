@@ -142,6 +142,7 @@ static bwi_walk visit_world(bw_world *world, bwi_walk w) {
     uint32_t slot = 0;
     for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
         bwi_walk_note(&w, system->kind->name, strlen(system->kind->name));
+        bwi_system_fetch(world, system, w.action == BWI_RESTORE ? BWI_CHANGE : BWI_READ, NULL);
         system->kind->walk(system, &w);
     }
     return w;

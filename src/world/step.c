@@ -2,6 +2,8 @@
 // they work in.
 #include "world/system.h"
 
+#include "vulkan/swarm.h"
+
 static void allocate_scratch(bwi_worker *worker, const bwi_capacity *capacity, bwi_arena *arena) {
     worker->scratch =
         bwi_cloth_scratch_create(capacity->blocks, capacity->bones, capacity->colliders, arena);
@@ -115,6 +117,13 @@ static uint32_t prepare_systems(bw_world *world) {
     return thread_count;
 }
 
+bwi_frame bwi_world_next_frame(const bw_world *world, bwi_timeline *timeline, float seconds) {
+    const float *parameters = world->state.parameters;
+    return bwi_timeline_advance(timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],
+                                1.0 / parameters[BW_WORLD_STEP_RATE],
+                                (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
+}
+
 // A caller who is about to do the work as well needs one job fewer.
 static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     bw_error error;
@@ -127,13 +136,10 @@ static bw_status begin(bw_world *world, float seconds, bool caller_joins) {
     if (seconds < 0) {
         return bwi_world_fail(world, BW_ERROR_OUT_OF_RANGE, "the frame's length is %g s", seconds);
     }
-    const float *parameters = world->state.parameters;
     world->begun_at = bwi_seconds();
     bwi_world_begin_on_device(world, seconds);
     world->busy = true;
-    world->frame = bwi_timeline_advance(
-        &world->state.timeline, (double)seconds * parameters[BW_WORLD_TIME_SCALE],
-        1.0 / parameters[BW_WORLD_STEP_RATE], (uint32_t)parameters[BW_WORLD_MAX_STEPS]);
+    world->frame = bwi_world_next_frame(world, &world->state.timeline, seconds);
     world->may_be_read = !caller_joins;
     uint32_t wanted = world->characters.live_count + prepare_systems(world);
     world->job_count = min_u32(world->worker_count - 1, wanted - (caller_joins && wanted > 0));
@@ -167,6 +173,9 @@ static void end_frame(bw_world *world) {
     uint32_t slot = 0;
     for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
         system->kind->publish(system, world);
+        if (system->tenant) {
+            system->tenant->drawing_is_due = system->tenant->draws;
+        }
     }
     for (uint32_t i = 0; world->may_be_read && i < world->characters.slot_count; i++) {
         if (world->characters.slots[i].object) {

@@ -1,16 +1,25 @@
 #include "world/system.h"
 
+#include "vulkan/swarm.h"
+
 bw_status bwi_system_add(bw_world *world, bwi_system *system, const bwi_system_kind *kind,
                          bw_error *error) {
     if (!bwi_handles_reserve(&world->systems, 1, &world->arena)) {
         return bwi_fail_memory(error);
     }
-    *system = (bwi_system){kind, bwi_handles_add(&world->systems, system)};
+    *system = (bwi_system){kind, bwi_handles_add(&world->systems, system), NULL};
     return BW_OK;
 }
 
 void bwi_system_remove(bw_world *world, bwi_system *system) {
     bwi_handles_remove(&world->systems, system->id);
+    bwi_system_destroy(system);
+}
+
+void bwi_system_destroy(bwi_system *system) {
+    if (system->tenant) {
+        bwi_tenant_evict(system->tenant);
+    }
     system->kind->destroy(system);
 }
 

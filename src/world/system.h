@@ -11,10 +11,15 @@
 typedef struct bwi_system {
     const struct bwi_system_kind *kind;
     uint64_t id;
+    struct bwi_tenant *tenant; // Null on the CPU.
 } bwi_system;
 
 typedef struct bwi_system_kind {
     const char *name; // For errors: "liquid".
+
+    // Before all else in a frame, for one on a device. It may wait. After a failure it is on the CPU.
+    bw_status (*prepare_orders)(bwi_system *system, bw_world *world, const bwi_frame *frame,
+                                bw_error *error);
 
     // On the caller's thread as a frame begins, with world->frame set. Returns how many threads the
     // frame can keep busy, at least 1.
@@ -45,6 +50,18 @@ bw_status bwi_system_add(bw_world *world, bwi_system *system, const bwi_system_k
 
 // Takes it out of the world, and destroys it.
 void bwi_system_remove(bw_world *world, bwi_system *system);
+
+// Destroys it, and frees what it has on a device.
+void bwi_system_destroy(bwi_system *system);
+
+// system_backend.c. Fetching brings a system's particles from its device, if it has one, and waits.
+// After a change they are sent again.
+bw_status bwi_system_fetch(bw_world *world, const bwi_system *system, bwi_access access,
+                           bw_error *error);
+void bwi_world_prepare_systems(bw_world *world, float seconds);
+
+// step.c. Advances a timeline as the world's parameters say.
+bwi_frame bwi_world_next_frame(const bw_world *world, bwi_timeline *timeline, float seconds);
 
 // The system of this kind behind a handle. On failure it is null, and `status` says why.
 void *bwi_find_system(bw_world *world, uint64_t id, const bwi_system_kind *kind, bwi_access access,

@@ -123,7 +123,7 @@ void bw_world_destroy(bw_world *world) {
     }
     uint32_t slot = 0;
     for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
-        system->kind->destroy(system);
+        bwi_system_destroy(system);
     }
     for (const bwi_collider *it = world->standing; it; it = it->next) {
         bw_volume_release(it->shape.volume);

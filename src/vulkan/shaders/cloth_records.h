@@ -6,18 +6,7 @@
 #ifndef BILLOW_VULKAN_CLOTH_RECORDS_H
 #define BILLOW_VULKAN_CLOTH_RECORDS_H
 
-#ifdef VULKAN
-#define RECORD(name) struct name
-#define WORD uint
-#define VECTOR vec3
-#else
-#include <billow/base.h>
-#define RECORD(name)                                                                               \
-    typedef struct name name;                                                                      \
-    struct name
-#define WORD uint32_t
-#define VECTOR bw_vec3
-#endif
+#include "records.h"
 
 // Coloured constraints, as arrays of `count` items that follow one another from `items`. The first
 // array has four slots of 21 bits in three words.
