@@ -11,6 +11,10 @@ _Static_assert(sizeof(bwi_liquid_job) == sizeof(bwi_task) &&
                    sizeof(bwi_liquid_drawing) == sizeof(bwi_task),
                "jobs are of one size");
 
+typedef struct unit {
+    uint32_t words[4];
+} unit;
+
 enum { ID_MASK = (1 << BWI_ID_BITS) - 1 };
 
 void bw_vulkan_liquid_layout_init(bw_vulkan_liquid_layout *layout, uint32_t size) {
@@ -52,11 +56,11 @@ void bwi_liquid_pack_particle(const bwi_liquid *liquid, uint32_t slot, uint32_t 
     units[3][3] = 0;
 }
 
-static void unpack_particle(bwi_liquid *liquid, uint32_t slot, const uint32_t (*units)[4],
+static void unpack_particle(bwi_liquid *liquid, uint32_t slot, const unit *units,
                             size_t span) {
     float floats[LIQUID_ARRAYS][4];
     for (size_t i = 0; i < LIQUID_ARRAYS; i++) {
-        memcpy(floats[i], units[i * span], BWI_UNIT);
+        memcpy(floats[i], &units[i * span], BWI_UNIT);
     }
     const bwi_memory *memory = &liquid->memory;
     motion_set_position(&liquid->motion, slot, vec2(floats[0][0], floats[0][1]));
@@ -66,8 +70,8 @@ static void unpack_particle(bwi_liquid *liquid, uint32_t slot, const uint32_t (*
     memory->allowance[slot] = floats[1][2];
     memory->shift_x[slot] = floats[2][0];
     memory->shift_y[slot] = floats[2][1];
-    memory->ids[slot] = units[span][3] & ID_MASK;
-    life_at(liquid, slot)->squeezed = (units[span][3] & TAG_SQUEEZED) != 0;
+    memory->ids[slot] = units[span].words[3] & ID_MASK;
+    life_at(liquid, slot)->squeezed = (units[span].words[3] & TAG_SQUEEZED) != 0;
     liquid->state.has_squeezed |= life_at(liquid, slot)->squeezed;
 }
 
@@ -130,26 +134,26 @@ static bw_status fetch(bwi_tenant *tenant, bw_error *error) {
     const bwi_liquid_tenant *own = (const bwi_liquid_tenant *)tenant;
     bwi_liquid *liquid = tenant->object;
     const bwi_job *job = &tenant->job;
-    const uint32_t(*units)[4] =
+    const unit *units =
         bwi_tenant_read(tenant, job->points, own->pressures - job->points, error);
     if (!units) {
         return error->status;
     }
     uint32_t slot = 0;
     for (uint32_t i = 0; i < job->count && slot < liquid->count; i++) {
-        uint32_t id = units[job->span + i][3] & ID_MASK;
+        uint32_t id = units[job->span + i].words[3] & ID_MASK;
         float x;
-        memcpy(&x, units[i], sizeof x);
+        memcpy(&x, &units[i], sizeof x);
         if (x > GONE / 2 || id >= liquid->id_count || liquid->slots[id] == BW_NONE) {
             continue;
         }
         unpack_particle(liquid, slot, &units[i], job->span);
-        const uint32_t *label = units[own->labels - job->points + id];
+        const uint32_t *label = units[own->labels - job->points + id].words;
         const float tint[4] = {(float)(label[0] & 0xffff), (float)(label[0] >> 16),
                                (float)(label[1] & 0xffff), (float)(label[1] >> 16)};
         bwi_particle_set_tint(liquid, slot++, tint);
     }
-    memcpy(liquid->before, units[own->before - job->points], liquid->id_count * sizeof(bw_vec2));
+    memcpy(liquid->before, &units[own->before - job->points], liquid->id_count * sizeof(bw_vec2));
     bwi_slots_update(liquid);
     liquid->stale = true;
     return BW_OK;
@@ -187,10 +191,10 @@ static void take_movers(bwi_liquid_tenant *own, const bwi_liquid_job *job, const
         memcpy(mover, &mail[LIQUID_GAUGES + 4 * MOVER_UNITS * i], sizeof mover);
         const float *impulse = mover[MOVER_IMPULSE];
         const float *pose = mover[MOVER_POSE];
-        float unit = job->unit_mass * spacing;
+        float scale = job->unit_mass * spacing;
         bwi_fixture *fixture = fixture_at(liquid, i);
-        fixture->late.linear = vec2_add_scaled(fixture->late.linear, vec2(impulse[0], impulse[1]), unit);
-        fixture->late.angular += impulse[2] * unit * spacing;
+        fixture->late.linear = vec2_add_scaled(fixture->late.linear, vec2(impulse[0], impulse[1]), scale);
+        fixture->late.angular += impulse[2] * scale * spacing;
         bwi_twist travel = {vec2(pose[0] * spacing, pose[1] * spacing), atan2f(pose[3], pose[2] + 1)};
         if (!vec2_is_zero(travel.linear) || travel.angular != 0) {
             bwi_mover_catch_up(liquid, fixture, travel);

@@ -1,0 +1,284 @@
+// A liquid on a device, beside the same liquid on the CPU, and its scenarios there.
+#include "scenes/dam.h"
+#include "support/devices.h"
+#include "support/host_buffers.h"
+#include "support/tanks.h"
+
+#include <string.h>
+
+enum { ROOM = 600 };
+
+static void move_over(const tank *it, bool minimum_limits) {
+    assert_ok(bw_world_use_vulkan(it->world, test_device(minimum_limits)));
+    assert_ok(bw_liquid_set_backend(it->world, it->liquid, BW_BACKEND_VULKAN));
+}
+
+static void finish(tank *it) {
+    assert_world_has_no_error(it->world);
+    assert_int_equal(bw_liquid_backend(it->world, it->liquid), BW_BACKEND_VULKAN);
+    tank_finish(it);
+}
+
+// Two blocks have begun to slump against a paddle, which turns as it goes.
+static tank slumping(bw_material lower, bw_material upper, bw_liquid_collider *paddle) {
+    bw_world_def world = bw_world_def_default();
+    world.deterministic = true;
+    bw_liquid_def def = bw_liquid_def_default();
+    def.capacity = ROOM;
+    tank it = tank_open(&world, &def);
+    tank_add_walls(&it, vec2(0, 0), vec2(1, 1), 0.6f);
+    *paddle = tank_add_collider(&it, bw_shape2_capsule(vec2(0.34f, 0.05f), vec2(0.34f, 0.3f), 0.03f), 0.3f);
+    tank_fill_box(&it, lower, vec2(0, 0), vec2(0.3f, 0.2f));
+    bw_particle_def red = bw_particle_def_default();
+    red.material = upper;
+    red.color = 0xff0000ffU;
+    bw_liquid_group_def group = bw_liquid_group_def_default();
+    group.particle = &red;
+    group.shape = bw_shape2_box(vec2(0.15f, 0.3f), vec2(0.15f, 0.1f));
+    bw_liquid_group_create(it.world, it.liquid, &group, NULL);
+    tank_run(&it, 8);
+    return it;
+}
+
+TEST(one_step_agrees_with_the_cpu_for_each_material) {
+    const bw_material pairs[][2] = {
+        {BW_MATERIAL_WATER, BW_MATERIAL_WATER}, {BW_MATERIAL_OIL, BW_MATERIAL_WATER},
+        {BW_MATERIAL_HONEY, BW_MATERIAL_SLIME}, {BW_MATERIAL_SAND, BW_MATERIAL_SAND},
+        {BW_MATERIAL_PAINT, BW_MATERIAL_PAINT}, {BW_MATERIAL_WALL, BW_MATERIAL_WATER}};
+    for (int i = 0; i < 6; i++) {
+        tank tanks[2];
+        bw_liquid_impulse impulses[2];
+        bw_particle handles[ROOM];
+        for (int side = 0; side < 2; side++) {
+            tank *it = &tanks[side];
+            bw_liquid_collider paddle;
+            *it = slumping(pairs[i][0], pairs[i][1], &paddle);
+            if (side == 1) {
+                move_over(it, i == 0);
+            }
+            bw_liquid_collider_place(it->world, it->liquid, paddle, (bw_pose2){{-0.004f, 0}, 0.01f});
+            tank_run(it, 1);
+            bw_liquid_find_in_box(it->world, it->liquid, vec2(-1, -1), vec2(2, 2), BW_ALL_MATERIALS,
+                                  handles, ROOM);
+            bw_liquid_collider_read_impulse(it->world, it->liquid, paddle, &impulses[side]);
+        }
+        assert_int_equal(tanks[1].count, tanks[0].count);
+        for (uint32_t k = 0; k < tanks[0].count; k++) {
+            bw_particle_state cpu = tank_particle(&tanks[0], handles[k]);
+            bw_particle_state device = tank_particle(&tanks[1], handles[k]);
+            assert_below(vec2_length(vec2_sub(cpu.position, device.position)) + i * 1e-9, SPACING / 1000);
+            assert_below(vec2_length(vec2_sub(cpu.velocity, device.velocity)), 0.005);
+            assert_near(device.color >> 24, cpu.color >> 24, 1);
+        }
+        bw_liquid_collider paddle = {2};
+        tank_run(&tanks[1], 1);
+        assert_ok(bw_liquid_collider_read_impulse(tanks[1].world, tanks[1].liquid, paddle, &impulses[1]));
+        assert_near(impulses[1].linear.x, impulses[0].linear.x, 0.01);
+        assert_near(impulses[1].angular, impulses[0].angular, 0.01);
+        tank_finish(&tanks[0]);
+        finish(&tanks[1]);
+    }
+}
+
+// Sums that do not depend on the order of the primitives: their number, length or area, and place.
+static bw_vec3 measure(const bw_vec2 *vertices, uint32_t count, bw_liquid_drawing drawing) {
+    static const uint32_t corners[] = {1, 4, 2, 3};
+    bw_vec3 sum = vec3(0, 0, 0);
+    for (const bw_vec2 *it = vertices; it < vertices + count; it += corners[drawing]) {
+        float size = drawing == BW_LIQUID_POINTS    ? 1
+                     : drawing == BW_LIQUID_OUTLINE ? vec2_cross(it[0], it[1])
+                                                    : vec2_cross(vec2_sub(it[1], it[0]), vec2_sub(it[2], it[0]));
+        bw_vec2 place = drawing == BW_LIQUID_MESH      ? vec2_add(vec2_add(it[0], it[1]), it[2])
+                        : drawing == BW_LIQUID_OUTLINE ? vec2_add(it[0], it[1])
+                                                       : it[0];
+        sum = vec3_add_scaled(sum, vec3(1, place.x, place.y), size);
+    }
+    return sum;
+}
+
+TEST(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads) {
+    enum { VERTICES = 6000 };
+    bw_liquid_collider paddle;
+    tank it = slumping(BW_MATERIAL_WATER, BW_MATERIAL_OIL, &paddle);
+    move_over(&it, false);
+    host_buffer points = host_buffer_create(it.world, VERTICES * sizeof(bw_vec2));
+    host_buffer counts = host_buffer_create(it.world, 8);
+    for (int drawing = BW_LIQUID_POINTS; drawing <= BW_LIQUID_MESH; drawing++) {
+        static bw_vec2 wanted[VERTICES];
+        bw_vulkan_liquid_layout there = bw_vulkan_liquid_layout_default();
+        bw_liquid_vertex_layout here = bw_liquid_vertex_layout_default();
+        here.capacity = there.capacity = VERTICES;
+        here.material_mask = there.material_mask = 1 << BW_MATERIAL_WATER;
+        here.scale = there.scale = vec2(2, -3);
+        here.offset = there.offset = vec2(1, 0);
+        here.positions.data = &wanted->x;
+        there.positions.buffer = points.buffer.handle;
+        there.count.buffer = counts.buffer.handle;
+        there.needed = (bw_vulkan_output){counts.buffer.handle, 4, 0};
+        assert_ok(bw_liquid_set_vertex_buffer(it.world, it.liquid, (bw_liquid_drawing)drawing, &there));
+        assert_ok(bw_world_step(it.world, 0.021f));
+        uint32_t count;
+        assert_ok(bw_liquid_read_vertices(it.world, it.liquid, (bw_liquid_drawing)drawing, &here, &count));
+        const uint32_t *words = (const void *)counts.buffer.bytes;
+        assert_int_equal(words[0], drawing == BW_LIQUID_QUADS ? count / 4 * 6 : words[1]);
+        bw_vec3 sums = measure(wanted, count, (bw_liquid_drawing)drawing);
+        assert_vec3_near(measure((const void *)points.buffer.bytes, words[1], (bw_liquid_drawing)drawing),
+                         sums, 1e-3 * vec3_length(sums));
+    }
+    host_buffer_destroy(&points);
+    host_buffer_destroy(&counts);
+    finish(&it);
+}
+
+TEST(nothing_leaves_a_thin_cup_that_is_shaken_and_spun) {
+    tank it = tank_of(300);
+    const bwi_box2 cup = {{-0.2f, -0.3f}, {0.2f, 0.3f}};
+    bw_liquid_collider walls = tank_add_walls(&it, cup.lower, cup.upper, 0.6f);
+    tank_fill_box(&it, BW_MATERIAL_WATER, cup.lower, vec2(0.2f, 0));
+    move_over(&it, false);
+    for (int frame = 2; frame <= 120; frame += 2) {
+        float time = (float)frame / 60;
+        bw_pose2 pose = {{0.2f * sinf(6 * BWI_PI * time), 0}, BWI_PI * time};
+        bw_liquid_collider_place(it.world, it.liquid, walls, pose);
+        bw_world_step(it.world, 2.0f / 60);
+        tank_read(&it);
+        bw_vec2 turn = vec2(cosf(pose.angle), sinf(pose.angle));
+        for (uint32_t i = 0; i < 300; i++) {
+            assert_true(box2_holds(cup, vec2_unturn(turn, vec2_sub(it.positions[i], pose.position))));
+        }
+    }
+    finish(&it);
+}
+
+TEST(a_fast_jet_does_not_pierce_a_sharp_corner) {
+    tank it = tank_of(300);
+    const bw_vec2 wedge[] = {{0, 0}, {0.15f, 1}, {-0.15f, 1}};
+    tank_add_collider(&it, bw_shape2_points(BW_SHAPE2_LOOP, wedge, 3), 0.6f);
+    tank_pour(&it, BW_MATERIAL_WATER, vec2(0, 0.9f), vec2(0, -20), 0.06f);
+    move_over(&it, false);
+    for (int frame = 0; frame < 20; frame++) {
+        tank_run(&it, 1);
+        for (uint32_t j = 0; j < it.count; j++) {
+            assert_between(it.positions[j].y, fabsf(it.positions[j].x) / 0.15f, 1);
+        }
+    }
+    assert_int_equal(it.count, 300);
+    finish(&it);
+}
+
+// Nothing is read back until the end, so the roster is kept by orders and mail alone.
+TEST(a_stream_is_poured_drained_and_retired_with_no_read_back) {
+    for (int drains = 0; drains < 2; drains++) {
+        tank it = weightless_tank_of(drains ? 200 : 40);
+        bw_liquid_set(it.world, it.liquid, BW_LIQUID_RETIRE_OLDEST, 1);
+        bw_shape2 sink = bw_shape2_box(vec2(drains ? 0.5f : 9, 0), vec2(0.001f, 1));
+        bw_liquid_drain_create(it.world, it.liquid, &sink, NULL);
+        tank_pour(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(2, 0), 2 * SPACING);
+        move_over(&it, false);
+        uint32_t events = 0;
+        for (int frame = 0; frame < 45; frame++) {
+            bw_world_step(it.world, 1.0f / 60);
+            const bw_liquid_event *event;
+            for (uint32_t i = 0; (event = bw_liquid_read_event(it.world, it.liquid, i)); i++, events++) {
+                assert_int_equal(event->kind, drains ? BW_LIQUID_DRAINED : BW_LIQUID_RETIRED);
+            }
+        }
+        tank_read(&it);
+        survey stream = tank_survey(&it, BW_MATERIAL_WATER);
+        assert_near(stream.bounds.upper.x, drains ? 0.49 : 0.42, 0.04);
+        assert_near(it.count, drains ? 48 : 40, 3);
+        assert_near(events + it.count, 150, drains ? 12 : 2);
+        finish(&it);
+    }
+}
+
+TEST(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses) {
+    tank it = tank_of(900);
+    tank_add_walls(&it, vec2(0, 0), vec2(1.1f, 2), 0.6f);
+    const bw_vec2 half = {0.18f, 0.08f};
+    crate crates[] = {crate_create(&it, vec2(0.25f, 0.39f), half, 500, 1),
+                      crate_create(&it, vec2(0.85f, 0.39f), half, 2000, 1)};
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(1.1f, 0.3f));
+    move_over(&it, false);
+    float height = 0;
+    for (int frame = 0; frame < 180; frame++) {
+        crates_step(&it, crates, 2, 1.0f / 60);
+        height += frame >= 120 ? crates[0].body.pose.position.y / 60 : 0;
+    }
+    // Half of one and all of the other are under, so the first's centre is at the surface.
+    assert_near(height, 0.3 + 1.5 * 4 * half.x * half.y / 1.1, 1.5 * SPACING);
+    assert_below(crates[1].body.pose.position.y, half.y + 2 * SPACING);
+    assert_below(vec2_length(crates[0].body.velocity), 0.5);
+    finish(&it);
+}
+
+TEST(several_dams_keep_their_volume_and_their_particles) {
+    troupe_settings settings = troupe_settings_of_size(400);
+    settings.instances = 2;
+    settings.vulkan = test_device(true);
+    dam_bench bench;
+    dam_result result;
+    assert_ok(dam_bench_open(&bench, &settings, 20, NULL));
+    dam_solver solver = dam_bench_solver(&bench);
+    assert_ok(dam_race(20, 360, &solver, &result, 1, NULL));
+    assert_int_equal(result.leaked, 0);
+    assert_near(result.volume_error, 0, DAM_VOLUME_LIMIT);
+    finish(&bench.tank);
+}
+
+TEST(what_stays_on_the_cpu_says_so) {
+    tank it = tank_of(200);
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.1f, 0.1f));
+    move_over(&it, false);
+    tank_run(&it, 2);
+    tank_fill_box(&it, BW_MATERIAL_JELLY, vec2(1, 0), vec2(1.1f, 0.1f));
+    tank_run(&it, 1);
+    bw_error error;
+    bw_world_take_error(it.world, &error);
+    assert_error(&error, BW_ERROR_UNSUPPORTED, "elastic or rigid");
+    assert_int_equal(bw_liquid_backend(it.world, it.liquid), BW_BACKEND_CPU);
+    assert_near(tank_survey(&it, BW_MATERIAL_WATER).velocity.y, -GRAVITY * 3 / 60, 0.01);
+    assert_status(bw_liquid_set_backend(it.world, it.liquid, BW_BACKEND_VULKAN), BW_ERROR_UNSUPPORTED);
+    bw_world_take_error(it.world, NULL);
+    tank_finish(&it);
+}
+
+TEST(a_snapshot_reads_back_and_a_lost_device_leaves_the_last_read_back) {
+    bw_liquid_collider paddle;
+    tank it = slumping(BW_MATERIAL_WATER, BW_MATERIAL_WATER, &paddle);
+    move_over(&it, false);
+    bw_world_step(it.world, 1.0f / 60);
+    size_t size = bw_world_snapshot_size(it.world);
+    void *snapshot = test_malloc(size);
+    assert_ok(bw_world_snapshot(it.world, snapshot, size));
+    tank_run(&it, 3);
+    bw_vec2 center = tank_survey(&it, BW_MATERIAL_WATER).center;
+    assert_ok(bw_world_restore(it.world, snapshot, size));
+    tank_run(&it, 3);
+    assert_below(vec2_length(vec2_sub(tank_survey(&it, BW_MATERIAL_WATER).center, center)), 1e-4);
+    bw_world_step(it.world, 3.0f / 60);
+    lose_device(it.world);
+    assert_status(bw_world_wait(it.world), BW_ERROR_DEVICE);
+    bw_world_take_error(it.world, NULL);
+    tank_read(&it);
+    assert_below(vec2_length(vec2_sub(tank_survey(&it, BW_MATERIAL_WATER).center, center)), 1e-4);
+    tank_run(&it, 3);
+    assert_below(tank_survey(&it, BW_MATERIAL_WATER).center.y, center.y - 1e-3);
+    test_free(snapshot);
+    tank_finish(&it);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_step_agrees_with_the_cpu_for_each_material),
+        cmocka_unit_test(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads),
+        cmocka_unit_test(nothing_leaves_a_thin_cup_that_is_shaken_and_spun),
+        cmocka_unit_test(a_fast_jet_does_not_pierce_a_sharp_corner),
+        cmocka_unit_test(a_stream_is_poured_drained_and_retired_with_no_read_back),
+        cmocka_unit_test(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses),
+        cmocka_unit_test(several_dams_keep_their_volume_and_their_particles),
+        cmocka_unit_test(what_stays_on_the_cpu_says_so),
+        cmocka_unit_test(a_snapshot_reads_back_and_a_lost_device_leaves_the_last_read_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_test_devices);
+}
