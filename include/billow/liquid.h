@@ -440,9 +440,9 @@ BW_API bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 s
 BW_API bw_status bw_liquid_set_backend(bw_world *world, bw_liquid liquid, bw_backend backend);
 BW_API bw_backend bw_liquid_backend(bw_world *world, bw_liquid liquid);
 
-// From the next recording on, each frame writes this drawing into the host's buffers. A null layout
+// Sets one of BW_MAX_DRAWINGS drawings. From the next recording on, each frame writes it into the host's buffers. A null layout
 // stops it, and so does leaving the device.
-BW_API bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid liquid,
+BW_API bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid liquid, uint32_t index,
                                              bw_liquid_drawing drawing,
                                              const bw_vulkan_liquid_layout *layout);
 

@@ -6,6 +6,7 @@
 #include <billow/world.h>
 
 #define BW_MAX_FRAMES_IN_FLIGHT 4
+#define BW_MAX_DRAWINGS 16 // Of one flock or liquid in a frame.
 
 struct VkInstance_T;
 struct VkPhysicalDevice_T;

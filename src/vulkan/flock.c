@@ -8,8 +8,8 @@
 typedef struct flock_tenant {
     bwi_tenant tenant;
     uint64_t scenery_hash;
-    bwi_flock_lens lens;
-    uint32_t level_stride;
+    bwi_flock_lens lenses[BW_MAX_DRAWINGS];
+    uint32_t level_strides[BW_MAX_DRAWINGS];
 } flock_tenant;
 
 void bw_vulkan_instance_layout_init(bw_vulkan_instance_layout *layout, uint32_t size) {
@@ -133,11 +133,11 @@ bw_status bwi_flock_furnish(bwi_tenant *tenant, const bw_volume *(*next)(void *c
     return BW_OK;
 }
 
-bw_status bwi_flock_aim(bwi_tenant *tenant, const bw_flock_view *view,
+bw_status bwi_flock_aim(bwi_tenant *tenant, uint32_t index, const bw_flock_view *view,
                         const bw_vulkan_instance_layout *given, bw_error *error) {
     const bwi_flock *flock = tenant->object;
     if (!given) {
-        return bwi_tenant_aim(tenant, NULL, 0, error);
+        return bwi_tenant_aim(tenant, index, NULL, 0, error);
     }
     bw_vulkan_instance_layout layout = bw_vulkan_instance_layout_default();
     bwi_flock_lens lens;
@@ -156,18 +156,18 @@ bw_status bwi_flock_aim(bwi_tenant *tenant, const bw_flock_view *view,
         {"phases", layout.phases, 1, needed},           {"colors", layout.colors, 1, needed},
         {"species", layout.species, 1, needed},         {"rows", layout.rows, 1, needed},
         {"counts", layout.counts, 1, lens.level_count}, {"firsts", layout.firsts, 1, lens.level_count}};
-    status = bwi_tenant_aim(tenant, wanted, MOST_OUTPUTS, error);
+    status = bwi_tenant_aim(tenant, index, wanted, MOST_OUTPUTS, error);
     if (status == BW_OK) {
-        ((flock_tenant *)tenant)->lens = lens;
-        ((flock_tenant *)tenant)->level_stride = layout.levels_apart ? flock->capacity : 0;
+        ((flock_tenant *)tenant)->lenses[index] = lens;
+        ((flock_tenant *)tenant)->level_strides[index] = layout.levels_apart ? flock->capacity : 0;
     }
     return status;
 }
 
-static uint32_t *order_drawing(bwi_tenant *tenant, bwi_task *task) {
+static uint32_t *order_drawing(bwi_tenant *tenant, uint32_t index, bwi_task *task) {
     const bwi_flock *flock = tenant->object;
     const flock_tenant *own = (const flock_tenant *)tenant;
-    const bwi_flock_lens *lens = &own->lens;
+    const bwi_flock_lens *lens = &own->lenses[index];
     bwi_flock_drawing *drawing = &task->instances;
     bwi_flock_pack_species(tenant);
     *drawing = (bwi_flock_drawing){.job = task->job,
@@ -178,7 +178,7 @@ static uint32_t *order_drawing(bwi_tenant *tenant, bwi_task *task) {
                                    .species = lens->species,
                                    .level_count = lens->level_count,
                                    .plane_count = lens->plane_count,
-                                   .level_stride = own->level_stride,
+                                   .level_stride = own->level_strides[index],
                                    .traits = flock_traits_address(tenant),
                                    .tallies = tenant->tallies};
     memcpy(drawing->upright, &lens->upright, sizeof drawing->upright);

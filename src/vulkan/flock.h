@@ -21,7 +21,7 @@ bw_status bwi_flock_furnish(bwi_tenant *tenant, const bw_volume *(*next)(void *c
 void bwi_flock_order_step(bwi_tenant *tenant, const bwi_habitat *habitat, bw_vec3 steady_wind, float max_air_speed);
 void bwi_flock_order_wind(bwi_tenant *tenant, const bwi_wind *wind, double seconds);
 
-bw_status bwi_flock_aim(bwi_tenant *tenant, const bw_flock_view *view,
+bw_status bwi_flock_aim(bwi_tenant *tenant, uint32_t index, const bw_flock_view *view,
                         const bw_vulkan_instance_layout *layout, bw_error *error);
 
 // They start its parcel.

@@ -262,11 +262,11 @@ static void record_step(bwi_swarm *swarm, bwi_batch *batch) {
     bwi_swarm_pass(swarm, batch, BWI_LIQUID_CHORES, CHORE_END, batch->points);
 }
 
-bw_status bwi_liquid_aim(bwi_tenant *tenant, bw_liquid_drawing drawing,
+bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing drawing,
                          const bw_vulkan_liquid_layout *given, bw_error *error) {
     bwi_liquid_tenant *own = (bwi_liquid_tenant *)tenant;
     if (!given) {
-        return bwi_tenant_aim(tenant, NULL, 0, error);
+        return bwi_tenant_aim(tenant, index, NULL, 0, error);
     }
     if ((uint32_t)drawing > BW_LIQUID_MESH) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there is no drawing %u", (uint32_t)drawing);
@@ -284,21 +284,21 @@ bw_status bwi_liquid_aim(bwi_tenant *tenant, bw_liquid_drawing drawing,
                                         {"colors", layout.colors, 1, layout.capacity},
                                         {"count", layout.count, 1, 1},
                                         {"needed", layout.needed, 1, 1}};
-    status = bwi_tenant_aim(tenant, wanted, sizeof wanted / sizeof *wanted, error);
+    status = bwi_tenant_aim(tenant, index, wanted, sizeof wanted / sizeof *wanted, error);
     if (status == BW_OK) {
-        own->drawing = drawing;
-        own->layout = layout;
+        own->kinds[index] = drawing;
+        own->layouts[index] = layout;
     }
     return status;
 }
 
 // Shown particles go into the first sorted array, and are sorted from there into the second.
-static uint32_t *order_drawing(bwi_tenant *tenant, bwi_task *task) {
+static uint32_t *order_drawing(bwi_tenant *tenant, uint32_t index, bwi_task *task) {
     static const uint32_t corners[] = {1, 4, 2, 3};
     const bwi_liquid_tenant *own = (const bwi_liquid_tenant *)tenant;
     const bwi_liquid *liquid = tenant->object;
     const bwi_liquid_state *state = &liquid->state;
-    const bw_vulkan_liquid_layout *layout = &own->layout;
+    const bw_vulkan_liquid_layout *layout = &own->layouts[index];
     float spacing = liquid->def.spacing;
     double cell = (double)state->parameters[BW_LIQUID_DRAW_CELL] * spacing;
     bwi_place anchor = {state->anchor.x - state->shift.x, state->anchor.y - state->shift.y};
@@ -313,19 +313,19 @@ static uint32_t *order_drawing(bwi_tenant *tenant, bwi_task *task) {
         .radius = state->parameters[BW_LIQUID_DRAW_RADIUS],
         .cell = state->parameters[BW_LIQUID_DRAW_CELL],
         .threshold = state->parameters[BW_LIQUID_DRAW_THRESHOLD],
-        .kind = own->drawing,
+        .kind = own->kinds[index],
         .materials = layout->material_mask,
         .motion = task->job.points,
         .labels = own->labels,
         .before = own->before,
         .tallies = tenant->tallies,
-        .capacity = layout->capacity - layout->capacity % corners[own->drawing]};
+        .capacity = layout->capacity - layout->capacity % corners[own->kinds[index]]};
     bwi_job *job = &task->job;
     job->scales = vec3(1 / BWI_RANGE, 1 / BWI_RANGE, 0);
     job->points = job->sorted;
     job->sorted += job->span;
     job->arrays = 1;
-    job->substeps = own->drawing >= BW_LIQUID_OUTLINE;
+    job->substeps = own->kinds[index] >= BW_LIQUID_OUTLINE;
     return &task->vertices.outlets;
 }
 

@@ -25,8 +25,8 @@ typedef struct bwi_liquid_tenant {
     bool needs_care; // Particles are caught in colliders, or all are far from the anchor.
     bool has_bodies; // The last frame moved some.
 
-    bw_liquid_drawing drawing;
-    bw_vulkan_liquid_layout layout;
+    bw_liquid_drawing kinds[BW_MAX_DRAWINGS];
+    bw_vulkan_liquid_layout layouts[BW_MAX_DRAWINGS];
 } bwi_liquid_tenant;
 
 // Fails, with the reason, for a liquid that must be on the CPU.
@@ -41,7 +41,7 @@ void bwi_liquid_order_begin(bwi_tenant *tenant, const bwi_liquid_time *time);
 uint64_t bwi_liquid_order_step(bwi_tenant *tenant, const bwi_liquid_time *time, double fraction);
 void bwi_liquid_order_end(bwi_tenant *tenant, const bwi_liquid_time *time);
 
-bw_status bwi_liquid_aim(bwi_tenant *tenant, bw_liquid_drawing drawing,
+bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing drawing,
                          const bw_vulkan_liquid_layout *layout, bw_error *error);
 
 // A particle as the device holds it: three arrays' items, and its label.

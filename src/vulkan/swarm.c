@@ -8,8 +8,8 @@
 
 _Static_assert(sizeof(bwi_task) == (size_t)JOB_UNITS * BWI_UNIT, "jobs are of one size");
 
-// A parcel has units to spare for a flock's species and a drawing's outlets.
-enum { CELLS_PER_POINT = 2, LEAST_CELL_BITS = 12, SPARE_UNITS = 160, MOST_TENANTS = 65535 };
+// A parcel has units to spare for a flock's species and the drawings' outlets.
+enum { CELLS_PER_POINT = 2, LEAST_CELL_BITS = 12, SPARE_UNITS = 256, MOST_TENANTS = 65535 };
 
 static void leave(bwi_gpu_client *client, bwi_gpu *gpu) {
     (void)gpu;
@@ -120,7 +120,7 @@ bw_status bwi_tenant_fetch(bwi_tenant *tenant, bw_error *error) {
 bw_status bwi_tenant_prepare(bwi_tenant *tenant, uint32_t step_count, size_t units,
                                bw_error *error) {
     bwi_arena *arena = &tenant->arena;
-    bwi_task *tasks = bwi_arena_reserve(arena, tenant->tasks, step_count + 1, sizeof *tasks);
+    bwi_task *tasks = bwi_arena_reserve(arena, tenant->tasks, step_count + BW_MAX_DRAWINGS, sizeof *tasks);
     uint32_t *parcel = bwi_arena_reserve(arena, tenant->parcel, units + SPARE_UNITS, BWI_UNIT);
     tenant->tasks = tasks ? tasks : tenant->tasks;
     tenant->parcel = parcel ? parcel : tenant->parcel;
@@ -234,24 +234,29 @@ void bwi_tenant_pack_floats(bwi_tenant *tenant, float x, float y, float z, float
     memcpy(bwi_tenant_pack(tenant, 1, &(uint32_t){0}), floats, sizeof floats);
 }
 
-bw_status bwi_tenant_aim(bwi_tenant *tenant, const bwi_wanted_output *wanted, uint32_t count,
+bw_status bwi_tenant_aim(bwi_tenant *tenant, uint32_t index, const bwi_wanted_output *wanted, uint32_t count,
                            bw_error *error) {
     bwi_gpu *gpu = tenant->swarm->gpu;
-    bw_vulkan_output outputs[MOST_OUTPUTS] = {0};
-    for (uint32_t i = 0; wanted && i < count; i++) {
-        outputs[i] = wanted[i].output;
-        bw_status status = bwi_gpu_check_output(gpu, &outputs[i], wanted[i].width, wanted[i].count,
+    if (index >= BW_MAX_DRAWINGS) {
+        return bwi_fail(error, BW_ERROR_BAD_INDEX, "there is no drawing %u: a %s has %d", index,
+                        tenant->kind->name, BW_MAX_DRAWINGS);
+    }
+    bwi_easel easel = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        bw_vulkan_output *output = &easel.outputs[i];
+        *output = wanted[i].output;
+        bw_status status = bwi_gpu_check_output(gpu, output, wanted[i].width, wanted[i].count,
                                                 wanted[i].name, error);
         if (status != BW_OK) {
             return status;
         }
+        size_t last = output->offset + (size_t)output->stride * (wanted[i].count - 1);
+        easel.ends[i] = wanted[i].count > 0 ? last + sizeof(float) * wanted[i].width : 0;
     }
-    memcpy(tenant->outputs, outputs, sizeof outputs);
-    for (uint32_t i = 0; wanted && i < count; i++) {
-        size_t last = outputs[i].offset + (size_t)outputs[i].stride * (wanted[i].count - 1);
-        tenant->output_ends[i] = wanted[i].count > 0 ? last + sizeof(float) * wanted[i].width : 0;
-    }
-    tenant->draws = tenant->drawing_is_due = wanted != NULL;
-    gpu->pending |= tenant->draws;
+    uint32_t bit = (uint32_t)(count > 0) << index;
+    tenant->easels[index] = easel;
+    tenant->drawings = (tenant->drawings & ~(1U << index)) | bit;
+    tenant->due_drawings = (tenant->due_drawings & tenant->drawings) | bit;
+    gpu->pending |= count > 0;
     return BW_OK;
 }

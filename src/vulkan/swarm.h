@@ -40,6 +40,12 @@ typedef struct bwi_letter {
     bwi_task last;
 } bwi_letter;
 
+// Where a drawing goes.
+typedef struct bwi_easel {
+    bw_vulkan_output outputs[MOST_OUTPUTS];
+    size_t ends[MOST_OUTPUTS];
+} bwi_easel;
+
 typedef struct bwi_tenant_kind {
     const char *name;
     size_t size; // Of a struct that starts with the tenant.
@@ -57,7 +63,7 @@ typedef struct bwi_tenant_kind {
 
     // The first returns the task's field for its outlets. The second ends before the writes into
     // the host's buffers, and returns the kernel that makes them.
-    uint32_t *(*order_drawing)(bwi_tenant *tenant, bwi_task *task);
+    uint32_t *(*order_drawing)(bwi_tenant *tenant, uint32_t index, bwi_task *task);
     bwi_kernel (*record_drawing)(bwi_swarm *swarm, bwi_batch *batch);
 } bwi_tenant_kind;
 
@@ -85,9 +91,8 @@ struct bwi_tenant {
     uint32_t mail_units;
     bwi_letter letters[BWI_MOST_SLOTS];
 
-    bool draws, drawing_is_due;
-    bw_vulkan_output outputs[MOST_OUTPUTS];
-    size_t output_ends[MOST_OUTPUTS];
+    uint32_t drawings, due_drawings; // A bit for each.
+    bwi_easel easels[BW_MAX_DRAWINGS];
 };
 
 typedef enum bwi_swarm_shader {
@@ -148,14 +153,14 @@ void *bwi_tenant_pack(bwi_tenant *tenant, size_t units, uint32_t *at);
 void bwi_tenant_pack_words(bwi_tenant *tenant, uint32_t x, uint32_t y, uint32_t z, uint32_t w);
 void bwi_tenant_pack_floats(bwi_tenant *tenant, float x, float y, float z, float w);
 
-// Checks outputs of these widths and counts, and takes them. Null stops the drawing.
+// Checks outputs of these widths and counts, and takes them. None stops the drawing.
 typedef struct bwi_wanted_output {
     const char *name;
     bw_vulkan_output output;
     uint32_t width, count;
 } bwi_wanted_output;
 
-bw_status bwi_tenant_aim(bwi_tenant *tenant, const bwi_wanted_output *wanted, uint32_t count,
+bw_status bwi_tenant_aim(bwi_tenant *tenant, uint32_t index, const bwi_wanted_output *wanted, uint32_t count,
                            bw_error *error);
 
 // swarm_record.c. A pass has an invocation for each of `count` things in each job, and a barrier.

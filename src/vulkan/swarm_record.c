@@ -45,17 +45,21 @@ void bwi_swarm_sort(bwi_swarm *swarm, const bwi_batch *batch) {
     }
 }
 
-static void order_drawing(bwi_tenant *tenant) {
-    bwi_task *task = &tenant->tasks[tenant->task_count];
+static bool is_due(const bwi_tenant *tenant, uint32_t drawing) {
+    return tenant->due_drawings >> drawing & 1;
+}
+
+static void order_drawing(bwi_tenant *tenant, uint32_t index) {
+    bwi_task *task = &tenant->tasks[tenant->task_count + index];
     memset(task, 0, sizeof *task);
     task->job = tenant->job;
     task->job.unsorted = task->job.count;
     bwi_outlet outlets[MOST_OUTPUTS];
     for (uint32_t i = 0; i < MOST_OUTPUTS; i++) {
-        const bw_vulkan_output *output = &tenant->outputs[i];
+        const bw_vulkan_output *output = &tenant->easels[index].outputs[i];
         outlets[i] = (bwi_outlet){(uint32_t)(output->offset / 4), output->stride / 4};
     }
-    uint32_t *at = tenant->kind->order_drawing(tenant, task);
+    uint32_t *at = tenant->kind->order_drawing(tenant, index, task);
     memcpy(bwi_tenant_pack(tenant, units_for(sizeof outlets), at), outlets, sizeof outlets);
 }
 
@@ -66,15 +70,18 @@ static size_t make_room(bwi_swarm *swarm) {
     size_t units = 0;
     size_t mail_units = 0;
     FOR_TENANTS(it, swarm) {
-        units += (size_t)JOB_UNITS * (it->task_count + (it->task_count > 0) + it->drawing_is_due);
+        units += (size_t)JOB_UNITS * (it->task_count + (it->task_count > 0));
+        for (uint32_t i = 0; it->due_drawings >> i; i++) {
+            if (is_due(it, i)) {
+ order_drawing(it, i);
+ units += JOB_UNITS;
+}
+}
     }
     if (units == 0) {
         return 0;
     }
     FOR_TENANTS(it, swarm) {
-        if (it->drawing_is_due) {
-            order_drawing(it);
-        }
         it->parcel_at = (uint32_t)units;
         units += round_up(it->parcel_units, 8);
         if (it->task_count > 0) {
@@ -153,16 +160,16 @@ static void record_mail(bwi_swarm *swarm, bwi_batch *batch) {
 }
 
 // A dispatch for each of the host's buffers.
-static void write_outputs(const bwi_tenant *tenant, bwi_kernel kernel, uint32_t job) {
+static void write_outputs(const bwi_tenant *tenant, const bwi_easel *easel, bwi_kernel kernel, uint32_t job) {
     uint32_t done = 0;
     for (uint32_t i = 0; i < MOST_OUTPUTS; i++) {
-        uint64_t buffer = tenant->outputs[i].buffer;
+        uint64_t buffer = easel->outputs[i].buffer;
         bwi_batch one = {.call.first_job = job, .job_count = 1};
         size_t bytes = 0;
         for (uint32_t k = i; buffer && !(done >> i & 1) && k < MOST_OUTPUTS; k++) {
-            if (tenant->outputs[k].buffer == buffer) {
+            if (easel->outputs[k].buffer == buffer) {
                 one.call.outputs |= 1U << k;
-                bytes = tenant->output_ends[k] > bytes ? tenant->output_ends[k] : bytes;
+                bytes = easel->ends[k] > bytes ? easel->ends[k] : bytes;
             }
         }
         done |= one.call.outputs;
@@ -173,11 +180,11 @@ static void write_outputs(const bwi_tenant *tenant, bwi_kernel kernel, uint32_t 
     }
 }
 
-static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, bwi_batch *batch) {
+static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, uint32_t index, bwi_batch *batch) {
     start_batch(batch);
     FOR_TENANTS(it, swarm) {
-        if (it->kind == kind && it->drawing_is_due) {
-            add_job(batch, it, it->task_count);
+        if (it->kind == kind && is_due(it, index)) {
+            add_job(batch, it, it->task_count + index);
             bwi_gpu_fill(swarm->gpu,
                          (bwi_range){swarm->state.buffer.handle, bytes_in(it->tallies), BWI_UNIT}, 0);
         }
@@ -190,8 +197,8 @@ static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, bwi_b
     bwi_kernel kernel = kind->record_drawing(swarm, batch);
     uint32_t job = batch->call.first_job;
     FOR_TENANTS(it, swarm) {
-        if (it->kind == kind && it->drawing_is_due) {
-            write_outputs(it, kernel, job++);
+        if (it->kind == kind && is_due(it, index)) {
+            write_outputs(it, &it->easels[index], kernel, job++);
         }
     }
 }
@@ -209,8 +216,8 @@ static void record_orders(bwi_swarm *swarm, size_t bytes) {
         record_steps(swarm, kinds[kind], &batch);
     }
     record_mail(swarm, &batch);
-    for (int kind = 0; kind < KINDS; kind++) {
-        record_drawings(swarm, kinds[kind], &batch);
+    for (uint32_t i = 0; i < KINDS * BW_MAX_DRAWINGS; i++) {
+        record_drawings(swarm, kinds[i % KINDS], i / KINDS, &batch);
     }
 }
 
@@ -223,6 +230,6 @@ void bwi_swarm_record(bwi_gpu_client *client, bwi_gpu *gpu) {
     }
     FOR_TENANTS(it, swarm) {
         it->task_count = it->parcel_units = 0;
-        it->drawing_is_due = false;
+        it->due_drawings = 0;
     }
 }

@@ -174,7 +174,7 @@ static void end_frame(bw_world *world) {
     for (bwi_system *system; (system = bwi_next_system(world, &slot));) {
         system->kind->publish(system, world);
         if (system->tenant) {
-            system->tenant->drawing_is_due = system->tenant->draws;
+            system->tenant->due_drawings = system->tenant->drawings;
         }
     }
     for (uint32_t i = 0; world->may_be_read && i < world->characters.slot_count; i++) {

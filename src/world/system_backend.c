@@ -53,6 +53,10 @@ static bw_status move(bw_world *world, bwi_system *system, const bwi_tenant_kind
     if (status != BW_OK) {
         return backend == BW_BACKEND_CPU ? bwi_world_report(world, &error) : status;
     }
+    if (backend == BW_BACKEND_VULKAN && world->deterministic) {
+        return bwi_world_fail(world, BW_ERROR_CONFLICT,
+                              "a deterministic world stays on the CPU, since devices round differently");
+    }
     if (backend == BW_BACKEND_CPU && system->tenant) {
         bwi_tenant_evict(system->tenant);
     } else if (backend == BW_BACKEND_VULKAN && !system->tenant) {
@@ -84,7 +88,7 @@ bw_backend bw_flock_backend(bw_world *world, bw_flock handle) {
     return backend_of(flock ? bwi_flock_system(flock) : NULL);
 }
 
-bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock handle, const bw_flock_view *view,
+bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock handle, uint32_t index, const bw_flock_view *view,
                                        const bw_vulkan_instance_layout *layout) {
     bw_status status;
     bw_error error;
@@ -94,7 +98,7 @@ bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock handle, const b
     }
     const bwi_system *system = bwi_flock_system(flock);
     bool works = require_tenant(system, &error) == BW_OK &&
-                 bwi_flock_aim(system->tenant, view, layout, &error) == BW_OK;
+                 bwi_flock_aim(system->tenant, index, view, layout, &error) == BW_OK;
     return works ? BW_OK : bwi_world_report(world, &error);
 }
 
@@ -110,11 +114,11 @@ bw_backend bw_liquid_backend(bw_world *world, bw_liquid handle) {
     return backend_of(call.system);
 }
 
-bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid handle, bw_liquid_drawing drawing,
+bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid handle, uint32_t index, bw_liquid_drawing drawing,
                                       const bw_vulkan_liquid_layout *layout) {
     bwi_liquid_call call = bwi_liquid_visit(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid && call_goes_on(&call, require_tenant(call.system, call.error))) {
-        call.status = bwi_liquid_aim(call.system->tenant, drawing, layout, call.error);
+        call.status = bwi_liquid_aim(call.system->tenant, index, drawing, layout, call.error);
     }
     return call_leave(&call);
 }

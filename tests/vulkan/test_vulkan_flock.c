@@ -20,7 +20,7 @@ static void finish(aviary *birds) {
 
 static aviary crowd(bool varied) {
     bw_world_def world = bw_world_def_default();
-    world.deterministic = true;
+    world.kernels = BW_KERNELS_PLAIN;
     bw_flock_def def = bw_flock_def_default();
     def.capacity = COUNT + 100;
     def.varied = varied;
@@ -135,7 +135,7 @@ TEST(one_step_agrees_with_the_cpu_in_each_kind_of_steering) {
             differing += !(vec3_distance(pair[0].velocities[row], pair[1].velocities[row]) < 1e-3f &&
                            vec3_distance(pair[0].positions[row], pair[1].positions[row]) < 1e-4f);
         }
-        assert_below(differing + i / 10.0, 3);
+        assert_below(differing, 2);
         assert_near((double)aviary_stats(&pair[1]).neighbour_count,
                     (double)aviary_stats(&pair[0]).neighbour_count, 2);
         aviary_destroy(&pair[0]);
@@ -173,11 +173,11 @@ TEST(instances_in_the_hosts_buffer_are_those_that_the_cpu_reads) {
     there.rows = (bw_vulkan_output){handle, START + offsetof(instance, row), STRIDE};
     there.firsts = (bw_vulkan_output){handle, 0, 8};
     there.counts = (bw_vulkan_output){handle, 4, 8};
-    assert_status(bw_flock_set_instance_buffer(birds.world, birds.flock, &view, &there),
+    assert_status(bw_flock_set_instance_buffer(birds.world, birds.flock, 3, &view, &there),
                   BW_ERROR_BUFFER_SIZE);
     bw_world_take_error(birds.world, NULL);
     there.capacity = ROOM;
-    assert_ok(bw_flock_set_instance_buffer(birds.world, birds.flock, &view, &there));
+    assert_ok(bw_flock_set_instance_buffer(birds.world, birds.flock, 3, &view, &there));
     assert_ok(bw_world_step(birds.world, 2.5f * AVIARY_STEP));
 
     static instance wanted[ROOM];
