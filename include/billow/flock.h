@@ -264,13 +264,15 @@ BW_API bw_status bw_flock_read_instances(bw_world *world, bw_flock flock, const 
 
 BW_API bw_status bw_flock_read_stats(bw_world *world, bw_flock flock, bw_flock_stats *stats);
 
-// Moves a flock to the world's device or back, as it is. While it is there, moving back and any call
-// that adds, removes, reads, sets or finds boids waits for the device, and is refused during a step.
+// Moves a flock to the world's device or back, as it is. While it is there, moving back and any
+// call that adds, removes, reads, sets or finds boids waits for the device, and is refused during a
+// step.
 BW_API bw_status bw_flock_set_backend(bw_world *world, bw_flock flock, bw_backend backend);
 BW_API bw_backend bw_flock_backend(bw_world *world, bw_flock flock);
 
-// Sets one of BW_MAX_DRAWINGS drawings. From the next recording on, each frame writes the boids in this view into the host's buffers. Call
-// it again as the camera moves. A null layout stops it, and so does leaving the device.
+// Sets one of BW_MAX_DRAWINGS drawings. From the next recording on, each frame writes the boids in
+// this view into the host's buffers. Call it again as the camera moves. A null layout stops it, and
+// so does leaving the device.
 BW_API bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock flock, uint32_t index,
                                               const bw_flock_view *view,
                                               const bw_vulkan_instance_layout *layout);

@@ -430,18 +430,18 @@ BW_API uint32_t bw_liquid_find_in_circle(bw_world *world, bw_liquid liquid, bw_v
 BW_API bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 start, bw_vec2 end,
                                     uint32_t material_mask, bw_liquid_hit *hit);
 
-// Moves a liquid to the world's device or back, as it is. One with elastic or rigid particles, or with
-// a collider that reports contacts, stays on the CPU with BW_ERROR_UNSUPPORTED. If it gains any later,
-// the next step brings it back, and leaves that error in the world.
+// Moves a liquid to the world's device or back, as it is. One with elastic or rigid particles, or
+// with a collider that reports contacts, stays on the CPU with BW_ERROR_UNSUPPORTED. If it gains
+// any later, the next step brings it back, and leaves that error in the world.
 //
 // On the device, impulses, drains' events and figures come late. Calls that set parameters, place
-// colliders, set bodies and aim emitters never wait. All that read or change particles do, as do those
-// that create or destroy, and they are refused during a step.
+// colliders, set bodies and aim emitters never wait. All that read or change particles do, as do
+// those that create or destroy, and they are refused during a step.
 BW_API bw_status bw_liquid_set_backend(bw_world *world, bw_liquid liquid, bw_backend backend);
 BW_API bw_backend bw_liquid_backend(bw_world *world, bw_liquid liquid);
 
-// Sets one of BW_MAX_DRAWINGS drawings. From the next recording on, each frame writes it into the host's buffers. A null layout
-// stops it, and so does leaving the device.
+// Sets one of BW_MAX_DRAWINGS drawings. From the next recording on, each frame writes it into the
+// host's buffers. A null layout stops it, and so does leaving the device.
 BW_API bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid liquid, uint32_t index,
                                              bw_liquid_drawing drawing,
                                              const bw_vulkan_liquid_layout *layout);

@@ -128,8 +128,7 @@ static bw_status run_flock(const troupe_settings *settings, uint32_t frames, jso
 
 static bw_status check_tank(const troupe_settings *settings, bw_error *error) {
     if (settings->substeps > 0) {
-        return bwi_fail(error, BW_ERROR_CONFLICT,
-                        "a tank chooses its own substeps");
+        return bwi_fail(error, BW_ERROR_CONFLICT, "a tank chooses its own substeps");
     }
     return BW_OK;
 }

@@ -1,6 +1,7 @@
 // The studio's part for described scenes: one file, or built-in ones, each of which is a clip.
 #include "cli/render_studio.h"
 
+#include "cli/terminal.h"
 #include "formats/file.h"
 #include "formats/scene_file.h"
 #include "render/artist.h"
@@ -95,8 +96,28 @@ static bw_status start(studio *self, uint32_t clip, bw_error *error) {
     return BW_OK;
 }
 
+// What the device cannot take goes on on the CPU, with a word on why.
+static bw_status use_device(studio *self, bw_error *error) {
+    show *playing = self->show;
+    if (!self->vulkan) {
+        return BW_OK;
+    }
+    if (!playing->has_device && bw_world_use_vulkan(playing->world, self->vulkan) == BW_OK) {
+        playing->kind->move(playing);
+    }
+    playing->has_device = true;
+    bw_error left;
+    bw_status status = bw_world_take_error(playing->world, &left);
+    if (status == BW_ERROR_UNSUPPORTED) {
+        cli_line(stderr, "billow: %s: %s", playing->title, left.message);
+        return BW_OK;
+    }
+    return status == BW_OK ? BW_OK : bwi_fail(error, status, "%s", left.message);
+}
+
 static bw_status play(studio *self, float seconds, bw_error *error) {
-    return show_play(self->show, seconds, error);
+    bw_status status = use_device(self, error);
+    return status == BW_OK ? show_play(self->show, seconds, error) : status;
 }
 
 static moment describe(const studio *self) {
@@ -113,7 +134,14 @@ static bw_status pose(studio *self, bool simulated, bw_error *error) {
     (void)simulated;
     bwi_arena_free(&self->drawing_arena);
     self->drawing = (frame){.width = self->look.width, .height = self->look.height};
-    return artist_frame(self->show, &self->look.angle, &self->drawing, &self->drawing_arena, error);
+    bw_status status = use_device(self, error);
+    size_t bytes = artist_canvas_bytes(self->show);
+    if (status == BW_OK && bytes > 0) {
+        status = renderer_take_canvas(self->renderer, bytes, &self->drawing.canvas, error);
+    }
+    return status == BW_OK ? artist_frame(self->show, &self->look.angle, &self->drawing,
+                                          &self->drawing_arena, error)
+                           : status;
 }
 
 static frame make_frame(studio *self, const viewpoint *framed_from) {
@@ -124,7 +152,7 @@ static frame make_frame(studio *self, const viewpoint *framed_from) {
 static bw_status check_options(const studio *self, bw_error *error) {
     static const char *const allowed[] = {"-o",     "--time", "--duration", "--sheet",
                                           "--size", "--fps",  "--yaw",      "--pitch",
-                                          "--zoom", "--show", "--paused"};
+                                          "--zoom", "--show", "--paused",   "--backend"};
     for (uint32_t i = 0; i < self->arguments->count; i++) {
         const char *name = self->arguments->given[i].option->name;
         bool turns = strcmp(name, "--yaw") == 0 || strcmp(name, "--pitch") == 0;

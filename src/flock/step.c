@@ -145,8 +145,8 @@ bwi_flock_step_plan bwi_flock_plan(bwi_flock *flock, const bwi_habitat *habitat)
         .present = present_species(flock),
         .windy = habitat->strongest_wind > 0,
     };
-        plan.longest_travel = find_longest_travel(&plan);
-        plan.listed_species = choose_listed_species(flock, plan.present);
+    plan.longest_travel = find_longest_travel(&plan);
+    plan.listed_species = choose_listed_species(flock, plan.present);
     return plan;
 }
 

@@ -328,7 +328,7 @@ typedef struct bwi_liquid {
     // Each pair has the one that is read, and then the one that a frame writes.
     bwi_shown shown[2];
     bwi_report reports[2];
-    bool stale; // The particles have changed since they were shown.
+    bool stale;   // The particles have changed since they were shown.
     bool is_away; // A device has the particles, and these are the last that were read back.
 } bwi_liquid;
 

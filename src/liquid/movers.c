@@ -164,8 +164,8 @@ void bwi_movers_begin_frame(bwi_liquid *liquid, const bwi_liquid_time *time) {
         fixture->impulse = fixture->late;
         if (fixture->mover.is_body) {
             start_body(fixture, time);
-            fixture->velocity =
-                twist_add_scaled(fixture->velocity, respond(&fixture->mover, fixture->late, 0, 0), 1);
+            fixture->velocity = twist_add_scaled(fixture->velocity,
+                                                 respond(&fixture->mover, fixture->late, 0, 0), 1);
         }
         fixture->late = (bwi_twist){0};
     }
@@ -218,7 +218,8 @@ float bwi_movers_begin_step(bwi_liquid *liquid, const bwi_liquid_time *time, dou
         float travel = aim(liquid, fixture, time->step_seconds, fraction);
         fixture->is_near =
             travel > 0 && fixture->materials &&
-            (liquid->is_away || is_near_particles(liquid, fixture, (travel + BWI_RANGE) * liquid->def.spacing));
+            (liquid->is_away ||
+             is_near_particles(liquid, fixture, (travel + BWI_RANGE) * liquid->def.spacing));
         if (fixture->is_near && travel > (fixture->mover.is_body ? unfelt_shift : 0)) {
             furthest = max_float(travel, furthest);
             liquid_wake(liquid);

@@ -11,9 +11,10 @@ static const float FIELD_OF_VIEW = 0.7f;
 static const struct {
     const char *kind;
     artist *draw;
+    size_t (*canvas)(const show *subject);
 } artists[] = {
-    {"liquid", artist_draw_liquid},
-    {"flock", artist_flock},
+    {"liquid", artist_draw_liquid, artist_liquid_canvas},
+    {"flock", artist_flock, artist_flock_canvas},
 };
 
 static camera aim(const show *subject, const viewpoint *angle, float aspect) {
@@ -24,6 +25,14 @@ static camera aim(const show *subject, const viewpoint *angle, float aspect) {
                     .pitch = subject->kind->flat ? 0 : angle->pitch,
                     .distance = height / 2 / tanf(FIELD_OF_VIEW / 2),
                     .field_of_view = FIELD_OF_VIEW};
+}
+
+size_t artist_canvas_bytes(const show *subject) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < sizeof artists / sizeof *artists; i++) {
+        bytes += strcmp(artists[i].kind, subject->kind->name) == 0 ? artists[i].canvas(subject) : 0;
+    }
+    return bytes > 0 ? CANVAS_HEAD_BYTES + bytes : 0;
 }
 
 bw_status artist_frame(const show *subject, const viewpoint *angle, frame *contents,
@@ -41,6 +50,9 @@ bw_status artist_frame(const show *subject, const viewpoint *angle, frame *conte
     }
     if (arena->failed) {
         return bwi_fail_memory(error);
+    }
+    if (status == BW_OK && contents->canvas.buffer) {
+        status = bw_world_wait(subject->world);
     }
     return status == BW_OK ? BW_OK : bw_world_take_error(subject->world, error);
 }

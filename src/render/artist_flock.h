@@ -6,4 +6,7 @@
 
 bw_status artist_flock(const show *subject, frame *contents, bwi_arena *arena);
 
+// The bytes that it draws into, which are 0 on the CPU.
+size_t artist_flock_canvas(const show *subject);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "render/artist_props.h"
 #include "render/murk.h"
+#include "simd/block.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,13 @@ static const float MURKY_DEPTH = 30; // In particles: light fades by e over this
 static float pixels_in_a_metre(const frame *contents) {
     const camera *view = &contents->camera;
     return (float)contents->height / 2 / tanf(view->field_of_view / 2) / view->distance;
+}
+
+static void set_reach(const show *subject, float scale, metaball_layer *layer) {
+    const liquid_show *state = subject->state;
+    layer->reach = scale * state->spacing *
+                   bw_liquid_get(subject->world, state->liquid, BW_LIQUID_DRAW_RADIUS);
+    layer->threshold = bw_liquid_get(subject->world, state->liquid, BW_LIQUID_DRAW_THRESHOLD);
 }
 
 bw_status artist_fill_layer(const show *subject, const frame *contents, metaball_layer *layer,
@@ -37,9 +45,7 @@ bw_status artist_fill_layer(const show *subject, const frame *contents, metaball
     layout.color_stride = sizeof *vertices;
     layer->vertices = vertices;
     layer->particle_count = layout.capacity / (quads ? 4 : 1);
-    layer->reach =
-        scale * state->spacing * bw_liquid_get(world, state->liquid, BW_LIQUID_DRAW_RADIUS);
-    layer->threshold = bw_liquid_get(world, state->liquid, BW_LIQUID_DRAW_THRESHOLD);
+    set_reach(subject, scale, layer);
     return bw_liquid_read_vertices(world, state->liquid, drawing, &layout, NULL);
 }
 
@@ -148,6 +154,14 @@ static float paleness_of(const liquid_show *state, material_state kind, const pa
     return 0.7f * min_float(share * share, 1);
 }
 
+// Grains touch, and barely merge.
+static void make_grainy(metaball_layer *layer, float spacing) {
+    layer->reach = min_float(1.1f * spacing, layer->reach);
+    layer->threshold = 0.25f;
+    layer->resolution = 1;
+    layer->gloss = 0.3f;
+}
+
 // It starts as the layer of all particles, and keeps only the body's.
 static void make_layer(const show *subject, const body *part, const particles *all,
                        const frame *contents, metaball_layer *layer, bwi_arena *arena) {
@@ -172,13 +186,93 @@ static void make_layer(const show *subject, const body *part, const particles *a
             corners[j].color = color;
         }
     }
-    if (part->state == STATE_POWDER) { // Grains touch, and barely merge.
-        *layer = (metaball_layer){
-            layer->method,         corners,
-            layer->particle_count, .reach = min_float(1.1f * spacing, layer->reach),
-            .threshold = 0.25f,    .resolution = 1,
-            .opacity = 1,          .gloss = 0.3f};
+    if (part->state == STATE_POWDER) {
+        make_grainy(layer, spacing);
     }
+}
+
+// A mask of materials for each layer: one for all that mix, and one for each other.
+static uint32_t group_materials(const show *subject, uint32_t masks[MAX_METABALL_LAYERS]) {
+    const liquid_show *state = subject->state;
+    uint32_t count = 0;
+    uint32_t mixed = BW_NONE;
+    for (uint32_t kind = STATE_LIQUID; kind <= STATE_SOLID; kind++) {
+        for (uint32_t i = 0; i < BW_MATERIAL_COUNT; i++) {
+            if (!(state->material_mask >> i & 1) ||
+                show_liquid_state_of(subject, (bw_material)i) != kind) {
+                continue;
+            }
+            bool mixes = bw_liquid_get_material(subject->world, state->liquid, (bw_material)i,
+                                                BW_MATERIAL_MIXING) > 0;
+            uint32_t layer =
+                mixes && mixed != BW_NONE ? mixed : min_u32(count, MAX_METABALL_LAYERS - 1);
+            mixed = mixes ? layer : mixed;
+            count = max_u32(count, layer + 1);
+            masks[layer] |= 1U << i;
+        }
+    }
+    return count;
+}
+
+static uint32_t capacity_of(const show *subject) {
+    bw_liquid_stats stats = bw_liquid_stats_default();
+    bw_liquid_read_stats(subject->world, ((const liquid_show *)subject->state)->liquid, &stats);
+    return stats.capacity;
+}
+
+size_t artist_liquid_canvas(const show *subject) {
+    bw_liquid liquid = ((const liquid_show *)subject->state)->liquid;
+    bool is_there = bw_liquid_backend(subject->world, liquid) == BW_BACKEND_VULKAN;
+    return is_there ? sizeof(metaball_vertex) * 4 * MAX_METABALL_LAYERS * capacity_of(subject) : 0;
+}
+
+// The particles keep their own colours, with no depth or foam.
+static bw_status add_layer_on_canvas(const show *subject, uint32_t mask, frame *contents) {
+    const liquid_show *state = subject->state;
+    const canvas *to = &contents->canvas;
+    const uint32_t stride = sizeof(metaball_vertex);
+    uint32_t index = contents->metaball_count++;
+    float scale = pixels_in_a_metre(contents);
+    screen_point origin =
+        camera_project(&contents->camera, contents->width, contents->height, vec3(0, 0, 0));
+    bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
+    layout.capacity = 4 * capacity_of(subject);
+    size_t start = CANVAS_HEAD_BYTES + (size_t)stride * layout.capacity * index;
+    layout.positions = (bw_vulkan_output){to->buffer, start, stride};
+    layout.centers =
+        (bw_vulkan_output){to->buffer, start + offsetof(metaball_vertex, center), stride};
+    layout.colors =
+        (bw_vulkan_output){to->buffer, start + offsetof(metaball_vertex, color), stride};
+    layout.count = canvas_command_word(to, index, 0);
+    layout.material_mask = mask;
+    layout.scale = (bw_vec2){scale, -scale};
+    layout.offset = (bw_vec2){origin.x, origin.y};
+    const uint32_t one_instance[4] = {1};
+    memcpy(to->commands + (size_t)CANVAS_COMMAND_WORDS * index + 1, one_instance,
+           sizeof one_instance);
+    metaball_layer *layer = &contents->metaballs[index];
+    *layer = (metaball_layer){METABALLS_QUADS,
+                              .particle_count = layout.capacity / 4,
+                              .resolution = state->resolution,
+                              .opacity = 1,
+                              .gloss = 1,
+                              .part = {start, index}};
+    set_reach(subject, scale, layer);
+    if (show_liquid_state_of(subject, (bw_material)lowest_lane(mask)) == STATE_POWDER) {
+        make_grainy(layer, scale * state->spacing);
+    }
+    return bw_liquid_set_vertex_buffer(subject->world, state->liquid, index, BW_LIQUID_QUADS,
+                                       &layout);
+}
+
+static bw_status draw_on_canvas(const show *subject, frame *contents) {
+    uint32_t masks[MAX_METABALL_LAYERS] = {0};
+    bw_status status = BW_OK;
+    for (uint32_t i = 0, count = group_materials(subject, masks); status == BW_OK && i < count;
+         i++) {
+        status = add_layer_on_canvas(subject, masks[i], contents);
+    }
+    return status;
 }
 
 bw_status artist_draw_liquid(const show *subject, frame *contents, bwi_arena *arena) {
@@ -189,6 +283,9 @@ bw_status artist_draw_liquid(const show *subject, frame *contents, bwi_arena *ar
             artist_draw_prop(&state->props[i], state->spacing, arena);
     }
     contents->surfaces = surfaces;
+    if (contents->canvas.buffer) {
+        return draw_on_canvas(subject, contents);
+    }
     particles all;
     metaball_layer whole = {METABALLS_QUADS, .resolution = state->resolution, .opacity = 1,
                             .gloss = 1};

@@ -12,4 +12,7 @@ artist artist_draw_liquid;
 bw_status artist_fill_layer(const show *subject, const frame *contents, metaball_layer *layer,
                             bwi_arena *arena);
 
+// The bytes that it draws into, which are 0 on the CPU.
+size_t artist_liquid_canvas(const show *subject);
+
 #endif

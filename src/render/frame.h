@@ -60,6 +60,27 @@ typedef struct sprite {
     pixel color;
 } sprite;
 
+// A buffer that a world's device writes, and that a frame draws from. It starts with the commands
+// of indirect draws, whose counts the device fills in. The handle is 0 for none.
+typedef struct canvas {
+    uint64_t buffer;
+    uint32_t *commands;
+} canvas;
+
+enum { CANVAS_COMMAND_WORDS = 8, CANVAS_HEAD_BYTES = 4 * CANVAS_COMMAND_WORDS * 64 };
+
+// Where a draw's vertices are in the canvas, and which its command is. At 0 they are the host's.
+typedef struct canvas_part {
+    size_t offset;
+    uint32_t command;
+} canvas_part;
+
+static inline bw_vulkan_output canvas_command_word(const canvas *it, uint32_t command,
+                                                   uint32_t word) {
+    return (bw_vulkan_output){it->buffer, sizeof word * (CANVAS_COMMAND_WORDS * command + word),
+                              sizeof word * CANVAS_COMMAND_WORDS};
+}
+
 typedef enum metaball_method {
     METABALLS_QUADS,    // In one draw call,
     METABALLS_POINTS,   // as are these.
@@ -87,7 +108,8 @@ typedef struct metaball_layer {
     float threshold;
     float resolution; // Of the density texture, as a share of the frame's: up to 1.
     float opacity;
-    float gloss; // From 0, for flat colour, to 1.
+    float gloss;      // From 0, for flat colour, to 1.
+    canvas_part part; // There, the count of particles is the most that it may have.
 } metaball_layer;
 
 enum { MAX_METABALL_LAYERS = 8 };
@@ -109,6 +131,7 @@ typedef struct herd {
     uint32_t instance_count;
     float length; // Scales the mesh.
     herd_gait gait;
+    canvas_part part;
 } herd;
 
 // The sky or the sea around herds. Its floor is at the ground's height.
@@ -134,6 +157,7 @@ typedef struct frame {
     float radius;
     pixel backdrop;
     ground ground;
+    canvas canvas;
 
     metaball_layer metaballs[MAX_METABALL_LAYERS];
     uint32_t metaball_count;

@@ -21,7 +21,7 @@ static VkDeviceSize instance_bytes(const herd *group) {
 }
 
 static bool is_empty(const herd *group) {
-    return group->mesh.vertex_count == 0 || group->instance_count == 0;
+    return group->mesh.vertex_count == 0 || (group->instance_count == 0 && group->part.offset == 0);
 }
 
 // Each herd's mesh, and then its instances.
@@ -40,7 +40,9 @@ bool herds_upload(painter *self, const frame *contents) {
     for (const herd *it = contents->herds; it != end; it++) {
         if (!is_empty(it)) {
             memcpy(bytes, it->mesh.vertices, mesh_bytes(it));
-            memcpy(bytes + mesh_bytes(it), it->instances, instance_bytes(it));
+            if (it->instance_count > 0) {
+                memcpy(bytes + mesh_bytes(it), it->instances, instance_bytes(it));
+            }
             bytes += mesh_bytes(it) + instance_bytes(it);
         }
     }
@@ -56,8 +58,23 @@ static herd_constants habitat_constants(const frame *contents) {
                                          srgb_to_linear(contents->backdrop.blue)}};
 }
 
+static void draw_herd(const painter *self, const herd *group, VkDeviceSize offset) {
+    VkCommandBuffer commands = self->gpu->commands;
+    bool is_on_canvas = group->part.offset > 0;
+    const VkBuffer buffers[] = {self->herd_stream.buffer,
+                                is_on_canvas ? self->canvas.buffer : self->herd_stream.buffer};
+    const VkDeviceSize offsets[] = {offset,
+                                    is_on_canvas ? group->part.offset : offset + mesh_bytes(group)};
+    vkCmdBindVertexBuffers(commands, 0, 2, buffers, offsets);
+    if (is_on_canvas) {
+        vkCmdDrawIndirect(commands, self->canvas.buffer,
+                          sizeof(uint32_t) * CANVAS_COMMAND_WORDS * group->part.command, 1, 0);
+    } else {
+        vkCmdDraw(commands, group->mesh.vertex_count, group->instance_count, 0, 0);
+    }
+}
+
 static void draw_each(painter *self, const frame *contents, pipeline_kind kind) {
-    const VkBuffer buffers[] = {self->herd_stream.buffer, self->herd_stream.buffer};
     herd_constants constants = habitat_constants(contents);
     VkDeviceSize offset = 0;
     for (uint32_t i = 0; i < contents->herd_count; i++) {
@@ -65,10 +82,8 @@ static void draw_each(painter *self, const frame *contents, pipeline_kind kind) 
         constants.scale = group->length;
         constants.gait = group->gait;
         if (!is_empty(group) && painter_bind(self, kind, NULL, &constants, sizeof constants)) {
-            const VkDeviceSize offsets[] = {offset, offset + mesh_bytes(group)};
-            vkCmdBindVertexBuffers(self->gpu->commands, 0, 2, buffers, offsets);
-            vkCmdDraw(self->gpu->commands, group->mesh.vertex_count, group->instance_count, 0, 0);
-            offset = offsets[1] + instance_bytes(group);
+            draw_herd(self, group, offset);
+            offset += mesh_bytes(group) + instance_bytes(group);
         }
     }
 }

@@ -98,7 +98,7 @@ static bool index_quads(metaball_painter *self, gpu *device, uint32_t quad_count
 static uint32_t first_vertex(const frame *contents, uint32_t layer) {
     uint32_t first = 0;
     for (uint32_t i = 0; i < layer; i++) {
-        first += vertex_count(&contents->metaballs[i]);
+        first += contents->metaballs[i].part.offset ? 0 : vertex_count(&contents->metaballs[i]);
     }
     return first;
 }
@@ -111,7 +111,7 @@ static bool upload(painter *self, const frame *contents) {
                            VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     for (uint32_t i = 0; ready && i < contents->metaball_count; i++) {
         const metaball_layer *layer = &contents->metaballs[i];
-        if (layer->particle_count > 0) {
+        if (layer->particle_count > 0 && layer->part.offset == 0) {
             memcpy((metaball_vertex *)own->vertices.bytes + first_vertex(contents, i),
                    layer->vertices, vertex_count(layer) * sizeof(metaball_vertex));
         }
@@ -143,6 +143,14 @@ static bool bind(painter *self, pipeline_kind kind, const frame *contents, uint3
     return painter_bind(self, kind, field, &constants, sizeof constants);
 }
 
+static void splat_from_canvas(const painter *self, canvas_part part) {
+    VkCommandBuffer commands = self->gpu->commands;
+    vkCmdBindVertexBuffers(commands, 0, 1, &self->canvas.buffer, &(VkDeviceSize){part.offset});
+    vkCmdBindIndexBuffer(commands, self->metaballs.indices.buffer, 0, VK_INDEX_TYPE_UINT32);
+    vkCmdDrawIndexedIndirect(commands, self->canvas.buffer,
+                             sizeof(uint32_t) * CANVAS_COMMAND_WORDS * part.command, 1, 0);
+}
+
 static void splat_layer(painter *self, const frame *contents, uint32_t index) {
     const metaball_layer *layer = &contents->metaballs[index];
     VkCommandBuffer commands = self->gpu->commands;
@@ -150,6 +158,10 @@ static void splat_layer(painter *self, const frame *contents, uint32_t index) {
     bool quads = metaballs_use_quads(layer->method);
     if (!bind(self, quads ? PIPELINE_METABALL_QUADS : PIPELINE_METABALL_POINTS, contents, index,
               NULL)) {
+        return;
+    }
+    if (layer->part.offset > 0) {
+        splat_from_canvas(self, layer->part);
         return;
     }
     vkCmdBindVertexBuffers(commands, 0, 1, &self->metaballs.vertices.buffer, &offset);
@@ -207,7 +219,8 @@ void metaballs_draw(painter *self, const frame *contents) {
         pipeline_kind kind = has_field(layer) ? PIPELINE_METABALL_SURFACE : PIPELINE_METABALL_PLAIN;
         if (layer->particle_count > 0 && bind(self, kind, contents, i, field)) {
             const VkRect2D whole = {.extent = {contents->width, contents->height}};
-            const VkRect2D part = has_field(layer) ? reach_of(layer, contents) : whole;
+            const VkRect2D part =
+                has_field(layer) && layer->part.offset == 0 ? reach_of(layer, contents) : whole;
             vkCmdSetScissor(self->gpu->commands, 0, 1, &part);
             vkCmdDraw(self->gpu->commands, 3, 1, 0, 0);
             vkCmdSetScissor(self->gpu->commands, 0, 1, &whole);

@@ -21,6 +21,7 @@ void painter_destroy(painter *self) {
     }
     metaballs_destroy(&self->metaballs, self->gpu);
     gpu_destroy_buffer(self->gpu, &self->herd_stream);
+    gpu_destroy_buffer(self->gpu, &self->canvas);
     gpu_destroy_buffer(self->gpu, &self->stream);
     bindings_destroy(&self->bindings, self->gpu);
     passes_destroy(&self->passes, self->gpu);

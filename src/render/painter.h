@@ -14,6 +14,7 @@ struct painter {
     const texture *white;                 // For a surface that has none. The owner sets it.
     metaball_painter metaballs;
     gpu_buffer herd_stream;
+    gpu_buffer canvas;
 };
 
 struct mesh_buffer {

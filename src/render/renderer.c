@@ -124,6 +124,17 @@ const mesh_buffer *renderer_add_mesh_buffer(renderer *self, const surface *part,
     return report(&self->gpu, error) == BW_OK ? added : NULL;
 }
 
+bw_status renderer_take_canvas(renderer *self, size_t bytes, canvas *taken, bw_error *error) {
+    gpu_buffer *buffer = &self->painter.canvas;
+    if (gpu_wait(&self->gpu) &&
+        gpu_reserve_buffer(&self->gpu, buffer, bytes,
+                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT)) {
+        *taken = (canvas){(uint64_t)buffer->buffer, (uint32_t *)buffer->bytes};
+    }
+    return report(&self->gpu, error);
+}
+
 static bw_status check_frame(const renderer *self, const frame *contents, bw_error *error) {
     bw_status status = check_size(self, contents->width, contents->height, error);
     return status == BW_OK ? metaballs_check(&self->gpu, contents, error) : status;

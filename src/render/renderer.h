@@ -40,6 +40,10 @@ bw_vulkan *renderer_share_device(renderer *self, bw_error *error);
 const mesh_buffer *renderer_add_mesh_buffer(renderer *self, const surface *part,
                                             bw_vulkan_layout *layout, bw_error *error);
 
+// Its one canvas, of at least this size, once the last frame is drawn. Growing it loses the old
+// one.
+bw_status renderer_take_canvas(renderer *self, size_t bytes, canvas *taken, bw_error *error);
+
 // The picture has the frame's size.
 bw_status renderer_draw_picture(renderer *self, const frame *contents, picture *image,
                                 bw_error *error);

@@ -33,6 +33,9 @@ typedef struct show_kind {
     void (*inherit)(show *self, const show *before);
 
     uint32_t overlays; // The bw_overlay bits that show something of it.
+
+    // Moves its flock or its liquid to the world's device. A failure is left in the world.
+    bw_status (*move)(show *self);
 } show_kind;
 
 // The camera holds a rectangle of this size, which faces it.
@@ -59,6 +62,7 @@ struct show {
     char choice_name[SHOW_NAME_SIZE]; // What the pointer's choice stands for, or empty.
     float duration;                   // Of a film of it.
     double time;
+    bool has_device;
     bool is_heir;      // It has just inherited from another, so starting it must not rewind it.
     uint32_t backdrop; // 0xRRGGBBAA
     show_view view;

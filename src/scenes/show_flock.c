@@ -341,10 +341,15 @@ static void inherit(show *self, const show *before) {
     self->time = before->time;
 }
 
+static bw_status move(show *self) {
+    return bw_flock_set_backend(self->world, ((flock_show *)self->state)->flock, BW_BACKEND_VULKAN);
+}
+
 const show_kind show_flock = {.name = "flock",
                               .tools = {[SCARE_TOOL] = "scare"},
                               .build = build,
                               .advance = advance,
                               .inherit = inherit,
                               .overlays =
-                                  BW_OVERLAY_COLLIDERS | BW_OVERLAY_BOIDS | BW_OVERLAY_GUIDES};
+                                  BW_OVERLAY_COLLIDERS | BW_OVERLAY_BOIDS | BW_OVERLAY_GUIDES,
+                              .move = move};

@@ -120,6 +120,7 @@ static bw_status pour(show *self, liquid_show *state) {
     bw_particle_def particle = bw_particle_def_default();
     particle.material = state->hose_material = material;
     particle.color = state->colors[material];
+    state->material_mask |= (uint32_t)pours << material;
     particle.velocity = hand_velocity(self, state, 0.5f);
     particle.velocity.y -= HOSE_SPEED * state->spacing;
     bw_liquid_emitter_def def = bw_liquid_emitter_def_default();
@@ -152,10 +153,17 @@ static bw_status advance(show *self, float seconds) {
     return status == BW_OK ? stir(self, state, seconds) : status;
 }
 
+static bw_status move(show *self) {
+    return bw_liquid_set_backend(self->world, ((liquid_show *)self->state)->liquid,
+                                 BW_BACKEND_VULKAN);
+}
+
 const show_kind show_liquid_kind = {
     "liquid",
     true,
     {"pour", "stir"},
     show_liquid_read,
     advance,
-    .overlays = BW_OVERLAY_PARTICLES | BW_OVERLAY_CONSTRAINTS | BW_OVERLAY_COLLIDERS};
+    .overlays = BW_OVERLAY_PARTICLES | BW_OVERLAY_CONSTRAINTS | BW_OVERLAY_COLLIDERS,
+    .move = move,
+};

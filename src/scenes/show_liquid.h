@@ -43,6 +43,7 @@ typedef struct liquid_tap {
 typedef struct liquid_show {
     bw_liquid liquid;
     float spacing;
+    uint32_t material_mask; // Those that the scene or the pointer has used.
     const char *material_names[BW_MATERIAL_COUNT + 1]; // They end with null.
     uint32_t colors[BW_MATERIAL_COUNT];                // 0 is the material's usual one.
     liquid_prop *props;

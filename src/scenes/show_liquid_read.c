@@ -98,6 +98,7 @@ static bw_particle_def read_particle(const reading *read, section *object) {
     bw_particle_def particle = bw_particle_def_default();
     particle.material = (bw_material)section_choice(object, "material", read->state->material_names,
                                                     BW_MATERIAL_WATER);
+    read->state->material_mask |= 1U << particle.material % BW_MATERIAL_COUNT;
     particle.color = section_color(object, "color", read->state->colors[particle.material]);
     particle.velocity = read_vec2(object, "velocity", particle.velocity);
     particle.lifetime = section_real(object, "lifetime", 1e-3f, LATEST, particle.lifetime);

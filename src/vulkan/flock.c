@@ -37,7 +37,8 @@ static bw_status send(bwi_tenant *tenant, bw_error *error) {
                                  .arrays = 2,
                                  .shape = likely_shape(flock),
                                  .gauge_words = FLOCK_GAUGES,
-                                 .extra_units = THREAT_UNITS + (count + 3) / 4 + (flock->traits ? count : 0)};
+                                 .extra_units =
+                                     THREAT_UNITS + (count + 3) / 4 + (flock->traits ? count : 0)};
     bw_status status = bwi_tenant_house(tenant, &housing, error);
     const struct {
         const void *from;
@@ -76,13 +77,13 @@ static bw_status fetch(bwi_tenant *tenant, bw_error *error) {
 
 static void open_letter(bwi_tenant *tenant, const bwi_letter *letter, const uint32_t *mail) {
     (void)letter;
-    ((bwi_flock *)tenant->object)->tally =
-        (bwi_flock_tally){wide_at(mail, FLOCK_STEERED), wide_at(mail, FLOCK_NEIGHBOURS),
-                          wide_at(mail, FLOCK_WORK)};
+    ((bwi_flock *)tenant->object)->tally = (bwi_flock_tally){
+        wide_at(mail, FLOCK_STEERED), wide_at(mail, FLOCK_NEIGHBOURS), wide_at(mail, FLOCK_WORK)};
 }
 
 static uint32_t needs(const bwi_task *task) {
-    return (task->flock.rich ? BWI_NEEDS_RICH : 0) | (task->flock.threat_count ? BWI_NEEDS_FIRST : 0);
+    return (task->flock.rich ? BWI_NEEDS_RICH : 0) |
+           (task->flock.threat_count ? BWI_NEEDS_FIRST : 0);
 }
 
 static void record_step(bwi_swarm *swarm, bwi_batch *batch) {
@@ -151,11 +152,14 @@ bw_status bwi_flock_aim(bwi_tenant *tenant, uint32_t index, const bw_flock_view 
                         "the layout's capacity is %u, and the flock may need %u", layout.capacity,
                         needed);
     }
-    const bwi_wanted_output wanted[MOST_OUTPUTS] = {
-        {"positions", layout.positions, 3, needed},     {"rotations", layout.rotations, 4, needed},
-        {"phases", layout.phases, 1, needed},           {"colors", layout.colors, 1, needed},
-        {"species", layout.species, 1, needed},         {"rows", layout.rows, 1, needed},
-        {"counts", layout.counts, 1, lens.level_count}, {"firsts", layout.firsts, 1, lens.level_count}};
+    const bwi_wanted_output wanted[MOST_OUTPUTS] = {{"positions", layout.positions, 3, needed},
+                                                    {"rotations", layout.rotations, 4, needed},
+                                                    {"phases", layout.phases, 1, needed},
+                                                    {"colors", layout.colors, 1, needed},
+                                                    {"species", layout.species, 1, needed},
+                                                    {"rows", layout.rows, 1, needed},
+                                                    {"counts", layout.counts, 1, lens.level_count},
+                                                    {"firsts", layout.firsts, 1, lens.level_count}};
     status = bwi_tenant_aim(tenant, index, wanted, MOST_OUTPUTS, error);
     if (status == BW_OK) {
         ((flock_tenant *)tenant)->lenses[index] = lens;
@@ -193,11 +197,11 @@ static bwi_kernel record_drawing(bwi_swarm *swarm, bwi_batch *batch) {
 }
 
 const bwi_tenant_kind bwi_flock_tenant_kind = {.name = "flock",
-                                                   .size = sizeof(flock_tenant),
-                                                   .send = send,
-                                                   .fetch = fetch,
-                                                   .open = open_letter,
-                                                   .needs = needs,
-                                                   .record_step = record_step,
-                                                   .order_drawing = order_drawing,
-                                                   .record_drawing = record_drawing};
+                                               .size = sizeof(flock_tenant),
+                                               .send = send,
+                                               .fetch = fetch,
+                                               .open = open_letter,
+                                               .needs = needs,
+                                               .record_step = record_step,
+                                               .order_drawing = order_drawing,
+                                               .record_drawing = record_drawing};

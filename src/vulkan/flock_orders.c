@@ -85,9 +85,10 @@ static void pack_habitat(bwi_tenant *tenant, const bwi_habitat *habitat, bwi_flo
     for (uint32_t i = 0, volume = tenant->scenery.at; i < habitat->obstacle_count; i++) {
         const bwi_obstacle *it = &habitat->obstacles[i];
         bwi_tenant_pack_words(tenant, it->kind, habitat->sweeps[i].groups, volume,
-                                it->solid.inside);
+                              it->solid.inside);
         pack_shape(tenant, it);
-        volume += it->kind >= BWI_OBSTACLE_HULL ? (uint32_t)flock_volume_units(it->solid.volume) : 0;
+        volume +=
+            it->kind >= BWI_OBSTACLE_HULL ? (uint32_t)flock_volume_units(it->solid.volume) : 0;
     }
     job->winds = tenant->parcel_units;
 }
@@ -101,7 +102,8 @@ static void note_relations(const bwi_flock *flock, bwi_flock_job *job) {
     }
 }
 
-void bwi_flock_order_step(bwi_tenant *tenant, const bwi_habitat *habitat, bw_vec3 steady_wind, float max_air_speed) {
+void bwi_flock_order_step(bwi_tenant *tenant, const bwi_habitat *habitat, bw_vec3 steady_wind,
+                          float max_air_speed) {
     bwi_flock *flock = tenant->object;
     const bwi_flock_state *state = &flock->state;
     bwi_flock_step_plan plan = bwi_flock_plan(flock, habitat);
@@ -149,13 +151,13 @@ void bwi_flock_order_wind(bwi_tenant *tenant, const bwi_wind *wind, double secon
     job->wind_count++;
     job->rich = true;
     bwi_tenant_pack_words(tenant, zone->kind, zone->radial, zone->seed,
-                            (uint32_t)(int64_t)floor(phase));
+                          (uint32_t)(int64_t)floor(phase));
     pack_point(tenant, position_offset(flock->origin, wind->placement.position),
                (float)(phase - floor(phase)));
     pack_point(tenant, placement_vector(&wind->placement, zone->direction),
                parameters[BW_WIND_SPEED]);
     bwi_tenant_pack_floats(tenant, parameters[BW_WIND_FALLOFF], parameters[BW_WIND_GUST_LENGTH],
-                             parameters[BW_WIND_GUSTS], parameters[BW_WIND_TURBULENCE]);
+                           parameters[BW_WIND_GUSTS], parameters[BW_WIND_TURBULENCE]);
     const float halves[3] = {zone->half_size.x, zone->half_size.y, zone->half_size.z};
     float size = placement_size(&wind->placement);
     for (int i = 0; i < 3; i++) {

@@ -32,10 +32,12 @@ bw_status bwi_liquid_check_for_device(const bwi_liquid *liquid, bw_error *error)
         }
     }
     for (uint32_t i = 0; i < liquid->fixtures.count; i++) {
-        reason = fixture_at(liquid, i)->reports_contacts ? "a collider that reports contacts" : reason;
+        reason =
+            fixture_at(liquid, i)->reports_contacts ? "a collider that reports contacts" : reason;
     }
-    return reason ? bwi_fail(error, BW_ERROR_UNSUPPORTED, "a liquid with %s stays on the CPU", reason)
-                  : BW_OK;
+    return reason
+               ? bwi_fail(error, BW_ERROR_UNSUPPORTED, "a liquid with %s stays on the CPU", reason)
+               : BW_OK;
 }
 
 void bwi_liquid_pack_particle(const bwi_liquid *liquid, uint32_t slot, uint32_t units[4][4]) {
@@ -56,8 +58,7 @@ void bwi_liquid_pack_particle(const bwi_liquid *liquid, uint32_t slot, uint32_t 
     units[3][3] = 0;
 }
 
-static void unpack_particle(bwi_liquid *liquid, uint32_t slot, const unit *units,
-                            size_t span) {
+static void unpack_particle(bwi_liquid *liquid, uint32_t slot, const unit *units, size_t span) {
     float floats[LIQUID_ARRAYS][4];
     for (size_t i = 0; i < LIQUID_ARRAYS; i++) {
         memcpy(floats[i], &units[i * span], BWI_UNIT);
@@ -79,18 +80,20 @@ static void unpack_particle(bwi_liquid *liquid, uint32_t slot, const unit *units
 static bw_status house(bwi_liquid_tenant *own, bw_error *error) {
     bwi_tenant *tenant = &own->tenant;
     const bwi_liquid *liquid = tenant->object;
-    uint32_t ids = (uint32_t)round_up(liquid->emitters.count ? liquid->def.capacity : liquid->id_count, 8);
+    uint32_t ids =
+        (uint32_t)round_up(liquid->emitters.count ? liquid->def.capacity : liquid->id_count, 8);
     uint32_t span = liquid->emitters.count ? 2 * liquid->def.capacity : liquid->count;
-    const bwi_housing housing = {
-        .count = liquid->count,
-        .span = span,
-        .arrays = LIQUID_ARRAYS,
-        .shape = {3 * LIQUID_SLICES, 1, 0},
-        .gauge_words = LIQUID_GAUGES + 4 * MOVER_UNITS * liquid->fixtures.count,
-        .extra_units = (size_t)ids + ids / 2 + span / 4 + 1};
+    const bwi_housing housing = {.count = liquid->count,
+                                 .span = span,
+                                 .arrays = LIQUID_ARRAYS,
+                                 .shape = {3 * LIQUID_SLICES, 1, 0},
+                                 .gauge_words =
+                                     LIQUID_GAUGES + 4 * MOVER_UNITS * liquid->fixtures.count,
+                                 .extra_units = (size_t)ids + ids / 2 + span / 4 + 1};
     bwi_arena *arena = &tenant->arena;
     own->known = own->known ? own->known : bwi_new(arena, uint64_t, liquid->def.capacity);
-    bw_status status = own->known ? bwi_tenant_house(tenant, &housing, error) : bwi_fail_memory(error);
+    bw_status status =
+        own->known ? bwi_tenant_house(tenant, &housing, error) : bwi_fail_memory(error);
     own->labels = tenant->extra;
     own->before = own->labels + ids;
     own->pressures = own->before + ids / 2;
@@ -106,7 +109,8 @@ static bw_status send(bwi_tenant *tenant, bw_error *error) {
         return status;
     }
     const bwi_job *job = &tenant->job;
-    uint32_t(*units)[4] = bwi_tenant_write(tenant, job->points, own->pressures - job->points, error);
+    uint32_t(*units)[4] =
+        bwi_tenant_write(tenant, job->points, own->pressures - job->points, error);
     if (!units) {
         return error->status;
     }
@@ -134,8 +138,7 @@ static bw_status fetch(bwi_tenant *tenant, bw_error *error) {
     const bwi_liquid_tenant *own = (const bwi_liquid_tenant *)tenant;
     bwi_liquid *liquid = tenant->object;
     const bwi_job *job = &tenant->job;
-    const unit *units =
-        bwi_tenant_read(tenant, job->points, own->pressures - job->points, error);
+    const unit *units = bwi_tenant_read(tenant, job->points, own->pressures - job->points, error);
     if (!units) {
         return error->status;
     }
@@ -193,9 +196,11 @@ static void take_movers(bwi_liquid_tenant *own, const bwi_liquid_job *job, const
         const float *pose = mover[MOVER_POSE];
         float scale = job->unit_mass * spacing;
         bwi_fixture *fixture = fixture_at(liquid, i);
-        fixture->late.linear = vec2_add_scaled(fixture->late.linear, vec2(impulse[0], impulse[1]), scale);
+        fixture->late.linear =
+            vec2_add_scaled(fixture->late.linear, vec2(impulse[0], impulse[1]), scale);
         fixture->late.angular += impulse[2] * scale * spacing;
-        bwi_twist travel = {vec2(pose[0] * spacing, pose[1] * spacing), atan2f(pose[3], pose[2] + 1)};
+        bwi_twist travel = {vec2(pose[0] * spacing, pose[1] * spacing),
+                            atan2f(pose[3], pose[2] + 1)};
         if (!vec2_is_zero(travel.linear) || travel.angular != 0) {
             bwi_mover_catch_up(liquid, fixture, travel);
         }
@@ -224,7 +229,8 @@ static void take_drained(bwi_liquid_tenant *own, const uint32_t *notes, uint32_t
     own->event_count = liquid->reports[1].stats.event_count;
 }
 
-// Colliders and drains are those that the letter knew, since any change to them opens all mail first.
+// Colliders and drains are those that the letter knew, since any change to them opens all mail
+// first.
 static void open_letter(bwi_tenant *tenant, const bwi_letter *letter, const uint32_t *mail) {
     bwi_liquid_tenant *own = (bwi_liquid_tenant *)tenant;
     bwi_liquid *liquid = tenant->object;
@@ -237,7 +243,8 @@ static void open_letter(bwi_tenant *tenant, const bwi_letter *letter, const uint
 
 static uint32_t needs(const bwi_task *task) {
     const bwi_liquid_job *job = &task->liquid;
-    return (job->rich ? BWI_NEEDS_RICH : 0) | (job->birth_count || job->death_count ? BWI_NEEDS_FIRST : 0) |
+    return (job->rich ? BWI_NEEDS_RICH : 0) |
+           (job->birth_count || job->death_count ? BWI_NEEDS_FIRST : 0) |
            (job->moves ? BWI_NEEDS_MOVERS : 0) | (job->mixes ? BWI_NEEDS_MIXING : 0);
 }
 
@@ -273,7 +280,8 @@ bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing d
     }
     bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
     bw_status status = bwi_sized_read(&layout, given, "bw_vulkan_liquid_layout", error);
-    if (status != BW_OK || (status = bwi_vec2_check(layout.scale, "the layout's scale", error)) != BW_OK) {
+    if (status != BW_OK ||
+        (status = bwi_vec2_check(layout.scale, "the layout's scale", error)) != BW_OK) {
         return status;
     }
     if (!isfinite(layout.offset.x) || !isfinite(layout.offset.y)) {
@@ -308,7 +316,8 @@ static uint32_t *order_drawing(bwi_tenant *tenant, uint32_t index, bwi_task *tas
         .scale = {layout->scale.x * spacing, layout->scale.y * spacing},
         .offset = {(float)(corner.x * layout->scale.x + layout->offset.x),
                    (float)(corner.y * layout->scale.y + layout->offset.y)},
-        .phase = {(float)((anchor.x - corner.x) / spacing), (float)((anchor.y - corner.y) / spacing)},
+        .phase = {(float)((anchor.x - corner.x) / spacing),
+                  (float)((anchor.y - corner.y) / spacing)},
         .lag = state->lag,
         .radius = state->parameters[BW_LIQUID_DRAW_RADIUS],
         .cell = state->parameters[BW_LIQUID_DRAW_CELL],
@@ -339,12 +348,12 @@ static bwi_kernel record_drawing(bwi_swarm *swarm, bwi_batch *batch) {
 }
 
 const bwi_tenant_kind bwi_liquid_tenant_kind = {.name = "liquid",
-                                                    .size = sizeof(bwi_liquid_tenant),
-                                                    .send = send,
-                                                    .fetch = fetch,
-                                                    .open = open_letter,
-                                                    .part = part,
-                                                    .needs = needs,
-                                                    .record_step = record_step,
-                                                    .order_drawing = order_drawing,
-                                                    .record_drawing = record_drawing};
+                                                .size = sizeof(bwi_liquid_tenant),
+                                                .send = send,
+                                                .fetch = fetch,
+                                                .open = open_letter,
+                                                .part = part,
+                                                .needs = needs,
+                                                .record_step = record_step,
+                                                .order_drawing = order_drawing,
+                                                .record_drawing = record_drawing};

@@ -10,7 +10,8 @@ enum { TRAIT_UNITS = 2 * BW_MATERIAL_COUNT, RAREST_SORTS = 8 };
 static const float search_travel = 1.2f;
 
 static size_t most_births(const bwi_liquid *liquid, float step_seconds) {
-    double rows = liquid->state.parameters[BW_LIQUID_MAX_SPEED] * step_seconds / liquid->def.spacing;
+    double rows =
+        liquid->state.parameters[BW_LIQUID_MAX_SPEED] * step_seconds / liquid->def.spacing;
     double births = 0;
     for (uint32_t i = 0; i < liquid->emitters.count; i++) {
         births += (fmax(rows, emitter_at(liquid, i)->due) + 2) * emitter_at(liquid, i)->row_length;
@@ -74,7 +75,8 @@ static void pack_roster(bwi_liquid_tenant *own, bwi_liquid_job *job) {
     }
     uint32_t *deaths = bwi_tenant_pack(tenant, 0, &job->deaths);
     for (uint32_t id = 0; id < liquid->id_count; id++) {
-        if (own->known[id] && (liquid->slots[id] == BW_NONE || own->known[id] != liquid->labels[id].handle)) {
+        if (own->known[id] &&
+            (liquid->slots[id] == BW_NONE || own->known[id] != liquid->labels[id].handle)) {
             deaths[job->death_count++] = id;
             own->known[id] = 0;
         }
@@ -87,7 +89,8 @@ static void pack_roster(bwi_liquid_tenant *own, bwi_liquid_job *job) {
             uint32_t units[4][4];
             bwi_liquid_pack_particle(liquid, slot, units);
             memcpy(units[2], units[3], BWI_UNIT);
-            memcpy(bwi_tenant_pack(tenant, BIRTH_UNITS, &(uint32_t){0}), units, bytes_in(BIRTH_UNITS));
+            memcpy(bwi_tenant_pack(tenant, BIRTH_UNITS, &(uint32_t){0}), units,
+                   bytes_in(BIRTH_UNITS));
             own->known[id] = liquid->labels[id].handle;
             job->birth_count++;
         }
@@ -105,9 +108,9 @@ static void pack_traits(bwi_tenant *tenant, bwi_liquid_job *job) {
         const float *traits = liquid->mixture.traits[i];
         float mixing = liquid->state.materials[i][BW_MATERIAL_MIXING] * job->step_seconds;
         bwi_tenant_pack_floats(tenant, traits[BWI_INVERSE_MASS], traits[BWI_LOOSE_MASS],
-                                 traits[BWI_VISCOSITY], traits[BWI_TENSION]);
+                               traits[BWI_VISCOSITY], traits[BWI_TENSION]);
         bwi_tenant_pack_floats(tenant, traits[BWI_FRICTION], traits[BWI_FIRMNESS],
-                                 traits[BWI_PACKING], mixing / BWI_REST_CLOSENESS);
+                               traits[BWI_PACKING], mixing / BWI_REST_CLOSENESS);
     }
 }
 
@@ -118,7 +121,8 @@ static void pack_box(bwi_tenant *tenant, bwi_box2 box) {
 static bwi_box2 box_of_edges(const bwi_edge *edges, uint32_t count) {
     bwi_box2 box = box2_empty();
     for (const bwi_edge *it = edges; it < edges + count; it++) {
-        box = box2_add(box2_add(box, it->start), vec2_add_scaled(it->start, it->direction, it->length));
+        box = box2_add(box2_add(box, it->start),
+                       vec2_add_scaled(it->start, it->direction, it->length));
     }
     return box2_grow(box, edges->radius + BWI_WALL_RANGE);
 }
@@ -175,19 +179,21 @@ static void pack_fixtures(bwi_liquid_tenant *own, bwi_liquid_job *job) {
 }
 
 static bw_vec2 drain_to_solver(const bwi_liquid *liquid, const bwi_drain *drain, bw_vec2 point) {
-    return place_to_solver(liquid, (bwi_place){drain->origin.x + point.x, drain->origin.y + point.y});
+    return place_to_solver(liquid,
+                           (bwi_place){drain->origin.x + point.x, drain->origin.y + point.y});
 }
 
 static void pack_drains(bwi_tenant *tenant, bwi_liquid_job *job) {
     const bwi_liquid *liquid = tenant->object;
     job->drains = tenant->parcel_units;
-    for (uint32_t i = 0, points = job->drains + DRAIN_UNITS * job->drain_count; i < job->drain_count; i++) {
+    for (uint32_t i = 0, points = job->drains + DRAIN_UNITS * job->drain_count;
+         i < job->drain_count; i++) {
         const bwi_drain *it = drain_at(liquid, i);
         float radius = it->shape.radius / liquid->def.spacing;
         uint32_t radius_bits;
         memcpy(&radius_bits, &radius, sizeof radius);
         pack_box(tenant, (bwi_box2){drain_to_solver(liquid, it, it->shape.bounds.lower),
-                                      drain_to_solver(liquid, it, it->shape.bounds.upper)});
+                                    drain_to_solver(liquid, it, it->shape.bounds.upper)});
         bwi_tenant_pack_words(tenant, points, it->shape.point_count, radius_bits, it->shape.filled);
         points += it->shape.point_count;
     }
@@ -201,9 +207,11 @@ static void pack_drains(bwi_tenant *tenant, bwi_liquid_job *job) {
 
 static uint32_t choose_sort_mask(const bwi_liquid_tenant *own, float collider_speed) {
     const bwi_liquid *liquid = own->tenant.object;
-    float speed = max_float(max_float(liquid->state.crowded_speed, own->fastest / 2), collider_speed);
+    float speed =
+        max_float(max_float(liquid->state.crowded_speed, own->fastest / 2), collider_speed);
     uint32_t interval = 1;
-    while (interval < RAREST_SORTS && 2 * (float)interval * speed * liquid->tempo.seconds < search_travel) {
+    while (interval < RAREST_SORTS &&
+           2 * (float)interval * speed * liquid->tempo.seconds < search_travel) {
         interval *= 2;
     }
     return liquid->tempo.absorbs ? min_u32(interval - 1, 1) : interval - 1;
@@ -230,7 +238,7 @@ static void order_substeps(bwi_liquid_tenant *own, float step_seconds, float col
                             .usual_strain = tempo->usual_strain,
                             .step_seconds = step_seconds,
                             .overturning = tempo->overturning,
-.absorbs = tempo->absorbs,
+                            .absorbs = tempo->absorbs,
                             .unit_mass = mixture->unit_mass,
                             .firm = mixture->most[BWI_FIRMNESS] > 0,
                             .rich = !mixture->plain,

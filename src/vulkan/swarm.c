@@ -47,7 +47,7 @@ static void disband(bwi_swarm *swarm) {
 }
 
 bw_status bwi_tenant_admit(bwi_gpu *gpu, const bwi_tenant_kind *kind, void *object,
-                             bwi_tenant **holder, bw_error *error) {
+                           bwi_tenant **holder, bw_error *error) {
     bwi_arena arena = bwi_arena_sibling(&gpu->arena);
     bwi_tenant *tenant = bwi_arena_allocate(&arena, 1, kind->size);
     bwi_swarm *swarm = tenant ? find_swarm(gpu) : NULL;
@@ -57,10 +57,10 @@ bw_status bwi_tenant_admit(bwi_gpu *gpu, const bwi_tenant_kind *kind, void *obje
     }
     *tenant = (bwi_tenant){swarm->tenants, holder, kind, swarm, arena, object, .edited = true};
     swarm->tenants = *holder = tenant;
-    bw_status status = ++swarm->tenant_count <= MOST_TENANTS
-                           ? bwi_tenant_prepare(tenant, 1, 0, error)
-                           : bwi_fail(error, BW_ERROR_LIMIT,
-                                      "a device takes %d flocks and liquids", MOST_TENANTS);
+    bw_status status =
+        ++swarm->tenant_count <= MOST_TENANTS
+            ? bwi_tenant_prepare(tenant, 1, 0, error)
+            : bwi_fail(error, BW_ERROR_LIMIT, "a device takes %d flocks and liquids", MOST_TENANTS);
     if (status != BW_OK) {
         bwi_tenant_evict(tenant);
     }
@@ -118,9 +118,10 @@ bw_status bwi_tenant_fetch(bwi_tenant *tenant, bw_error *error) {
 }
 
 bw_status bwi_tenant_prepare(bwi_tenant *tenant, uint32_t step_count, size_t units,
-                               bw_error *error) {
+                             bw_error *error) {
     bwi_arena *arena = &tenant->arena;
-    bwi_task *tasks = bwi_arena_reserve(arena, tenant->tasks, step_count + BW_MAX_DRAWINGS, sizeof *tasks);
+    bwi_task *tasks =
+        bwi_arena_reserve(arena, tenant->tasks, step_count + BW_MAX_DRAWINGS, sizeof *tasks);
     uint32_t *parcel = bwi_arena_reserve(arena, tenant->parcel, units + SPARE_UNITS, BWI_UNIT);
     tenant->tasks = tasks ? tasks : tenant->tasks;
     tenant->parcel = parcel ? parcel : tenant->parcel;
@@ -234,8 +235,8 @@ void bwi_tenant_pack_floats(bwi_tenant *tenant, float x, float y, float z, float
     memcpy(bwi_tenant_pack(tenant, 1, &(uint32_t){0}), floats, sizeof floats);
 }
 
-bw_status bwi_tenant_aim(bwi_tenant *tenant, uint32_t index, const bwi_wanted_output *wanted, uint32_t count,
-                           bw_error *error) {
+bw_status bwi_tenant_aim(bwi_tenant *tenant, uint32_t index, const bwi_wanted_output *wanted,
+                         uint32_t count, bw_error *error) {
     bwi_gpu *gpu = tenant->swarm->gpu;
     if (index >= BW_MAX_DRAWINGS) {
         return bwi_fail(error, BW_ERROR_BAD_INDEX, "there is no drawing %u: a %s has %d", index,

@@ -1,5 +1,5 @@
-// Flocks and liquids on a device, as one client. They share a buffer of state and the cell sort, and
-// each pass is one dispatch for all of a kind.
+// Flocks and liquids on a device, as one client. They share a buffer of state and the cell sort,
+// and each pass is one dispatch for all of a kind.
 //
 // A tenant's own struct keeps its parameters and its roster. Its particles there are those of the
 // last read-back, and go to the device again, whole, after they are edited.
@@ -121,7 +121,7 @@ struct bwi_swarm {
 
 // swarm.c. A failure changes nothing.
 bw_status bwi_tenant_admit(bwi_gpu *gpu, const bwi_tenant_kind *kind, void *object,
-                             bwi_tenant **holder, bw_error *error);
+                           bwi_tenant **holder, bw_error *error);
 void bwi_tenant_evict(bwi_tenant *tenant);
 
 // Waits, and brings the host's state up to date, unless it is already.
@@ -130,7 +130,7 @@ void bwi_tenant_open_mail(bwi_tenant *tenant);
 
 // Before a frame: sends edits, and makes room for its steps and for a parcel of this many units.
 bw_status bwi_tenant_prepare(bwi_tenant *tenant, uint32_t step_count, size_t units,
-                               bw_error *error);
+                             bw_error *error);
 
 // What a tenant keeps on the device.
 typedef struct bwi_housing {
@@ -160,8 +160,8 @@ typedef struct bwi_wanted_output {
     uint32_t width, count;
 } bwi_wanted_output;
 
-bw_status bwi_tenant_aim(bwi_tenant *tenant, uint32_t index, const bwi_wanted_output *wanted, uint32_t count,
-                           bw_error *error);
+bw_status bwi_tenant_aim(bwi_tenant *tenant, uint32_t index, const bwi_wanted_output *wanted,
+                         uint32_t count, bw_error *error);
 
 // swarm_record.c. A pass has an invocation for each of `count` things in each job, and a barrier.
 void bwi_swarm_record(bwi_gpu_client *client, bwi_gpu *gpu);

@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-static const bwi_tenant_kind *const kinds[] = {&bwi_flock_tenant_kind,
-                                                 &bwi_liquid_tenant_kind};
+static const bwi_tenant_kind *const kinds[] = {&bwi_flock_tenant_kind, &bwi_liquid_tenant_kind};
 
 enum { KINDS = sizeof kinds / sizeof kinds[0] };
 
@@ -73,10 +72,10 @@ static size_t make_room(bwi_swarm *swarm) {
         units += (size_t)JOB_UNITS * (it->task_count + (it->task_count > 0));
         for (uint32_t i = 0; it->due_drawings >> i; i++) {
             if (is_due(it, i)) {
- order_drawing(it, i);
- units += JOB_UNITS;
-}
-}
+                order_drawing(it, i);
+                units += JOB_UNITS;
+            }
+        }
     }
     if (units == 0) {
         return 0;
@@ -104,10 +103,10 @@ static size_t make_room(bwi_swarm *swarm) {
 
 // With none of the host's buffers, the mail stands in, and no pass writes to it as one.
 static void bind(bwi_swarm *swarm, uint64_t hosts, size_t host_bytes) {
-    const bwi_range ranges[BWI_BINDINGS] = {range_of(&swarm->state.buffer),
-                                            range_of(&swarm->orders),
-                                            range_of(&swarm->mail[swarm->gpu->slot]),
-                                            hosts ? (bwi_range){hosts, 0, host_bytes} : range_of(&swarm->mail[swarm->gpu->slot])};
+    const bwi_range ranges[BWI_BINDINGS] = {
+        range_of(&swarm->state.buffer), range_of(&swarm->orders),
+        range_of(&swarm->mail[swarm->gpu->slot]),
+        hosts ? (bwi_range){hosts, 0, host_bytes} : range_of(&swarm->mail[swarm->gpu->slot])};
     bwi_gpu_bind(swarm->gpu, ranges);
 }
 
@@ -160,7 +159,8 @@ static void record_mail(bwi_swarm *swarm, bwi_batch *batch) {
 }
 
 // A dispatch for each of the host's buffers.
-static void write_outputs(const bwi_tenant *tenant, const bwi_easel *easel, bwi_kernel kernel, uint32_t job) {
+static void write_outputs(const bwi_tenant *tenant, const bwi_easel *easel, bwi_kernel kernel,
+                          uint32_t job) {
     uint32_t done = 0;
     for (uint32_t i = 0; i < MOST_OUTPUTS; i++) {
         uint64_t buffer = easel->outputs[i].buffer;
@@ -180,13 +180,15 @@ static void write_outputs(const bwi_tenant *tenant, const bwi_easel *easel, bwi_
     }
 }
 
-static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, uint32_t index, bwi_batch *batch) {
+static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, uint32_t index,
+                            bwi_batch *batch) {
     start_batch(batch);
     FOR_TENANTS(it, swarm) {
         if (it->kind == kind && is_due(it, index)) {
             add_job(batch, it, it->task_count + index);
             bwi_gpu_fill(swarm->gpu,
-                         (bwi_range){swarm->state.buffer.handle, bytes_in(it->tallies), BWI_UNIT}, 0);
+                         (bwi_range){swarm->state.buffer.handle, bytes_in(it->tallies), BWI_UNIT},
+                         0);
         }
     }
     if (batch->job_count == 0) {

@@ -72,8 +72,8 @@ static const bw_volume *next_volume(void *cursor) {
 static bw_status prepare_orders(bwi_system *system, bw_world *world, const bwi_frame *frame,
                                 bw_error *error) {
     const bwi_collider *cursors[2] = {world->standing, world->standing};
-    size_t units =
-        bwi_flock_order_units(flock_of(system), world->colliders.live_count, world->winds.live_count);
+    size_t units = bwi_flock_order_units(flock_of(system), world->colliders.live_count,
+                                         world->winds.live_count);
     bwi_tenant_open_mail(system->tenant);
     bw_status status =
         bwi_tenant_prepare(system->tenant, frame->step_count, frame->step_count * units, error);
@@ -84,7 +84,8 @@ static bw_status prepare_orders(bwi_system *system, bw_world *world, const bwi_f
 
 static void order_step(bwi_tenant *tenant, const bwi_habitat *habitat, const weather *sky) {
     const bw_world *world = sky->world;
-    bwi_flock_order_step(tenant, habitat, world->state.wind, world->state.parameters[BW_WORLD_MAX_AIR_SPEED]);
+    bwi_flock_order_step(tenant, habitat, world->state.wind,
+                         world->state.parameters[BW_WORLD_MAX_AIR_SPEED]);
     for (uint32_t i = 0; i < world->winds.slot_count; i++) {
         if (world->winds.slots[i].object) {
             bwi_flock_order_wind(tenant, world->winds.slots[i].object, sky->time);
@@ -93,7 +94,9 @@ static void order_step(bwi_tenant *tenant, const bwi_habitat *habitat, const wea
 }
 
 static uint32_t prepare(bwi_system *system, bw_world *world) {
-    return world->frame.step_count > 0 && !system->tenant ? flock_of(system)->count / BOIDS_A_THREAD + 1 : 1;
+    return world->frame.step_count > 0 && !system->tenant
+               ? flock_of(system)->count / BOIDS_A_THREAD + 1
+               : 1;
 }
 
 static void run(bwi_system *system, bwi_worker *worker) {
@@ -160,7 +163,7 @@ static void destroy(bwi_system *system) {
 
 static const bwi_system_kind flock_kind = {.name = "flock",
                                            .prepare_orders = prepare_orders,
-.prepare = prepare,
+                                           .prepare = prepare,
                                            .run = run,
                                            .publish = publish,
                                            .walk = walk_flock,

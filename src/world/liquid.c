@@ -32,7 +32,9 @@ static uint32_t prepare(bwi_system *system, bw_world *world) {
     (void)world;
     bwi_liquid *liquid = liquid_of(system);
     bwi_liquid_refresh(liquid);
-    return liquid_sleeps(liquid) || system->tenant ? 1 : max_u32(liquid->count / (2 * BWI_LIQUID_GRAIN), 1);
+    return liquid_sleeps(liquid) || system->tenant
+               ? 1
+               : max_u32(liquid->count / (2 * BWI_LIQUID_GRAIN), 1);
 }
 
 static void run(bwi_system *system, bwi_worker *worker) {
@@ -46,7 +48,7 @@ static void run(bwi_system *system, bwi_worker *worker) {
     for (uint32_t step = 0; step < frame->step_count; step++) {
         double fraction = bwi_frame_fraction(frame, step);
         worker->work += tenant ? bwi_liquid_order_step(tenant, &time, fraction)
-                                 : bwi_liquid_step(liquid, &time, fraction);
+                               : bwi_liquid_step(liquid, &time, fraction);
     }
     tenant ? bwi_liquid_order_end(tenant, &time) : bwi_liquid_end_frame(liquid, &time);
 }
@@ -76,7 +78,7 @@ static void destroy(bwi_system *system) {
 
 static const bwi_system_kind kind = {.name = "liquid",
                                      .prepare_orders = prepare_orders,
-.prepare = prepare,
+                                     .prepare = prepare,
                                      .run = run,
                                      .publish = publish,
                                      .walk = walk,
@@ -138,7 +140,8 @@ bwi_liquid_call bwi_liquid_enter(bw_world *world, bw_liquid handle, bwi_access a
                                  bw_error *error) {
     bwi_liquid_call call = bwi_liquid_visit(world, handle, access, error);
     if (call.liquid && call.system->tenant &&
-        call_goes_on(&call, bwi_system_fetch(world, call.system, access, error)) && access == BWI_READ) {
+        call_goes_on(&call, bwi_system_fetch(world, call.system, access, error)) &&
+        access == BWI_READ) {
         bwi_liquid_refresh(call.liquid);
     }
     return call;
@@ -177,7 +180,8 @@ bw_status bw_liquid_set_material(bw_world *world, bw_liquid handle, bw_material 
                                  bw_material_parameter parameter, float value) {
     bool reshapes = parameter == BW_MATERIAL_STIFFNESS || parameter == BW_MATERIAL_RIGID ||
                     parameter == BW_MATERIAL_FIXED;
-    bwi_liquid_call call = (reshapes ? bwi_liquid_enter : bwi_liquid_visit)(world, handle, BWI_CHANGE, &(bw_error){0});
+    bwi_liquid_call call =
+        (reshapes ? bwi_liquid_enter : bwi_liquid_visit)(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid && call_goes_on(&call, bwi_material_check(material, call.error)) &&
         set_value(&call, BW_PARAMETERS_MATERIAL, call.liquid->state.materials[material], parameter,
                   value)) {

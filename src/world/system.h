@@ -17,7 +17,8 @@ typedef struct bwi_system {
 typedef struct bwi_system_kind {
     const char *name; // For errors: "liquid".
 
-    // Before all else in a frame, for one on a device. It may wait. After a failure it is on the CPU.
+    // Before all else in a frame, for one on a device. It may wait. After a failure it is on the
+    // CPU.
     bw_status (*prepare_orders)(bwi_system *system, bw_world *world, const bwi_frame *frame,
                                 bw_error *error);
 

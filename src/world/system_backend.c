@@ -32,7 +32,8 @@ void bwi_world_prepare_systems(bw_world *world, float seconds) {
     uint32_t slot = 0;
     for (bwi_system *system; world->gpu && (system = bwi_next_system(world, &slot));) {
         bw_error error;
-        if (system->tenant && system->kind->prepare_orders(system, world, &frame, &error) != BW_OK) {
+        if (system->tenant &&
+            system->kind->prepare_orders(system, world, &frame, &error) != BW_OK) {
             bwi_tenant_fetch(system->tenant, &(bw_error){0});
             bwi_tenant_evict(system->tenant);
             bwi_error_append(&error, "; the %s goes on on the CPU", system->kind->name);
@@ -54,8 +55,9 @@ static bw_status move(bw_world *world, bwi_system *system, const bwi_tenant_kind
         return backend == BW_BACKEND_CPU ? bwi_world_report(world, &error) : status;
     }
     if (backend == BW_BACKEND_VULKAN && world->deterministic) {
-        return bwi_world_fail(world, BW_ERROR_CONFLICT,
-                              "a deterministic world stays on the CPU, since devices round differently");
+        return bwi_world_fail(
+            world, BW_ERROR_CONFLICT,
+            "a deterministic world stays on the CPU, since devices round differently");
     }
     if (backend == BW_BACKEND_CPU && system->tenant) {
         bwi_tenant_evict(system->tenant);
@@ -71,8 +73,8 @@ static bw_backend backend_of(const bwi_system *system) {
 
 static bw_status require_tenant(const bwi_system *system, bw_error *error) {
     return system->tenant ? BW_OK
-                            : bwi_fail(error, BW_ERROR_CONFLICT, "the %s is not on a device",
-                                       system->kind->name);
+                          : bwi_fail(error, BW_ERROR_CONFLICT, "the %s is not on a device",
+                                     system->kind->name);
 }
 
 bw_status bw_flock_set_backend(bw_world *world, bw_flock handle, bw_backend backend) {
@@ -88,7 +90,8 @@ bw_backend bw_flock_backend(bw_world *world, bw_flock handle) {
     return backend_of(flock ? bwi_flock_system(flock) : NULL);
 }
 
-bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock handle, uint32_t index, const bw_flock_view *view,
+bw_status bw_flock_set_instance_buffer(bw_world *world, bw_flock handle, uint32_t index,
+                                       const bw_flock_view *view,
                                        const bw_vulkan_instance_layout *layout) {
     bw_status status;
     bw_error error;
@@ -114,7 +117,8 @@ bw_backend bw_liquid_backend(bw_world *world, bw_liquid handle) {
     return backend_of(call.system);
 }
 
-bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid handle, uint32_t index, bw_liquid_drawing drawing,
+bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid handle, uint32_t index,
+                                      bw_liquid_drawing drawing,
                                       const bw_vulkan_liquid_layout *layout) {
     bwi_liquid_call call = bwi_liquid_visit(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid && call_goes_on(&call, require_tenant(call.system, call.error))) {

@@ -1,5 +1,7 @@
 #include "support/flocks.h"
 
+#include "support/devices.h"
+
 aviary aviary_create(const bw_world_def *world, const bw_flock_def *flock) {
     const bw_world_def plain = bw_world_def_default();
     aviary birds = {.world = bw_world_create(world ? world : &plain, NULL),
@@ -14,7 +16,12 @@ aviary aviary_create(const bw_world_def *world, const bw_flock_def *flock) {
 aviary aviary_for(uint32_t capacity) {
     bw_flock_def def = bw_flock_def_default();
     def.capacity = capacity;
-    return aviary_create(NULL, &def);
+    aviary birds = aviary_create(NULL, &def);
+    if (tests_run_on_device()) {
+        assert_ok(bw_world_use_vulkan(birds.world, test_device(false)));
+        assert_ok(bw_flock_set_backend(birds.world, birds.flock, BW_BACKEND_VULKAN));
+    }
+    return birds;
 }
 
 void aviary_destroy(aviary *birds) {

@@ -132,8 +132,9 @@ TEST(one_step_agrees_with_the_cpu_in_each_kind_of_steering) {
         aviary_run(&pair[1], 1);
         uint32_t differing = 0;
         for (uint32_t row = 0; row < COUNT; row++) {
-            differing += !(vec3_distance(pair[0].velocities[row], pair[1].velocities[row]) < 1e-3f &&
-                           vec3_distance(pair[0].positions[row], pair[1].positions[row]) < 1e-4f);
+            differing +=
+                !(vec3_distance(pair[0].velocities[row], pair[1].velocities[row]) < 1e-3f &&
+                  vec3_distance(pair[0].positions[row], pair[1].positions[row]) < 1e-4f);
         }
         assert_below(differing, 2);
         assert_near((double)aviary_stats(&pair[1]).neighbour_count,
@@ -259,7 +260,8 @@ TEST(growth_and_edits_keep_neighbours_exact) {
     for (int i = 0; i < 3; i++) {
         float radius = i == 1 ? 30 : 3;
         aviary_set(&birds, 0, BW_SPECIES_RADIUS, radius);
-        assert_ok(bw_flock_remove(birds.world, birds.flock, bw_flock_boid(birds.world, birds.flock, 7)));
+        assert_ok(
+            bw_flock_remove(birds.world, birds.flock, bw_flock_boid(birds.world, birds.flock, 7)));
         aviary_add(&birds, 0, vec3(6e4f, 6e4f * (float)i, -6e4f), vec3(0, 0, 0));
         aviary_read(&birds);
         double fewest = (double)aviary_count_pairs(&birds, radius * (1 - 2e-7f));

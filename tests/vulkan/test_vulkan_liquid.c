@@ -27,7 +27,8 @@ static tank slumping(bw_material lower, bw_material upper, bw_liquid_collider *p
     def.capacity = ROOM;
     tank it = tank_open(&world, &def);
     tank_add_walls(&it, vec2(0, 0), vec2(1, 1), 0.6f);
-    *paddle = tank_add_collider(&it, bw_shape2_capsule(vec2(0.34f, 0.05f), vec2(0.34f, 0.3f), 0.03f), 0.3f);
+    *paddle = tank_add_collider(
+        &it, bw_shape2_capsule(vec2(0.34f, 0.05f), vec2(0.34f, 0.3f), 0.03f), 0.3f);
     tank_fill_box(&it, lower, vec2(0, 0), vec2(0.3f, 0.2f));
     bw_particle_def red = bw_particle_def_default();
     red.material = upper;
@@ -40,6 +41,7 @@ static tank slumping(bw_material lower, bw_material upper, bw_liquid_collider *p
     return it;
 }
 
+// The step is short, so that neither side misses a contact that began after its last search.
 TEST(one_step_agrees_with_the_cpu_for_each_material) {
     const bw_material pairs[][2] = {
         {BW_MATERIAL_WATER, BW_MATERIAL_WATER}, {BW_MATERIAL_OIL, BW_MATERIAL_WATER},
@@ -49,31 +51,34 @@ TEST(one_step_agrees_with_the_cpu_for_each_material) {
         tank tanks[2];
         bw_liquid_impulse impulses[2];
         bw_particle handles[ROOM];
+        bw_liquid_collider paddle;
         for (int side = 0; side < 2; side++) {
             tank *it = &tanks[side];
-            bw_liquid_collider paddle;
             *it = slumping(pairs[i][0], pairs[i][1], &paddle);
             if (side == 1) {
                 move_over(it, i == 0);
             }
-            bw_liquid_collider_place(it->world, it->liquid, paddle, (bw_pose2){{-0.004f, 0}, 0.01f});
-            tank_run(it, 1);
+            bw_liquid_collider_place(it->world, it->liquid, paddle,
+                                     (bw_pose2){{-0.001f, 0}, 0.002f});
+            assert_ok(bw_world_set(it->world, BW_WORLD_STEP_RATE, 240));
+            bw_world_reset_clock(it->world);
+            bw_world_step(it->world, 1.0f / 240);
+            tank_read(it);
             bw_liquid_find_in_box(it->world, it->liquid, vec2(-1, -1), vec2(2, 2), BW_ALL_MATERIALS,
                                   handles, ROOM);
             bw_liquid_collider_read_impulse(it->world, it->liquid, paddle, &impulses[side]);
         }
-        float worst[2]={0};
         assert_int_equal(tanks[1].count, tanks[0].count);
         for (uint32_t k = 0; k < tanks[0].count; k++) {
             bw_particle_state cpu = tank_particle(&tanks[0], handles[k]);
             bw_particle_state device = tank_particle(&tanks[1], handles[k]);
-            worst[0] = fmaxf(worst[0], vec2_length(vec2_sub(cpu.position, device.position)));worst[1] = fmaxf(worst[1], vec2_length(vec2_sub(cpu.velocity, device.velocity)));
+            assert_below(vec2_length(vec2_sub(cpu.position, device.position)), 1e-6);
+            assert_below(vec2_length(vec2_sub(cpu.velocity, device.velocity)), 1e-4);
             assert_near(device.color >> 24, cpu.color >> 24, 1);
         }
-        printf("W %d %g %g s%u\n",i,worst[0],worst[1],tank_stats(&tanks[0]).search_count);
-        bw_liquid_collider paddle = {2};
-        tank_run(&tanks[1], 1);
-        assert_ok(bw_liquid_collider_read_impulse(tanks[1].world, tanks[1].liquid, paddle, &impulses[1]));
+        bw_world_step(tanks[1].world, 1.0f / 240);
+        assert_ok(
+            bw_liquid_collider_read_impulse(tanks[1].world, tanks[1].liquid, paddle, &impulses[1]));
         assert_near(impulses[1].linear.x, impulses[0].linear.x, 0.01);
         assert_near(impulses[1].angular, impulses[0].angular, 0.01);
         tank_finish(&tanks[0]);
@@ -86,9 +91,10 @@ static bw_vec3 measure(const bw_vec2 *vertices, uint32_t count, bw_liquid_drawin
     static const uint32_t corners[] = {1, 4, 2, 3};
     bw_vec3 sum = vec3(0, 0, 0);
     for (const bw_vec2 *it = vertices; it < vertices + count; it += corners[drawing]) {
-        float size = drawing == BW_LIQUID_POINTS    ? 1
-                     : drawing == BW_LIQUID_OUTLINE ? vec2_cross(it[0], it[1])
-                                                    : vec2_cross(vec2_sub(it[1], it[0]), vec2_sub(it[2], it[0]));
+        float size = drawing == BW_LIQUID_POINTS ? 1
+                     : drawing == BW_LIQUID_OUTLINE
+                         ? vec2_cross(it[0], it[1])
+                         : vec2_cross(vec2_sub(it[1], it[0]), vec2_sub(it[2], it[0]));
         bw_vec2 place = drawing == BW_LIQUID_MESH      ? vec2_add(vec2_add(it[0], it[1]), it[2])
                         : drawing == BW_LIQUID_OUTLINE ? vec2_add(it[0], it[1])
                                                        : it[0];
@@ -116,15 +122,18 @@ TEST(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads) {
         there.positions.buffer = points.buffer.handle;
         there.count.buffer = counts.buffer.handle;
         there.needed = (bw_vulkan_output){counts.buffer.handle, 4, 0};
-        assert_ok(bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, (bw_liquid_drawing)drawing, &there));
+        assert_ok(bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, (bw_liquid_drawing)drawing,
+                                              &there));
         assert_ok(bw_world_step(it.world, 0.021f));
         uint32_t count;
-        assert_ok(bw_liquid_read_vertices(it.world, it.liquid, (bw_liquid_drawing)drawing, &here, &count));
+        assert_ok(bw_liquid_read_vertices(it.world, it.liquid, (bw_liquid_drawing)drawing, &here,
+                                          &count));
         const uint32_t *words = (const void *)counts.buffer.bytes;
         assert_int_equal(words[0], drawing == BW_LIQUID_QUADS ? count / 4 * 6 : words[1]);
         bw_vec3 sums = measure(wanted, count, (bw_liquid_drawing)drawing);
-        assert_vec3_near(measure((const void *)points.buffer.bytes, words[1], (bw_liquid_drawing)drawing),
-                         sums, 1e-3 * vec3_length(sums));
+        assert_vec3_near(
+            measure((const void *)points.buffer.bytes, words[1], (bw_liquid_drawing)drawing), sums,
+            1e-3 * vec3_length(sums));
     }
     host_buffer_destroy(&points);
     host_buffer_destroy(&counts);
@@ -145,7 +154,8 @@ TEST(nothing_leaves_a_thin_cup_that_is_shaken_and_spun) {
         tank_read(&it);
         bw_vec2 turn = vec2(cosf(pose.angle), sinf(pose.angle));
         for (uint32_t i = 0; i < 300; i++) {
-            assert_true(box2_holds(cup, vec2_unturn(turn, vec2_sub(it.positions[i], pose.position))));
+            assert_true(
+                box2_holds(cup, vec2_unturn(turn, vec2_sub(it.positions[i], pose.position))));
         }
     }
     finish(&it);
@@ -180,7 +190,8 @@ TEST(a_stream_is_poured_drained_and_retired_with_no_read_back) {
         for (int frame = 0; frame < 45; frame++) {
             bw_world_step(it.world, 1.0f / 60);
             const bw_liquid_event *event;
-            for (uint32_t i = 0; (event = bw_liquid_read_event(it.world, it.liquid, i)); i++, events++) {
+            for (uint32_t i = 0; (event = bw_liquid_read_event(it.world, it.liquid, i));
+                 i++, events++) {
                 assert_int_equal(event->kind, drains ? BW_LIQUID_DRAINED : BW_LIQUID_RETIRED);
             }
         }
@@ -213,6 +224,7 @@ TEST(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses) {
     finish(&it);
 }
 
+// At this size waves still add 1 to 3% to the measure after ten seconds, so it runs for twelve.
 TEST(the_dam_keeps_its_volume_and_its_particles) {
     troupe_settings settings = troupe_settings_of_size(1024);
     settings.vulkan = test_device(true);
@@ -220,7 +232,7 @@ TEST(the_dam_keeps_its_volume_and_its_particles) {
     dam_result result;
     assert_ok(dam_bench_open(&bench, &settings, 32, NULL));
     dam_solver solver = dam_bench_solver(&bench);
-    assert_ok(dam_race(32, DAM_FRAMES, &solver, &result, 1, NULL));
+    assert_ok(dam_race(32, DAM_FRAMES + DAM_WINDOW, &solver, &result, 1, NULL));
     assert_int_equal(result.leaked, 0);
     assert_near(result.volume_error, 0, DAM_VOLUME_LIMIT);
     finish(&bench.tank);
@@ -264,7 +276,8 @@ TEST(what_stays_on_the_cpu_says_so) {
     assert_error(&error, BW_ERROR_UNSUPPORTED, "elastic or rigid");
     assert_int_equal(bw_liquid_backend(it.world, it.liquid), BW_BACKEND_CPU);
     assert_near(tank_survey(&it, BW_MATERIAL_WATER).velocity.y, -GRAVITY * 3 / 60, 0.01);
-    assert_status(bw_liquid_set_backend(it.world, it.liquid, BW_BACKEND_VULKAN), BW_ERROR_UNSUPPORTED);
+    assert_status(bw_liquid_set_backend(it.world, it.liquid, BW_BACKEND_VULKAN),
+                  BW_ERROR_UNSUPPORTED);
     bw_world_take_error(it.world, NULL);
     tank_finish(&it);
 }

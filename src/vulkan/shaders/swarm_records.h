@@ -1,8 +1,8 @@
 // What the host and the shaders of flocks and liquids both read. This file is C and GLSL at once.
 //
 // The state stays on the device, orders are uploaded for one recording, and mail goes back. An
-// address counts 16 bytes. A dispatch has a row of workgroups for each job, which is one step of one
-// flock or liquid, or one drawing of it.
+// address counts 16 bytes. A dispatch has a row of workgroups for each job, which is one step of
+// one flock or liquid, or one drawing of it.
 #ifndef BILLOW_VULKAN_SWARM_RECORDS_H
 #define BILLOW_VULKAN_SWARM_RECORDS_H
 
@@ -45,7 +45,7 @@ RECORD(bwi_job) {
     WORD gauges;              // Words that go to the mail at the end of a frame, and are zeroed.
     WORD gauge_words;
     WORD mail;
-    WORD parcel; // The orders' other addresses are from here.
+    WORD parcel;  // The orders' other addresses are from here.
     WORD is_last; // of the steps in its frame
 };
 
@@ -57,7 +57,7 @@ RECORD(bwi_job) {
 
 #define FLOCK_SLICES 2.0f
 #define THREAT_UNITS 32U // The seat of each row follows them.
-#define GUIDE_UNITS 2U // And then its points.
+#define GUIDE_UNITS 2U   // And then its points.
 #define WIND_UNITS 7U
 #define FLOCK_OBSTACLE_UNITS 5U
 
@@ -125,7 +125,7 @@ RECORD(bwi_flock_drawing) {
 #define LIQUID_FASTEST 4U
 #define LIQUID_FASTEST_CROWDED 5U
 #define LIQUID_SQUEEZED 6U
-#define LIQUID_NEAR 7U // Some particle is near the anchor.
+#define LIQUID_NEAR 7U    // Some particle is near the anchor.
 #define LIQUID_DRAINED 8U // Each follows the gauges: its id and drain, its birth and its position.
 #define LIQUID_GAUGES 12U // A mover follows for each collider.
 #define STRAIN_SCALE 65536.0f
@@ -167,11 +167,12 @@ RECORD(bwi_device_fixture) {
     WORD spare[8];
 };
 
-// A particle has a slot in three arrays: its motion; its strain, eased strain, allowance and tag; and
-// its shift. By id it has a label: its tint in two words, and its number in the order of birth.
+// A particle has a slot in three arrays: its motion; its strain, eased strain, allowance and tag;
+// and its shift. By id it has a label: its tint in two words, and its number in the order of birth.
 #define LIQUID_ARRAYS 3U
 #define BIRTH_UNITS 3U // Motion, memory and label.
-#define DRAIN_UNITS 2U // Its box, and then its points' address, their count, its radius and if it is filled.
+#define DRAIN_UNITS                                                                                \
+    2U // Its box, and then its points' address, their count, its radius and if it is filled.
 #define LIQUID_SLICES 2
 
 RECORD(bwi_liquid_job) {
