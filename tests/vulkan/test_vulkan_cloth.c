@@ -284,6 +284,23 @@ COURSE_TEST(a_pierced_skirt_is_drawn_off_a_leg_alike) {
     twins_destroy(&pair);
 }
 
+COURSE_TEST(calm_cloth_between_two_bars_agrees) {
+    fixture cloth = fixture_cape();
+    fixture_set(&cloth, BW_CLOTH_SLEEP_SPEED, 0);
+    fixture_add_bar(&cloth, vec3(0, 1.1f, -0.085f));
+    fixture_add_bar(&cloth, vec3(0, 1.09f, 0.105f));
+    twins pair = twins_of(&cloth, how);
+    for (int moment = 0; moment < 2; moment++) {
+        run_for(pair.sides[CPU].world, 2);
+        copy_to_device(&pair);
+        FOR_SIDES(hero, pair) {
+            run_for(hero->world, FRAME);
+        }
+        assert_below(gap_between(&pair), ROUNDING);
+    }
+    twins_destroy(&pair);
+}
+
 COURSE_TEST(collider_planes_agree) {
     fixture cloth = small_cape();
     bw_value arm = setup_add_capsule(cloth.setup, "Leg.L", vec3(0, 0.3f, 0.03f), 0.01f,
@@ -372,6 +389,7 @@ int main(void) {
         BY(edges_and_faces_meet_every_shape_alike, whole),
         BY_EACH(legs_sweep_a_skirt_alike),
         BY_EACH(a_pierced_skirt_is_drawn_off_a_leg_alike),
+        BY(calm_cloth_between_two_bars_agrees, whole),
         BY_EACH(collider_planes_agree),
         BY_EACH(layers_agree_over_several_steps_in_a_frame),
         BY(frames_between_steps_and_fading_show_the_same, whole),
