@@ -237,7 +237,7 @@ bool bwi_read_vertex_mask(bwi_cook *cook, const bwi_garment *garment, bw_value r
     drawn.roles = bwi_new(&cook->scratch, bwi_role, drawn.topology.vertex_count);
     bool ok = cook_has_memory(cook) && apply_rules(cook, &drawn, rules, BWI_FIXED);
     for (uint32_t vertex = 0; ok && vertex < drawn.drawn.vertex_count; vertex++) {
-        taken[vertex] = drawn.roles[drawn.point_of_vertex[vertex]] == BWI_FIXED;
+        taken[vertex] = drawn.roles[drawn.point_of_vertex[vertex]] == BWI_FIXED ? 1 : 0;
     }
     bwi_arena_release(&cook->scratch, drawn.roles);
     return ok;

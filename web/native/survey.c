@@ -115,7 +115,7 @@ static bool read_mask(const surveyor *self, bw_value rules) {
     bool *masked = bwi_new(&self->cook->scratch, bool, self->count);
     bool ok = masked && (!rules.id || bwi_read_mask(self->cook, self->garment, rules, masked));
     for (uint32_t i = 0; ok && i < self->count; i++) {
-        self->values[i] = !rules.id || masked[i];
+        self->values[i] = !rules.id || masked[i] ? 1 : 0;
     }
     return ok;
 }
