@@ -3,8 +3,6 @@
 #include "support/flocks.h"
 #include "support/host_buffers.h"
 
-#include <string.h>
-
 enum { COUNT = 1500 };
 
 static void move_over(const aviary *birds, bool minimum_limits) {

@@ -1,10 +1,7 @@
 // A liquid on a device, beside the same liquid on the CPU, and its scenarios there.
-#include "scenes/dam.h"
 #include "support/devices.h"
 #include "support/host_buffers.h"
 #include "support/tanks.h"
-
-#include <string.h>
 
 enum { ROOM = 600 };
 
@@ -224,18 +221,18 @@ TEST(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses) {
     finish(&it);
 }
 
-// At this size waves still add 1 to 3% to the measure after ten seconds, so it runs for twelve.
-TEST(the_dam_keeps_its_volume_and_its_particles) {
-    troupe_settings settings = troupe_settings_of_size(1024);
-    settings.vulkan = test_device(true);
-    dam_bench bench;
-    dam_result result;
-    assert_ok(dam_bench_open(&bench, &settings, 32, NULL));
-    dam_solver solver = dam_bench_solver(&bench);
-    assert_ok(dam_race(32, DAM_FRAMES + DAM_WINDOW, &solver, &result, 1, NULL));
-    assert_int_equal(result.leaked, 0);
-    assert_near(result.volume_error, 0, DAM_VOLUME_LIMIT);
-    finish(&bench.tank);
+TEST(a_deep_pool_keeps_its_height_and_its_particles) {
+    const bwi_box2 room = {{0, 0}, {0.4f, 2}};
+    tank it = tank_of(1000);
+    tank_add_walls(&it, room.lower, room.upper, 0.6f);
+    tank_fill_box(&it, BW_MATERIAL_WATER, room.lower, vec2(0.4f, 1));
+    move_over(&it, true);
+    tank_run(&it, 120);
+    survey pool = tank_survey(&it, BW_MATERIAL_WATER);
+    assert_true(box2_holds(room, pool.bounds.lower) && box2_holds(room, pool.bounds.upper));
+    assert_near(2 * pool.center.y, 1, 0.03);
+    assert_below(pool.mean_speed, 0.1);
+    finish(&it);
 }
 
 // The other is larger and stiffer, so it takes more substeps, and sorts at other times.
@@ -315,7 +312,7 @@ int main(void) {
         cmocka_unit_test(a_fast_jet_does_not_pierce_a_sharp_corner),
         cmocka_unit_test(a_stream_is_poured_drained_and_retired_with_no_read_back),
         cmocka_unit_test(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses),
-        cmocka_unit_test(the_dam_keeps_its_volume_and_its_particles),
+        cmocka_unit_test(a_deep_pool_keeps_its_height_and_its_particles),
         cmocka_unit_test(a_liquid_flows_alike_alone_and_in_the_dispatches_of_another),
         cmocka_unit_test(what_stays_on_the_cpu_says_so),
         cmocka_unit_test(a_snapshot_reads_back_and_a_lost_device_leaves_the_last_read_back),
