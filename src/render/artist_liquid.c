@@ -2,7 +2,6 @@
 
 #include "render/artist_props.h"
 #include "render/murk.h"
-#include "simd/block.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -258,7 +257,11 @@ static bw_status add_layer_on_canvas(const show *subject, uint32_t mask, frame *
                               .gloss = 1,
                               .part = {start, index}};
     set_reach(subject, scale, layer);
-    if (show_liquid_state_of(subject, (bw_material)lowest_lane(mask)) == STATE_POWDER) {
+    uint32_t first = 0;
+    while (!(mask >> first & 1)) {
+        first++;
+    }
+    if (show_liquid_state_of(subject, (bw_material)first) == STATE_POWDER) {
         make_grainy(layer, scale * state->spacing);
     }
     return bw_liquid_set_vertex_buffer(subject->world, state->liquid, index, BW_LIQUID_QUADS,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // What Vulkan guarantees.
-static const bwi_gpu_limits least_limits = {16384, 128, 65535, (size_t)1 << 27, false};
+static const bwi_gpu_limits least_limits = {16384, 128, 65535, (size_t)1 << 27, false, 65535};
 
 void bwi_vulkan_lose(bw_vulkan *vulkan, const bw_error *cause) {
     if (!atomic_flag_test_and_set(&vulkan->failing)) {
@@ -69,6 +69,7 @@ static bw_status read_limits(bw_vulkan *vulkan, bw_error *error) {
         return BW_OK;
     }
     limits->shared_bytes = offered->maxComputeSharedMemorySize;
+    limits->row_groups = offered->maxComputeWorkGroupCount[0];
     limits->buffer_bytes = min_u32(offered->maxStorageBufferRange, INT32_MAX) & ~0xffU;
     while (2 * limits->invocations <=
            min_u32(offered->maxComputeWorkGroupInvocations, offered->maxComputeWorkGroupSize[0])) {

@@ -23,7 +23,7 @@ void bwi_flock_order_step(bwi_tenant *tenant, const bwi_habitat *habitat, bw_vec
 void bwi_flock_order_wind(bwi_tenant *tenant, const bwi_wind *wind, double seconds);
 
 bw_status bwi_flock_aim(bwi_tenant *tenant, uint32_t index, const bw_flock_view *view,
-                        const bw_vulkan_instance_layout *layout, bw_error *error);
+                        const bw_vulkan_instance_layout *given, bw_error *error);
 
 // They start its parcel.
 void bwi_flock_pack_species(bwi_tenant *tenant);

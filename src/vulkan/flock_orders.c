@@ -158,10 +158,11 @@ void bwi_flock_order_wind(bwi_tenant *tenant, const bwi_wind *wind, double secon
                parameters[BW_WIND_SPEED]);
     bwi_tenant_pack_floats(tenant, parameters[BW_WIND_FALLOFF], parameters[BW_WIND_GUST_LENGTH],
                            parameters[BW_WIND_GUSTS], parameters[BW_WIND_TURBULENCE]);
+    static const bw_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const float halves[3] = {zone->half_size.x, zone->half_size.y, zone->half_size.z};
     float size = placement_size(&wind->placement);
     for (int i = 0; i < 3; i++) {
-        bw_vec3 axis = quat_rotate(wind->placement.rotation, vec3(i == 0, i == 1, i == 2));
+        bw_vec3 axis = quat_rotate(wind->placement.rotation, axes[i]);
         float reach = zone->kind == BW_ZONE_BOX ? halves[i] : zone->radius;
         pack_point(tenant, vec3_scale(axis, 1 / max_float(size * reach, 1e-20f)), 0);
     }

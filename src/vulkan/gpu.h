@@ -26,6 +26,7 @@ typedef struct bwi_gpu_limits {
     uint32_t groups;      // Along any axis of a dispatch.
     size_t buffer_bytes;
     bool software;
+    uint32_t row_groups; // Along x alone.
 } bwi_gpu_limits;
 
 typedef enum bwi_residence { BWI_ON_DEVICE, BWI_TO_DEVICE, BWI_FROM_DEVICE } bwi_residence;

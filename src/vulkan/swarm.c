@@ -179,9 +179,9 @@ static size_t lay_out(bwi_tenant *tenant, const bwi_housing *housing, uint32_t a
 
 bw_status bwi_tenant_house(bwi_tenant *tenant, const bwi_housing *housing, bw_error *error) {
     bwi_swarm *swarm = tenant->swarm;
-    if (housing->span / SWARM_THREADS >= swarm->gpu->limits.groups) {
+    if (housing->span / SWARM_THREADS >= swarm->gpu->limits.row_groups) {
         return bwi_fail(error, BW_ERROR_LIMIT, "a %s on this device has room for %u points",
-                        tenant->kind->name, swarm->gpu->limits.groups * SWARM_THREADS - 1);
+                        tenant->kind->name, swarm->gpu->limits.row_groups * SWARM_THREADS - 1);
     }
     size_t units = lay_out(tenant, housing, 0);
     if (units > tenant->lot.size) {

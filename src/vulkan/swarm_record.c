@@ -11,7 +11,8 @@ static const bwi_tenant_kind *const kinds[] = {&bwi_flock_tenant_kind, &bwi_liqu
 
 enum { KINDS = sizeof kinds / sizeof kinds[0] };
 
-#define FOR_TENANTS(it, swarm) for (bwi_tenant *it = (swarm)->tenants; it; (it) = (it)->next)
+// Runs a statement with `it` at each.
+#define FOR_TENANTS(swarm) for (bwi_tenant *it = (swarm)->tenants; it; it = it->next)
 
 // Each is compiled when it is first used.
 bwi_kernel bwi_swarm_kernel(bwi_swarm *swarm, bwi_swarm_shader shader, uint32_t variant) {
@@ -68,7 +69,7 @@ static size_t make_room(bwi_swarm *swarm) {
     bwi_gpu *gpu = swarm->gpu;
     size_t units = 0;
     size_t mail_units = 0;
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         units += (size_t)JOB_UNITS * (it->task_count + (it->task_count > 0));
         for (uint32_t i = 0; it->due_drawings >> i; i++) {
             if (is_due(it, i)) {
@@ -80,7 +81,7 @@ static size_t make_room(bwi_swarm *swarm) {
     if (units == 0) {
         return 0;
     }
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         it->parcel_at = (uint32_t)units;
         units += round_up(it->parcel_units, 8);
         if (it->task_count > 0) {
@@ -133,7 +134,7 @@ static void add_job(bwi_batch *batch, const bwi_tenant *tenant, uint32_t index) 
 static void record_steps(bwi_swarm *swarm, const bwi_tenant_kind *kind, bwi_batch *batch) {
     for (uint32_t step = 0;; step++) {
         start_batch(batch);
-        FOR_TENANTS(it, swarm) {
+        FOR_TENANTS(swarm) {
             if (it->kind == kind && step < it->task_count) {
                 add_job(batch, it, step);
                 batch->needs |= kind->needs(&it->tasks[step]);
@@ -148,7 +149,7 @@ static void record_steps(bwi_swarm *swarm, const bwi_tenant_kind *kind, bwi_batc
 
 static void record_mail(bwi_swarm *swarm, bwi_batch *batch) {
     start_batch(batch);
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         if (it->task_count > 0) {
             add_job(batch, it, it->task_count - 1);
         }
@@ -183,7 +184,7 @@ static void write_outputs(const bwi_tenant *tenant, const bwi_easel *easel, bwi_
 static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, uint32_t index,
                             bwi_batch *batch) {
     start_batch(batch);
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         if (it->kind == kind && is_due(it, index)) {
             add_job(batch, it, it->task_count + index);
             bwi_gpu_fill(swarm->gpu,
@@ -198,7 +199,7 @@ static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, uint3
     bind(swarm, 0, 0);
     bwi_kernel kernel = kind->record_drawing(swarm, batch);
     uint32_t job = batch->call.first_job;
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         if (it->kind == kind && is_due(it, index)) {
             write_outputs(it, &it->easels[index], kernel, job++);
         }
@@ -207,7 +208,7 @@ static void record_drawings(bwi_swarm *swarm, const bwi_tenant_kind *kind, uint3
 
 static void record_orders(bwi_swarm *swarm, size_t bytes) {
     const bwi_buffer *upload = &swarm->uploads[swarm->gpu->slot];
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         memcpy(upload->bytes + bytes_in(it->parcel_at), it->parcel, bytes_in(it->parcel_units));
     }
     bwi_gpu_copy(swarm->gpu, (bwi_range){upload->handle, 0, bytes}, swarm->orders.handle, 0);
@@ -230,7 +231,7 @@ void bwi_swarm_record(bwi_gpu_client *client, bwi_gpu *gpu) {
     if (bytes > 0) {
         record_orders(swarm, bytes);
     }
-    FOR_TENANTS(it, swarm) {
+    FOR_TENANTS(swarm) {
         it->task_count = it->parcel_units = 0;
         it->due_drawings = 0;
     }
