@@ -164,7 +164,8 @@ static bw_world *make_world(const engine *it) {
     return world;
 }
 
-// Reading waits for the device, and deforms the same particles on the CPU.
+// Reading waits for the device, and deforms the same particles on the CPU, whose normals are of
+// unit length to three digits.
 static float furthest_from_cpu(bw_world *world, bw_cloth cloth, const vertex *drawn,
                                uint32_t count) {
     vertex *read = calloc(count, sizeof *read);
@@ -212,7 +213,7 @@ int main(int argc, char **argv) {
     float furthest = furthest_from_cpu(world, cloth, vertices, mesh->vertex_count);
     require(bw_world_take_error(world, &error) == BW_OK, error.message);
     printf("%u vertices written, %s the CPU's\n", mesh->vertex_count,
-           furthest < 1e-4f ? "the same as" : "unlike");
+           furthest < 1e-3f ? "the same as" : "unlike");
     bw_world_destroy(world);
     bw_outfit_release(outfit);
     stop_engine(&it);

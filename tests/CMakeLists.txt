@@ -58,3 +58,10 @@ if(billow_has_vulkan)
   target_compile_definitions(test_vulkan_world PRIVATE BILLOW_OWN_DEVICE="$<TARGET_FILE:own_device>")
   add_dependencies(test_vulkan_world own_device)
 endif()
+
+# One scenario is cheap enough for the software driver. docs/gpu.md says how to run them all.
+if(billow_has_vulkan AND NOT BILLOW_SANITIZE)
+  add_test(NAME test_render_mesh_on_device COMMAND test_scenario_render_mesh)
+  set_tests_properties(test_render_mesh_on_device PROPERTIES
+    TIMEOUT 600 ENVIRONMENT BILLOW_TEST_BACKEND=vulkan)
+endif()
