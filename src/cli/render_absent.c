@@ -38,9 +38,8 @@ const cli_command cli_view_command = {
     .absent = true,
 };
 
-void cli_watch_demo(const char *operand, const char *setup_path, bool allow_outside,
-                    const char *gif_path) {
-    (void)operand, (void)setup_path, (void)allow_outside, (void)gif_path;
+void cli_watch_demo(const char *operand, const char *setup_path, const char *gif_path) {
+    (void)operand, (void)setup_path, (void)gif_path;
     run(NULL);
 }
 
@@ -56,7 +55,7 @@ bool cli_film_demo(const char *operand, const char *gif_path) {
 
 bw_status cli_add_texture(bw_setup *setup, const char *setup_path, bool allow_outside,
                           const char *name, bw_error *error) {
-    (void)setup, (void)setup_path, (void)allow_outside, (void)name;
+    (void)setup, (void)setup_path, (void)name;
     return refuse(error);
 }
 
