@@ -55,7 +55,7 @@ bool cli_film_demo(const char *operand, const char *gif_path) {
 
 bw_status cli_add_texture(bw_setup *setup, const char *setup_path, bool allow_outside,
                           const char *name, bw_error *error) {
-    (void)setup, (void)setup_path, (void)name;
+    (void)setup, (void)setup_path, (void)allow_outside, (void)name;
     return refuse(error);
 }
 
