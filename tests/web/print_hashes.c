@@ -1,5 +1,5 @@
-// Plays each built-in scene that is named in a deterministic world, and prints its name and its hash.
-// web/test/native.test.js does the same in WebAssembly, and compares.
+// Plays each built-in scene that is named in a deterministic world, and prints its name and its
+// hash. web/test/native.test.js does the same in WebAssembly, and compares.
 #include "formats/scene_file.h"
 #include "scenes/scene.h"
 
