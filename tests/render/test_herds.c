@@ -37,7 +37,8 @@ static picture paint(easel *it, const frame *contents) {
 
 // From 100 m, where a pixel is 2 cm.
 static picture paint_birds(easel *it, const herd_instance *birds, uint32_t count, uint32_t level) {
-    herd group = {creature_mesh(CREATURE_BIRD, level, &it->arena), birds, count, 1, GAIT_FLAP};
+    herd group = {creature_mesh(CREATURE_BIRD, level, &it->arena), birds, count, 1,
+                  .gait = GAIT_FLAP};
     return paint(it, &(frame){.width = SIDE,
                               .height = SIDE,
                               .camera = {.distance = 100, .field_of_view = 0.04f},

@@ -33,8 +33,8 @@ static metaball_layer layer_of(metaball_method method, uint32_t count, float rea
         corners[i].position[1] += i & 2 ? reach : -reach;
     }
     return (metaball_layer){
-        method, metaballs_use_quads(method) ? corners : particles, count, reach, THRESHOLD, 1, 1,
-        1};
+        method,    metaballs_use_quads(method) ? corners : particles, count, reach, THRESHOLD, 1, 1,
+        .gloss = 1};
 }
 
 static frame frame_of(metaball_layer layer) {
