@@ -57,6 +57,9 @@ if(billow_has_vulkan)
   target_link_libraries(test_vulkan_world PRIVATE ${CMAKE_DL_LIBS})
   target_compile_definitions(test_vulkan_world PRIVATE BILLOW_OWN_DEVICE="$<TARGET_FILE:own_device>")
   add_dependencies(test_vulkan_world own_device)
+  if(BILLOW_SANITIZE)
+    target_sources(own_device PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/render/sanitizers.c)
+  endif()
 endif()
 
 # One scenario is cheap enough for the software driver. docs/gpu.md says how to run them all.
