@@ -9,7 +9,8 @@ import { web } from './support.js';
 const PATIENCE_MILLISECONDS = 120_000;
 
 async function serve(context, folder) {
-  const config = { root: path.join(web, 'studio'), logLevel: 'error', build: { outDir: path.join(folder, 'site'), minify: false } };
+  const quickly = { minify: false, rollupOptions: { treeshake: false } };
+  const config = { root: path.join(web, 'studio'), logLevel: 'error', build: { outDir: path.join(folder, 'site'), ...quickly } };
   await build(config);
   const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
   context.after(() => server.close());

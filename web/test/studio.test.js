@@ -117,7 +117,7 @@ test('the studio', needsChromium, async (context) => {
 
   await context.test('moves a collider by its handle', async () => {
     const ball = { name: 'ball', shape: 'sphere', center: [0, 1, 0], radius: 0.01 };
-    fs.writeFileSync(inFolder('ball.json'), JSON.stringify({ garments: [{ meshes: 'Flag' }], colliders: [ball] }));
+    fs.writeFileSync(inFolder('ball.json'), JSON.stringify({ automatic: false, garments: [{ meshes: 'Flag' }], colliders: [ball] }));
     await studio.open([writeBanner(inFolder('flag.gltf'), 'Flag'), inFolder('ball.json')]);
     await studio.tab('Colliders');
     await studio.click(/^ball/);
@@ -125,6 +125,14 @@ test('the studio', needsChromium, async (context) => {
     const [{ center, radius }] = readJson(await studio.save('setup')).colliders;
     assert.ok(center[1] > 1.1, `dragging up left it at ${center}`);
     assert.equal(radius, ball.radius);
+  });
+
+  await context.test('makes the choices for a garment that joins a setup with none, as a VRM has', async () => {
+    await studio.click('Remove Flag');
+    await studio.choose('Add cloth', 'Flag');
+    await studio.button('Remove Flag').waitFor();
+    await studio.settle();
+    assert.deepEqual(fixedOf(readJson(await studio.save('setup'))), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
   });
 
   await context.test('plays a liquid and a flock', async () => {

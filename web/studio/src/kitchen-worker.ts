@@ -3,16 +3,23 @@ import { BillowError } from 'billow';
 import type { Texture, Textures } from 'billow';
 import { survey } from '../../dist/survey.js';
 import type { Survey } from './layers';
-import type { Setup } from './setup';
+import type { Garment, Setup } from './setup';
 import { applyConditions, createTrial, openSubject, textOf } from './subject';
 import type { Conditions, Source, Subject } from './subject';
 
 const MOST_TEXTURE_SIDE = 8192;
+const MOST_FITTINGS = 32;
+
+/** Fitting colliders takes most of a cook. It comes before tuning, of which only a spring's weights shape the cloth. */
+function fittingKey(setup: Setup): string {
+  const untuned = (garment: Garment) => ({ ...garment, parameters: {}, maps: { weight: garment.maps?.weight }, planes: [], over: [] });
+  return textOf({ ...setup, garments: setup.garments.map(untuned) });
+}
 
 function* textureNames(value: unknown): Generator<string> {
   if (typeof value !== 'object' || value === null || (Array.isArray(value) && typeof value[0] === 'number')) return;
-  for (const [key, child] of Object.entries(value) as [string, string | { file?: string }][]) {
-    const name = typeof child === 'string' ? child : child.file;
+  for (const [key, child] of Object.entries(value) as [string, string | { file?: string } | undefined][]) {
+    const name = typeof child === 'string' ? child : child?.file;
     if (key === 'texture' && typeof name === 'string') yield name;
     else yield* textureNames(child);
   }
@@ -34,6 +41,7 @@ async function readTexture(name: string, files: readonly File[]): Promise<Textur
 export class Cook {
   private opened?: Subject;
   private files: readonly File[] = [];
+  private readonly fitted = new Map<string, Setup['colliders']>();
 
   async open(source: Source, setup?: Setup) {
     this.opened = await openSubject(source, setup);
@@ -44,11 +52,15 @@ export class Cook {
   async cook(setup: Setup) {
     const { model } = this.subject;
     const textures = await this.texturesOf(setup);
-    const completed = model.completeSetup(textOf(setup), textures);
-    const outfit = model.cook(completed, textures);
+    const key = fittingKey(setup);
+    const colliders = setup.colliders ?? this.fitted.get(key);
+    const completed = model.completeSetup(textOf({ ...setup, colliders }), textures) as unknown as Setup;
+    const outfit = model.cook(textOf(completed), textures);
+    if (this.fitted.size === MOST_FITTINGS) this.fitted.clear();
+    if (!colliders) this.fitted.set(key, completed.colliders);
     const [bytes, { warnings }] = [outfit.save(), outfit];
     outfit.destroy();
-    return { completed: completed as unknown as Setup, bytes, warnings };
+    return { completed, bytes, warnings };
   }
 
   async survey(setup: Setup) {

@@ -201,7 +201,7 @@ export class Workshop implements Screen {
   }
 
   close(): void {
-    withdraw('cooking');
+    for (const topic of ['cooking', 'adding', 'survey', 'check', 'saving']) withdraw(topic);
     this.handles.close();
     this.figure.pose(this.player.trial);
     discard(this.scene);
