@@ -117,7 +117,8 @@ test('the studio', needsChromium, async (context) => {
 
   await context.test('moves a collider by its handle', async () => {
     const ball = { name: 'ball', shape: 'sphere', center: [0, 1, 0], radius: 0.01 };
-    fs.writeFileSync(inFolder('ball.json'), JSON.stringify({ automatic: false, garments: [{ meshes: 'Flag' }], colliders: [ball] }));
+    const garments = [{ meshes: 'Flag', fixed: [{ vertices: [0, 8] }] }];
+    fs.writeFileSync(inFolder('ball.json'), JSON.stringify({ automatic: false, garments, colliders: [ball] }));
     await studio.open([writeBanner(inFolder('flag.gltf'), 'Flag'), inFolder('ball.json')]);
     await studio.tab('Colliders');
     await studio.click(/^ball/);
