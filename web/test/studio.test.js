@@ -117,14 +117,14 @@ test('the studio', needsChromium, async (context) => {
 
   await context.test('moves a collider by its handle', async () => {
     const ball = { name: 'ball', shape: 'sphere', center: [0, 1, 0], radius: 0.01 };
-    const garments = [{ meshes: 'Flag', fixed: [{ vertices: [0, 8] }] }];
+    const garments = [{ meshes: 'Flag', fixed: [{ above: 0.6 }] }];
     fs.writeFileSync(inFolder('ball.json'), JSON.stringify({ automatic: false, garments, colliders: [ball] }));
     await studio.open([writeBanner(inFolder('flag.gltf'), 'Flag'), inFolder('ball.json')]);
     await studio.tab('Colliders');
     await studio.click(/^ball/);
-    await studio.drag([0, 0], [0, -0.2]);
+    await studio.drag([0, 0], [0.2, -0.2]); // Aslant, so that any of the axes that meet there moves it.
     const [{ center, radius }] = readJson(await studio.save('setup')).colliders;
-    assert.ok(center[1] > 1.1, `dragging up left it at ${center}`);
+    assert.ok(Math.hypot(center[0], center[1] - 1, center[2]) > 0.05, `dragging left it at ${center}`);
     assert.equal(radius, ball.radius);
   });
 
