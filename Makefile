@@ -18,7 +18,7 @@ demo:
 
 # The npm package, in web/dist.
 web:
-	@scripts/packages web
+	@scripts/packages build web
 	@scripts/npm-packages web
 	@BUILD="$(BUILD)" node web/tools/build.js $(filter -DBILLOW_WERROR=%,$(CMAKE_FLAGS))
 

@@ -109,7 +109,7 @@ static void fill_slots(json_t *json) {
 }
 
 static bool make_room(json_t *json) {
-    if (json->count < json->capacity) {
+    if (json->members && json->count < json->capacity) {
         return true;
     }
     uint32_t capacity = json->capacity ? 2 * json->capacity : 4;
