@@ -138,7 +138,7 @@ bool bwi_find_clearance(bwi_cook *cook, const bwi_flesh *flesh, uint32_t joint, 
     for (uint32_t i = 0; cook_has_memory(cook) && i < cook->garment_count; i++) {
         const bwi_garment *garment = &cook->garments[i];
         float *gaps = bwi_new(&cook->scratch, float, garment->pattern->info.particle_count);
-        if (gaps && bwi_meets_fitted(cook, garment)) {
+        if (gaps && work.is_above && bwi_meets_fitted(cook, garment)) {
             survey_garment(&work, garment, gaps);
         }
         bwi_arena_release(&cook->scratch, gaps);

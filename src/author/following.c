@@ -117,7 +117,7 @@ static bool weigh_by_influence(bwi_cook *cook, bwi_garment *garment) {
 
 bool bwi_follow(bwi_cook *cook, bwi_garment *garment) {
     garment->follows = bwi_new(&cook->scratch, bwi_blend, garment->drawn.vertex_count);
-    bwi_triangle_tree tree;
+    bwi_triangle_tree tree = {0};
     bool ok = garment->proxy ? !garment->merged_into || bwi_find_footings(cook, garment)
                              : bwi_tree_without_riders(cook, garment, &tree);
     if (!ok || !garment->follows) {

@@ -60,7 +60,7 @@ static bwi_plane best_cut(const bwi_polytope *whole, bw_vec3 *points, const fitt
     float least = worthwhile_split * bwi_polytope_volume(whole);
     bwi_plane best = {0};
     for (uint32_t i = 0; i < 9; i++) {
-        bw_vec3 axis = {i % 3 == 0, i % 3 == 1, i % 3 == 2};
+        bw_vec3 axis = {(float)(i % 3 == 0), (float)(i % 3 == 1), (float)(i % 3 == 2)};
         uint32_t quarters = 1 + i / 3;
         bwi_plane cut = {
             axis, vec3_dot(axis, vec3_lerp(bounds.lower, bounds.upper, (float)quarters / 4))};

@@ -18,10 +18,10 @@
 typedef struct benchmark {
     const char *name;
     uint32_t size, instances, frames;
+    bool runs_on_device;
     // Adds the scene's own keys to `figures`.
     bw_status (*run)(const troupe_settings *settings, uint32_t frames, json_t *figures,
                      troupe_report *report, bw_error *error);
-    bool runs_on_device;
 } benchmark;
 
 static void set_real(json_t *figures, const char *key, double value) {
@@ -178,15 +178,15 @@ static bw_status run_surge(const troupe_settings *settings, uint32_t frames, jso
 }
 
 static const benchmark benchmarks[] = {
-    {"skirt", 1000, 1, SKIRT_FRAMES, run_skirt, true},
-    {"skirt-swept", 1000, 1, SKIRT_FRAMES, run_swept_skirt, true},
-    {"skirt-self", 1000, 1, SKIRT_FRAMES, run_self_skirt, false},
-    {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, run_chains, false},
-    {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, run_deform, false},
-    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, run_flock, true},
-    {"dam", DAM_SIZE, 1, DAM_FRAMES, run_dam, true},
-    {"surge", SURGE_SIZE, 1, DAM_FRAMES, run_surge, true},
-    {"metaballs", 10000, 1, 20, cli_bench_metaballs, false},
+    {"skirt", 1000, 1, SKIRT_FRAMES, true, run_skirt},
+    {"skirt-swept", 1000, 1, SKIRT_FRAMES, true, run_swept_skirt},
+    {"skirt-self", 1000, 1, SKIRT_FRAMES, false, run_self_skirt},
+    {"chains", CHAINS_TURNING_JOINTS, CHAINS_INSTANCES, CHAINS_FRAMES, false, run_chains},
+    {"deform", DEFORM_SIZE, 1, DEFORM_FRAMES, false, run_deform},
+    {"flock", FLOCK_SIZE, 1, FLOCK_FRAMES, true, run_flock},
+    {"dam", DAM_SIZE, 1, DAM_FRAMES, true, run_dam},
+    {"surge", SURGE_SIZE, 1, DAM_FRAMES, true, run_surge},
+    {"metaballs", 10000, 1, 20, false, cli_bench_metaballs},
 };
 
 static const char *benchmark_name(uint32_t index) {

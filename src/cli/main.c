@@ -6,18 +6,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_demo_command,
-    &cli_info_command,
-    &cli_setup_command,
-    &cli_proxy_command,
-    &cli_cook_command,
-    &cli_bake_command,
-    &cli_check_command,
-    &cli_profile_command,
-    &cli_view_command,
-    &cli_render_command,
-    &cli_bench_command,
-    NULL,
+    &cli_demo_command, &cli_info_command,   &cli_setup_command, &cli_proxy_command,
+    &cli_cook_command, &cli_bake_command,   &cli_check_command, &cli_profile_command,
+    &cli_view_command, &cli_render_command, &cli_bench_command, NULL,
 };
 
 static bool is_help_option(const char *word) {

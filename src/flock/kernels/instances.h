@@ -7,10 +7,10 @@
 
 typedef struct shown_block {
     bwi_point padded[2][BWI_LANES];
-    const bwi_point *places;
     breed kind;
     v8 position; // At the moment that is shown.
     q8 motion;
+    const bwi_point *places;
     uint32_t levels[BW_MAX_DETAIL_LEVELS]; // The lanes that are drawn at each.
 } shown_block;
 
