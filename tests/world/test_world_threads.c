@@ -141,8 +141,12 @@ static void destroy_swarm(bwi_system *system) {
 }
 
 static void add_swarm(bw_world *world) {
-    static const bwi_system_kind kind = {"swarm",       prepare_swarm, run_swarm,
-                                         publish_swarm, walk_swarm,    .destroy = destroy_swarm};
+    static const bwi_system_kind kind = {.name = "swarm",
+                                         .prepare = prepare_swarm,
+                                         .run = run_swarm,
+                                         .publish = publish_swarm,
+                                         .walk = walk_swarm,
+                                         .destroy = destroy_swarm};
     bwi_arena arena = bwi_arena_sibling(&world->arena);
     swarm *it = bwi_new(&arena, swarm, 1);
     it->grid = bwi_grid_create(SWARM, 4, &arena);
