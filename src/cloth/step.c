@@ -229,6 +229,26 @@ static bool take_substeps(bwi_cloth *cloth, const bwi_surroundings *around, cons
     return whole;
 }
 
+static bool skin_both_ends(const bwi_cloth *cloth, const bwi_surroundings *around,
+                           bool moving_too) {
+    const bwi_fabric *fabric = cloth->fabric;
+    const bwi_skinned *from = &around->scratch->from;
+    const bwi_skinned *to = &around->scratch->to;
+    if (!bwi_cloth_skin(cloth, around, around->joints_from, moving_too, from)) {
+        return false;
+    }
+    if (around->joints_from != around->joints_to) {
+        return bwi_cloth_skin(cloth, around, around->joints_to, moving_too, to);
+    }
+    uint32_t first = moving_too ? 0 : fabric->moving_blocks;
+    memcpy(to->positions + first, from->positions + first,
+           (fabric->block_count - first) * sizeof(bwi_vectors));
+    if (fabric->limbs) {
+        memcpy(to->limbs, from->limbs, fabric->moving_blocks * sizeof(bwi_vectors));
+    }
+    return true;
+}
+
 bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const bwi_ride *ride,
                          bool keep_before) {
     const bwi_fabric *fabric = cloth->fabric;
@@ -236,8 +256,7 @@ bw_status bwi_cloth_step(bwi_cloth *cloth, const bwi_surroundings *around, const
     bwi_motion motion = bwi_cloth_motion(cloth, around, ride, schedule.substeps);
     bool follows_pose = motion.target.limited || motion.shape_phase > 0 || motion.skin_stretch ||
                         cloth_has_backstop(cloth);
-    if (!bwi_cloth_skin(cloth, around, around->joints_from, follows_pose, &around->scratch->from) ||
-        !bwi_cloth_skin(cloth, around, around->joints_to, follows_pose, &around->scratch->to)) {
+    if (!skin_both_ends(cloth, around, follows_pose)) {
         bwi_cloth_restart(cloth, around);
         return BW_ERROR_DEGENERATE;
     }

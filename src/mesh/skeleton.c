@@ -170,10 +170,24 @@ bool bwi_skeleton_is_within(const bw_skeleton *skeleton, uint32_t joint, uint32_
     return joint != BW_NONE;
 }
 
+static bool only_moves(const bw_transform *transform) {
+    bw_quat turn = transform->rotation;
+    bw_vec3 scale = transform->scale;
+    return turn.x == 0 && turn.y == 0 && turn.z == 0 && scale.x == 1 && scale.y == 1 &&
+           scale.z == 1;
+}
+
+// VRM's rigs, and many others, leave every joint unturned until it is animated.
 void bwi_skeleton_pose(const bwi_skeleton *skeleton, const bw_transform *pose, bwi_affine *joints) {
     for (uint32_t i = 0; i < skeleton->view.joint_count; i++) {
         uint32_t joint = skeleton->order[i];
         uint32_t parent = skeleton->view.parents[joint];
+        if (parent != BW_NONE && only_moves(&pose[joint])) {
+            bwi_affine moved = joints[parent];
+            moved.origin = affine_point(&moved, pose[joint].translation);
+            joints[joint] = moved;
+            continue;
+        }
         bwi_affine local = bwi_affine_from_transform(&pose[joint]);
         joints[joint] = parent == BW_NONE ? local : affine_multiply(&joints[parent], &local);
     }

@@ -45,6 +45,14 @@ void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine 
     }
 }
 
+void bwi_sweep_at_rest(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *map) {
+    bwi_solid_place(&sweep->from, shape, map);
+    sweep->to = sweep->from;
+    sweep->drift = (bwi_affine){0};
+    sweep->groups = shape->groups;
+    sweep->collider = BW_NONE;
+}
+
 void bwi_sweep_between(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *from,
                        const bwi_affine *to) {
     bwi_solid_place(&sweep->from, shape, from);

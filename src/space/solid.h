@@ -53,6 +53,7 @@ typedef struct bwi_obstacle {
 void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map);
 void bwi_sweep_between(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *from,
                        const bwi_affine *to);
+void bwi_sweep_at_rest(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *map);
 void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle);
 
 // The furthest that the shape reaches from the origin of its space.

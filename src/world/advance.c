@@ -109,7 +109,7 @@ static void take_stride(bwi_worker *worker, bwi_character *character, uint32_t i
         .substep_share = state->substep_share,
         .keep_before = state->delay > 0 || stride > 1 || (lags && index + 1 == frame->step_count)};
     step.passage =
-        (bwi_passage){.joints_from = character->joints_from,
+        (bwi_passage){.joints_from = joints_at_start(character),
                       .joints_to = character->joints_to,
                       .root_from = &step.root.from,
                       .root_to = &step.root.to,
@@ -192,7 +192,7 @@ static void prefetch_chains(const bwi_character *character) {
         }
     }
     if (has_chains) {
-        cpu_prefetch(character->joints_from, joint_bytes(character));
+        cpu_prefetch(joints_at_start(character), joint_bytes(character));
         cpu_prefetch(character->joints_to, joint_bytes(character));
     }
 }

@@ -8,6 +8,10 @@ static void sweep_on_joint(bwi_sweep *sweep, const bwi_shape *shape, uint32_t jo
     bwi_affine identity = affine_identity();
     bwi_affine from =
         affine_scale(joint == BW_NONE ? &identity : &passage->joints_from[joint], unit);
+    if (passage->joints_from == passage->joints_to) {
+        bwi_sweep_at_rest(sweep, shape, &from);
+        return;
+    }
     bwi_affine to = affine_scale(joint == BW_NONE ? &identity : &passage->joints_to[joint], unit);
     bwi_sweep_between(sweep, shape, &from, &to);
 }
@@ -76,7 +80,7 @@ bwi_surroundings bwi_surround(bwi_worker *worker, const bwi_character *character
         .kernels = world->kernels,
         .scratch = &worker->scratch,
         .stopwatch = &worker->stopwatch,
-        .joints_from = character->joints_from,
+        .joints_from = joints_at_start(character),
         .joints_to = character->joints_to,
         .sweeps = worker->sweeps,
         .thread = (uint32_t)(worker - world->workers),

@@ -339,4 +339,11 @@ static inline size_t joint_bytes(const bwi_character *character) {
     return character->skeleton.view.joint_count * sizeof(bwi_affine);
 }
 
+// In a pose that stands still both ends of a step are alike. One address for both lets cloth and
+// colliders do half the work.
+static inline const bwi_affine *joints_at_start(const bwi_character *character) {
+    return character->state.still_steps == BWI_STILL ? character->joints_to
+                                                     : character->joints_from;
+}
+
 #endif
