@@ -181,6 +181,7 @@ TEST(a_bad_view_or_layout_is_refused_and_nothing_is_written) {
     layout.capacity = 10;
     view.cull = true;
     assert_read_refused(BW_ERROR_DEGENERATE, "view_projection");
+    view.cull = false;
     layout.color_stride = 3;
     assert_read_refused(BW_ERROR_OUT_OF_RANGE, "stride of colors");
     view.level_count = 2;
