@@ -193,6 +193,23 @@ COURSE_TEST(limits_springs_and_every_map_agree) {
     assert_agrees(&cloth, how, ROUNDING);
 }
 
+COURSE_TEST(edges_and_tethers_stretch_as_far_as_the_skin) {
+    fixture cloth = small_cape();
+    fixture_set(&cloth, BW_CLOTH_SKIN_STRETCH, 1);
+    twins pair = twins_of(&cloth, how);
+    FOR_SIDES(hero, pair) {
+        bw_transform grown = hero->skeleton->rest[FIXTURE_ROOT];
+        grown.scale = vec3(1.3f, 1.3f, 1.3f);
+        assert_ok(wearer_pose_joint(hero, FIXTURE_ROOT, grown));
+        assert_ok(bw_character_reset(hero->world, hero->character));
+        run_for(hero->world, 3 * FRAME);
+    }
+    assert_below(gap_between(&pair), ROUNDING);
+    const bw_vec3 *points = pair.sides[DEVICE].particles;
+    assert_near(vec3_distance(points[3], points[66]), 1.3 * 0.7, 0.005);
+    twins_destroy(&pair);
+}
+
 COURSE_TEST(a_mesh_spring_agrees) {
     fixture cloth = fixture_of_kind(&kind_mesh_spring);
     assert_agrees(&cloth, how, ROUNDING);
@@ -284,14 +301,18 @@ COURSE_TEST(a_pierced_skirt_is_drawn_off_a_leg_alike) {
     twins_destroy(&pair);
 }
 
-COURSE_TEST(calm_cloth_between_two_bars_agrees) {
+// It is calm at first, and then has a speed at which the economies are half faded in.
+COURSE_TEST(slow_cloth_between_two_bars_agrees) {
     fixture cloth = fixture_cape();
     fixture_set(&cloth, BW_CLOTH_SLEEP_SPEED, 0);
     fixture_add_bar(&cloth, vec3(0, 1.1f, -0.085f));
     fixture_add_bar(&cloth, vec3(0, 1.09f, 0.105f));
     twins pair = twins_of(&cloth, how);
     for (int moment = 0; moment < 2; moment++) {
-        run_for(pair.sides[CPU].world, 2);
+        const wearer *leader = &pair.sides[CPU];
+        run_for(leader->world, 2);
+        assert_ok(bw_cloth_push(leader->world, leader->cloth, vec3(0.2f * (float)moment, 0, 0),
+                                (bw_position){0}, INFINITY));
         copy_to_device(&pair);
         FOR_SIDES(hero, pair) {
             run_for(hero->world, FRAME);
@@ -384,12 +405,13 @@ int main(void) {
         BY(cloth_too_large_for_a_workgroup_agrees_across_its_seams, colours),
         BY(cloth_too_large_for_a_workgroup_agrees_across_its_seams, automatic),
         BY_EACH(limits_springs_and_every_map_agree),
+        BY_EACH(edges_and_tethers_stretch_as_far_as_the_skin),
         BY_EACH(a_mesh_spring_agrees),
         BY(vertices_meet_every_shape_alike, whole),
         BY(edges_and_faces_meet_every_shape_alike, whole),
         BY_EACH(legs_sweep_a_skirt_alike),
         BY_EACH(a_pierced_skirt_is_drawn_off_a_leg_alike),
-        BY(calm_cloth_between_two_bars_agrees, whole),
+        BY(slow_cloth_between_two_bars_agrees, whole),
         BY_EACH(collider_planes_agree),
         BY_EACH(layers_agree_over_several_steps_in_a_frame),
         BY(frames_between_steps_and_fading_show_the_same, whole),

@@ -116,8 +116,12 @@ float integrate(uint slot, inout vec3 position, inout vec3 previous, uint subste
     if (fabric.tethers != 0) {
         uvec2 tether = fabric_pair(fabric.tethers, slot);
         float span = uintBitsToFloat(tether.y);
+        vec3 anchor = skinned_at(tether.x, fraction);
+        if (RICH && has(SKIN_STRETCHES)) {
+            span = max(distance(skinned_at(slot, fraction), anchor), span);
+        }
         span += span * MATERIAL.tether_slack * map_at(MAP_TETHER_SLACK, slot);
-        position = keep_within(position, skinned_at(tether.x, fraction), span);
+        position = keep_within(position, anchor, span);
     }
     return square(velocity);
 }

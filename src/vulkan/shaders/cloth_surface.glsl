@@ -238,7 +238,7 @@ float meet_facet(bwi_course quads, uint index, uint moment, float friction) {
 }
 
 void meet_obstacles(uint moment, float friction, float speed) {
-    thick_radius = moment < order.substeps && speed > calm_speed ? 2 * fabric.widest_quad : 0;
+    thick_radius = moment < order.substeps && speed >= lively_speed ? 2 * fabric.widest_quad : 0;
     meet_over_points();
     int passes = find_near_obstacles(moment) ? MOST_PASSES : 0;
     bwi_course quads = fabric.courses[QUADS];
