@@ -53,6 +53,7 @@ if(TARGET water_wheel)
 endif()
 
 if(billow_has_vulkan)
+  target_include_directories(test_vulkan_engine SYSTEM PRIVATE ${BILLOW_VULKAN_INCLUDE})
   target_include_directories(test_vulkan_world SYSTEM PRIVATE ${BILLOW_VULKAN_INCLUDE})
   target_link_libraries(test_vulkan_world PRIVATE ${CMAKE_DL_LIBS})
   target_compile_definitions(test_vulkan_world PRIVATE BILLOW_OWN_DEVICE="$<TARGET_FILE:own_device>")

@@ -127,19 +127,34 @@ static bw_status send(bwi_tenant *tenant, bw_error *error) {
     }
     memcpy(units[own->before - job->points], liquid->before, liquid->id_count * sizeof(bw_vec2));
     own->known_count = liquid->count;
-    own->known_births = liquid->state.births;
+    own->known_births = own->read_births = liquid->state.births;
     liquid->is_away = true;
     return BW_OK;
+}
+
+// With no read-back, the host has all that was poured since the last in one heap at the nozzle.
+static void forget_unread_births(bwi_liquid_tenant *own) {
+    bwi_liquid *liquid = own->tenant.object;
+    for (uint32_t slot = liquid->count; own->read_births < own->known_births && slot-- > 0;) {
+        uint64_t birth = label_at(liquid, slot)->handle >> BWI_ID_BITS;
+        if (birth > own->read_births && birth <= own->known_births) {
+            bwi_particle_remove(liquid, slot);
+        }
+    }
+    own->read_births = own->known_births;
 }
 
 // The particles take the device's order. Each step's births are sent with it, and its drained have
 // been removed, so the device has all that the host does.
 static bw_status fetch(bwi_tenant *tenant, bw_error *error) {
-    const bwi_liquid_tenant *own = (const bwi_liquid_tenant *)tenant;
+    bwi_liquid_tenant *own = (bwi_liquid_tenant *)tenant;
     bwi_liquid *liquid = tenant->object;
     const bwi_job *job = &tenant->job;
     const unit *units = bwi_tenant_read(tenant, job->points, own->pressures - job->points, error);
     if (!units) {
+        if (tenant->swarm->gpu->failure.status != BW_OK) {
+            forget_unread_births(own);
+        }
         return error->status;
     }
     uint32_t slot = 0;
@@ -158,12 +173,14 @@ static bw_status fetch(bwi_tenant *tenant, bw_error *error) {
     }
     memcpy(liquid->before, &units[own->before - job->points], liquid->id_count * sizeof(bw_vec2));
     bwi_slots_update(liquid);
+    own->read_births = own->known_births;
     liquid->stale = true;
     return BW_OK;
 }
 
 static void part(bwi_tenant *tenant) {
     bwi_liquid *liquid = tenant->object;
+    forget_unread_births((bwi_liquid_tenant *)tenant);
     liquid->is_away = false;
     liquid->stale = true;
     liquid->state.edited |= tenant->ahead;

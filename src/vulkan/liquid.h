@@ -18,6 +18,7 @@ typedef struct bwi_liquid_tenant {
     uint64_t *known;                    // By id: the handle that the device has, or 0.
     uint32_t known_count;
     uint64_t known_births;
+    uint64_t read_births; // As of the last read-back.
 
     // From the mail.
     uint32_t event_count;

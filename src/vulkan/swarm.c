@@ -11,13 +11,20 @@ _Static_assert(sizeof(bwi_task) == (size_t)JOB_UNITS * BWI_UNIT, "jobs are of on
 // A parcel has units to spare for a flock's species and the drawings' outlets.
 enum { CELLS_PER_POINT = 2, LEAST_CELL_BITS = 12, SPARE_UNITS = 256, MOST_TENANTS = 65535 };
 
+// It leaves word of a tenant that could not be read.
 static void leave(bwi_gpu_client *client, bwi_gpu *gpu) {
-    (void)gpu;
     bwi_swarm *swarm = (bwi_swarm *)client;
+    bw_error first = {0};
     for (uint32_t left = swarm->tenant_count; left > 0; left--) {
-        bwi_tenant_fetch(swarm->tenants, &(bw_error){0});
+        bw_error error;
+        if (bwi_tenant_fetch(swarm->tenants, &error) != BW_OK && first.status == BW_OK) {
+            first = error;
+            bwi_error_append(&first, "; a %s goes on from its last read-back",
+                             swarm->tenants->kind->name);
+        }
         bwi_tenant_evict(swarm->tenants);
     }
+    gpu->failure = gpu->failure.status == BW_OK ? first : gpu->failure;
 }
 
 static bwi_swarm *find_swarm(bwi_gpu *gpu) {

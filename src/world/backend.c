@@ -18,7 +18,10 @@ static void leave_device(bw_world *world) {
 
 bw_status bwi_world_check_device(bw_world *world) {
     bw_status status = world->gpu ? world->gpu->failure.status : BW_OK;
-    if (status != BW_OK) {
+    if (status != BW_OK && world->host_may_submit) {
+        bwi_world_fail(world, status, "%s; the next step goes on on the CPU",
+                       world->gpu->failure.message);
+    } else if (status != BW_OK) {
         bwi_error_append(&world->gpu->failure, "; the world goes on on the CPU");
         leave_device(world);
     }
@@ -39,6 +42,7 @@ bw_status bwi_world_require_device(bw_world *world) {
 }
 
 void bwi_world_begin_on_device(bw_world *world, float seconds) {
+    world->host_may_submit = false;
     if (world->gpu && world->has_unrecorded_step) {
         bwi_gpu_wait(world->gpu);
     }
@@ -79,7 +83,7 @@ bw_status bw_world_use_vulkan(bw_world *world, bw_vulkan *vulkan) {
         leave_device(world);
     }
     world->gpu = gpu;
-    world->has_unrecorded_step = false;
+    world->has_unrecorded_step = world->host_may_submit = false;
     return BW_OK;
 }
 
@@ -97,6 +101,7 @@ bw_status bw_world_record(bw_world *world, struct VkCommandBuffer_T *commands) {
                               "host_records");
     }
     world->has_unrecorded_step = false;
+    world->host_may_submit = true;
     bwi_gpu_record(world->gpu, commands);
     return bwi_world_check_device(world);
 }
@@ -106,6 +111,7 @@ bw_status bw_world_wait(bw_world *world) {
     if (!world || status != BW_OK || !world->gpu) {
         return status;
     }
+    world->host_may_submit = false;
     bwi_gpu_wait(world->gpu);
     return bwi_world_check_device(world);
 }

@@ -34,9 +34,10 @@ void bwi_world_prepare_systems(bw_world *world, float seconds) {
         bw_error error;
         if (system->tenant &&
             system->kind->prepare_orders(system, world, &frame, &error) != BW_OK) {
-            bwi_tenant_fetch(system->tenant, &(bw_error){0});
+            bool is_read = bwi_tenant_fetch(system->tenant, &(bw_error){0}) == BW_OK;
             bwi_tenant_evict(system->tenant);
-            bwi_error_append(&error, "; the %s goes on on the CPU", system->kind->name);
+            bwi_error_append(&error, "; the %s goes on on the CPU%s", system->kind->name,
+                             is_read ? "" : ", from its last read-back");
             bwi_world_report(world, &error);
         }
     }

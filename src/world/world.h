@@ -167,6 +167,7 @@ struct bw_world {
     bwi_gpu *gpu;     // or null
     bwi_store *store; // Null until a cloth goes to the device.
     bool has_unrecorded_step;
+    bool host_may_submit; // Its commands name the buffers, so a failure must not free them yet.
 
     bool busy;
     bwi_frame frame;
