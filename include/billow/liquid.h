@@ -218,6 +218,10 @@ typedef struct bw_vulkan_liquid_layout {
     uint32_t material_mask;
     bw_vec2 scale;
     bw_vec2 offset;
+
+    // For foam and for grain, in points and quads only.
+    bw_vulkan_output velocities; // 2 floats: the particle's, in m/s.
+    bw_vulkan_output ids;        // A word: the low half of its handle.
 } bw_vulkan_liquid_layout;
 
 typedef struct bw_liquid_hit {

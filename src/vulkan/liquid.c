@@ -304,11 +304,16 @@ bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing d
     if (!isfinite(layout.offset.x) || !isfinite(layout.offset.y)) {
         return bwi_fail(error, BW_ERROR_NOT_FINITE, "the layout's offset is not finite");
     }
+    if (drawing > BW_LIQUID_QUADS && (layout.velocities.buffer || layout.ids.buffer)) {
+        return bwi_fail(error, BW_ERROR_CONFLICT, "only points and quads have velocities and ids");
+    }
     const bwi_wanted_output wanted[] = {{"positions", layout.positions, 2, layout.capacity},
                                         {"centers", layout.centers, 2, layout.capacity},
                                         {"colors", layout.colors, 1, layout.capacity},
                                         {"count", layout.count, 1, 1},
-                                        {"needed", layout.needed, 1, 1}};
+                                        {"needed", layout.needed, 1, 1},
+                                        {"velocities", layout.velocities, 2, layout.capacity},
+                                        {"ids", layout.ids, 1, layout.capacity}};
     status = bwi_tenant_aim(tenant, index, wanted, sizeof wanted / sizeof *wanted, error);
     if (status == BW_OK) {
         own->kinds[index] = drawing;
@@ -345,6 +350,7 @@ static uint32_t *order_drawing(bwi_tenant *tenant, uint32_t index, bwi_task *tas
         .labels = own->labels,
         .before = own->before,
         .tallies = tenant->tallies,
+        .spacing = spacing,
         .capacity = layout->capacity - layout->capacity % corners[own->kinds[index]]};
     bwi_job *job = &task->job;
     job->scales = vec3(1 / BWI_RANGE, 1 / BWI_RANGE, 0);

@@ -137,6 +137,40 @@ TEST(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads) {
     finish(&it);
 }
 
+TEST(points_carry_their_particles_velocities_and_ids) {
+    typedef struct point {
+        bw_vec2 velocity;
+        uint32_t id;
+    } point;
+    bw_liquid_collider paddle;
+    tank it = slumping(BW_MATERIAL_WATER, BW_MATERIAL_OIL, &paddle);
+    move_over(&it, true);
+    host_buffer buffer = host_buffer_create(it.world, ROOM * sizeof(point));
+    bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
+    layout.capacity = ROOM;
+    layout.velocities = (bw_vulkan_output){buffer.buffer.handle, 0, sizeof(point)};
+    layout.ids = (bw_vulkan_output){buffer.buffer.handle, offsetof(point, id), sizeof(point)};
+    assert_refused(it.world,
+                   bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, BW_LIQUID_MESH, &layout),
+                   BW_ERROR_CONFLICT, "only points and quads");
+    assert_ok(bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, BW_LIQUID_POINTS, &layout));
+    tank_run(&it, 1);
+    bw_particle handles[ROOM];
+    bw_liquid_find_in_box(it.world, it.liquid, vec2(-1, -1), vec2(2, 2), BW_ALL_MATERIALS, handles,
+                          ROOM);
+    const point *points = (const void *)buffer.buffer.bytes;
+    for (uint32_t i = 0; i < it.count; i++) {
+        const point *own = points;
+        while (own->id != (uint32_t)handles[i].id) {
+            assert_true(++own < points + it.count);
+        }
+        assert_below(vec2_length(vec2_sub(own->velocity, tank_particle(&it, handles[i]).velocity)),
+                     1e-6);
+    }
+    host_buffer_destroy(&buffer);
+    finish(&it);
+}
+
 TEST(nothing_leaves_a_thin_cup_that_is_shaken_and_spun) {
     tank it = tank_of(300);
     const bwi_box2 cup = {{-0.2f, -0.3f}, {0.2f, 0.3f}};
@@ -308,6 +342,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_step_agrees_with_the_cpu_for_each_material),
         cmocka_unit_test(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads),
+        cmocka_unit_test(points_carry_their_particles_velocities_and_ids),
         cmocka_unit_test(nothing_leaves_a_thin_cup_that_is_shaken_and_spun),
         cmocka_unit_test(a_fast_jet_does_not_pierce_a_sharp_corner),
         cmocka_unit_test(a_stream_is_poured_drained_and_retired_with_no_read_back),

@@ -31,6 +31,14 @@ uvec4 in_game(vec2 point) {
                            vec2(TASK.offset[0], TASK.offset[1])).xyxy;
 }
 
+// Points and quads are not sorted, so a particle is still in its own slot.
+void describe_particle() {
+    uint id = id_of(fours[TASK.motion + JOB.span + INDEX].w);
+    vec2 velocity = vectors[TASK.motion + INDEX].zw * TASK.spacing;
+    put(TASK.outlets, VERTEX_VELOCITIES, cursor, floatBitsToUint(velocity).xyxy, 2);
+    put(TASK.outlets, VERTEX_IDS, cursor, uvec4(fours[TASK.labels + id].z << TAG_ID_BITS | id), 1);
+}
+
 void emit(vec2 position, vec2 center, uint color) {
     if (VARIANT == DRAW_WRITE && cursor < TASK.capacity) {
         put(TASK.outlets, VERTEX_POSITIONS, cursor, in_game(position), 2);
@@ -130,6 +138,9 @@ void draw() {
     }
     float radius = TASK.kind == QUADS ? TASK.radius : 0;
     for (uint i = 0; i < (TASK.kind == QUADS ? 4 : 1); i++) {
+        if (VARIANT == DRAW_WRITE && cursor < TASK.capacity) {
+            describe_particle();
+        }
         emit(center + vec2(2 * CORNERS[i] - 1) * radius, center, particle.w);
     }
 }

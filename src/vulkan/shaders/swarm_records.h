@@ -198,6 +198,8 @@ RECORD(bwi_liquid_job) {
 #define VERTEX_COLORS 2U
 #define VERTEX_COUNT 3U
 #define VERTEX_NEEDED 4U
+#define VERTEX_VELOCITIES 5U
+#define VERTEX_IDS 6U
 
 // The variants of liquid_chores.comp and liquid_draw.comp.
 #define CHORE_BEGIN 0U
@@ -217,7 +219,8 @@ RECORD(bwi_liquid_drawing) {
     WORD kind, materials;
     WORD motion, labels, before, outlets;
     WORD tallies, capacity;
-    WORD spare[22];
+    float spacing;
+    WORD spare[21];
 };
 
 #endif
