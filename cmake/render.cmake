@@ -35,7 +35,8 @@ else()
 endif()
 
 set(shader_folder ${PROJECT_BINARY_DIR}/shaders)
-file(GLOB shaders CONFIGURE_DEPENDS src/render/shaders/*.vert src/render/shaders/*.frag)
+file(GLOB shaders CONFIGURE_DEPENDS src/render/shaders/*.vert src/render/shaders/*.frag
+  src/render/shaders/*.comp)
 file(GLOB shader_includes CONFIGURE_DEPENDS src/render/shaders/*.glsl)
 billow_compile_shaders(shader_headers ${shader_folder}
   SHADERS ${shaders} INCLUDES ${shader_includes})

@@ -219,53 +219,73 @@ static uint32_t capacity_of(const show *subject) {
     return stats.capacity;
 }
 
+// A layer's vertices are followed by their sources.
+static size_t layer_bytes(const show *subject) {
+    return (sizeof(metaball_vertex) + sizeof(metaball_source)) * 4 * capacity_of(subject);
+}
+
 size_t artist_liquid_canvas(const show *subject) {
     bw_liquid liquid = ((const liquid_show *)subject->state)->liquid;
     bool is_there = bw_liquid_backend(subject->world, liquid) == BW_BACKEND_VULKAN;
-    return is_there ? sizeof(metaball_vertex) * 4 * MAX_METABALL_LAYERS * capacity_of(subject) : 0;
+    uint32_t masks[MAX_METABALL_LAYERS] = {0};
+    return is_there ? layer_bytes(subject) * group_materials(subject, masks) : 0;
 }
 
-// The particles keep their own colours, with no depth or foam.
-static bw_status add_layer_on_canvas(const show *subject, uint32_t mask, frame *contents) {
-    const liquid_show *state = subject->state;
+static bw_status aim_at_canvas(const show *subject, uint32_t mask, const frame *contents,
+                               const metaball_layer *layer) {
     const canvas *to = &contents->canvas;
-    const uint32_t stride = sizeof(metaball_vertex);
-    uint32_t index = contents->metaball_count++;
+    const size_t vertices = layer->part.offset;
+    const size_t sources = layer->dye.sources;
     float scale = pixels_in_a_metre(contents);
     screen_point origin =
         camera_project(&contents->camera, contents->width, contents->height, vec3(0, 0, 0));
     bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
-    layout.capacity = 4 * capacity_of(subject);
-    size_t start = CANVAS_HEAD_BYTES + (size_t)stride * layout.capacity * index;
-    layout.positions = (bw_vulkan_output){to->buffer, start, stride};
-    layout.centers =
-        (bw_vulkan_output){to->buffer, start + offsetof(metaball_vertex, center), stride};
-    layout.colors =
-        (bw_vulkan_output){to->buffer, start + offsetof(metaball_vertex, color), stride};
-    layout.count = canvas_command_word(to, index, 0);
+    layout.capacity = 4 * layer->particle_count;
+    layout.positions = layout.centers =
+        (bw_vulkan_output){to->buffer, vertices, sizeof(metaball_vertex)};
+    layout.centers.offset += offsetof(metaball_vertex, center);
+    layout.velocities = layout.ids = layout.colors =
+        (bw_vulkan_output){to->buffer, sources, sizeof(metaball_source)};
+    layout.ids.offset += offsetof(metaball_source, id);
+    layout.colors.offset += offsetof(metaball_source, color);
+    layout.count = canvas_command_word(to, layer->part.command, 0);
     layout.material_mask = mask;
     layout.scale = (bw_vec2){scale, -scale};
     layout.offset = (bw_vec2){origin.x, origin.y};
     const uint32_t one_instance[4] = {1};
-    memcpy(to->commands + (size_t)CANVAS_COMMAND_WORDS * index + 1, one_instance,
+    memcpy(to->commands + (size_t)CANVAS_COMMAND_WORDS * layer->part.command + 1, one_instance,
            sizeof one_instance);
-    metaball_layer *layer = &contents->metaballs[index];
-    *layer = (metaball_layer){METABALLS_QUADS,
-                              .particle_count = layout.capacity / 4,
-                              .resolution = state->resolution,
-                              .opacity = 1,
-                              .gloss = 1,
-                              .part = {start, index}};
-    set_reach(subject, scale, layer);
+    return bw_liquid_set_vertex_buffer(subject->world,
+                                       ((const liquid_show *)subject->state)->liquid,
+                                       layer->part.command, BW_LIQUID_QUADS, &layout);
+}
+
+static bw_status add_layer_on_canvas(const show *subject, uint32_t mask, frame *contents) {
+    const liquid_show *state = subject->state;
+    uint32_t index = contents->metaball_count++;
+    uint32_t capacity = capacity_of(subject);
+    float scale = pixels_in_a_metre(contents);
+    size_t start = CANVAS_HEAD_BYTES + layer_bytes(subject) * index;
     uint32_t first = 0;
     while (!(mask >> first & 1)) {
         first++;
     }
-    if (show_liquid_state_of(subject, (bw_material)first) == STATE_POWDER) {
-        make_grainy(layer, scale * state->spacing);
+    material_state kind = show_liquid_state_of(subject, (bw_material)first);
+    metaball_layer *layer = &contents->metaballs[index];
+    *layer = (metaball_layer){
+        METABALLS_QUADS,
+        .particle_count = capacity,
+        .resolution = state->resolution,
+        .opacity = 1,
+        .gloss = 1,
+        .part = {start, index},
+        .dye = {start + sizeof(metaball_vertex) * 4 * capacity, scale * state->spacing,
+                kind == STATE_LIQUID ? state->foam_speed : 0, kind == STATE_POWDER}};
+    set_reach(subject, scale, layer);
+    if (kind == STATE_POWDER) {
+        make_grainy(layer, layer->dye.spacing);
     }
-    return bw_liquid_set_vertex_buffer(subject->world, state->liquid, index, BW_LIQUID_QUADS,
-                                       &layout);
+    return aim_at_canvas(subject, mask, contents, layer);
 }
 
 static bw_status draw_on_canvas(const show *subject, frame *contents) {

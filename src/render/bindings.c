@@ -3,8 +3,8 @@
 static const VkShaderStageFlags BOTH_STAGES =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
-static bool create_set_layout(gpu *device, const VkDescriptorSetLayoutBinding *entries,
-                              uint32_t count, VkDescriptorSetLayout *layout) {
+bool bindings_create_set_layout(gpu *device, const VkDescriptorSetLayoutBinding *entries,
+                                uint32_t count, VkDescriptorSetLayout *layout) {
     const VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
@@ -19,8 +19,8 @@ static bool create_layouts(bindings *self, gpu *device) {
         {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL},
         {1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, BOTH_STAGES, NULL},
         {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL}};
-    if (!create_set_layout(device, entries, 3, &self->frame_layout) ||
-        !create_set_layout(device, entries, 1, &self->texture_layout)) {
+    if (!bindings_create_set_layout(device, entries, 3, &self->frame_layout) ||
+        !bindings_create_set_layout(device, entries, 1, &self->texture_layout)) {
         return false;
     }
     const VkDescriptorSetLayout sets[] = {self->frame_layout, self->texture_layout};
@@ -35,11 +35,11 @@ static bool create_layouts(bindings *self, gpu *device) {
 }
 
 // A pool for each set puts no limit on the number of textures.
-static bool create_descriptor(gpu *device, VkDescriptorSetLayout layout, descriptor *target) {
+bool bindings_create_descriptor(gpu *device, VkDescriptorSetLayout layout, descriptor *target) {
     const char *action = "create a descriptor";
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
                                           {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
-                                          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
+                                          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2}};
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = 1,
                                              .poolSizeCount = 3,
@@ -94,7 +94,7 @@ static bool create_shadow_sampler(bindings *self, gpu *device) {
 
 bool bindings_create(bindings *self, gpu *device, VkImageView shadow_map) {
     if (!create_layouts(self, device) || !create_shadow_sampler(self, device) ||
-        !create_descriptor(device, self->frame_layout, &self->frame) ||
+        !bindings_create_descriptor(device, self->frame_layout, &self->frame) ||
         !gpu_reserve_buffer(device, &self->uniforms, sizeof(frame_uniforms),
                             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT)) {
         return false;
@@ -119,7 +119,7 @@ void bindings_set_storage(const bindings *self, gpu *device, VkBuffer buffer) {
 }
 
 bool bindings_describe_texture(const bindings *self, gpu *device, texture *target) {
-    if (!create_descriptor(device, self->texture_layout, &target->descriptor)) {
+    if (!bindings_create_descriptor(device, self->texture_layout, &target->descriptor)) {
         return false;
     }
     write_image(device, target->descriptor.set, target->image.view, target->sampler);

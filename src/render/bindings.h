@@ -51,6 +51,11 @@ typedef struct bindings {
 bool bindings_create(bindings *self, gpu *device, VkImageView shadow_map);
 void bindings_destroy(bindings *self, gpu *device);
 
+// For any pipeline. A set has room for an image, uniforms and two storage buffers.
+bool bindings_create_set_layout(gpu *device, const VkDescriptorSetLayoutBinding *entries,
+                                uint32_t count, VkDescriptorSetLayout *layout);
+bool bindings_create_descriptor(gpu *device, VkDescriptorSetLayout layout, descriptor *target);
+
 // Gives shaders a buffer to read. The frame's set must not be bound yet.
 void bindings_set_storage(const bindings *self, gpu *device, VkBuffer buffer);
 

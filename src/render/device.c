@@ -27,8 +27,9 @@ bool gpu_check(gpu *self, VkResult result, const char *action) {
     return result >= 0;
 }
 
-// A family of queues that draws, and presents if there is a window, or BW_NONE.
+// A family of queues that draws and computes, and presents if there is a window, or BW_NONE.
 static uint32_t find_queue_family(const gpu *self, VkPhysicalDevice device) {
+    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = 0;
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, NULL);
@@ -39,7 +40,7 @@ static uint32_t find_queue_family(const gpu *self, VkPhysicalDevice device) {
         if (self->surface) {
             vkGetPhysicalDeviceSurfaceSupportKHR(device, i, self->surface, &presents);
         }
-        if (presents && (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)) {
+        if (presents && (families[i].queueFlags & needed) == needed) {
             return i;
         }
     }

@@ -99,6 +99,21 @@ typedef struct metaball_vertex {
     pixel color;
 } metaball_vertex;
 
+// What the device writes for each vertex in a canvas, from which the painter finds its colour.
+typedef struct metaball_source {
+    float velocity[2];
+    uint32_t id;
+    pixel color;
+} metaball_source;
+
+// How a layer in a canvas is coloured.
+typedef struct metaball_dye {
+    size_t sources;   // Where they are in the canvas.
+    float spacing;    // pixels
+    float foam_speed; // 0 is no foam.
+    bool grainy;      // Each particle has a shade of its own, and depth does not show.
+} metaball_dye;
+
 // Particles that merge into one surface, behind everything but the layers before it.
 typedef struct metaball_layer {
     metaball_method method;
@@ -110,6 +125,7 @@ typedef struct metaball_layer {
     float opacity;
     float gloss;      // From 0, for flat colour, to 1.
     canvas_part part; // There, the count of particles is the most that it may have.
+    metaball_dye dye;
 } metaball_layer;
 
 enum { MAX_METABALL_LAYERS = 8 };

@@ -67,8 +67,11 @@ bool gpu_begin(gpu *self);
 bool gpu_submit(gpu *self, VkSemaphore before_copying, VkSemaphore when_done);
 bool gpu_wait(gpu *self);
 
-// memory.c. Reserving loses the buffer's contents when it must grow.
+// memory.c. Reserving loses the buffer's contents when it must grow. The host cannot see a local
+// one.
 bool gpu_reserve_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size, VkBufferUsageFlags usage);
+bool gpu_reserve_local_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size,
+                              VkBufferUsageFlags usage);
 void gpu_destroy_buffer(gpu *self, gpu_buffer *buffer);
 bool gpu_create_image(gpu *self, gpu_image *image, const gpu_image_def *def);
 void gpu_destroy_image(gpu *self, gpu_image *image);

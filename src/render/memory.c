@@ -25,11 +25,9 @@ static bool allocate(gpu *self, const VkMemoryRequirements *needs, VkMemoryPrope
     return gpu_check(self, vkAllocateMemory(self->device, &info, NULL, memory), "take memory");
 }
 
-bool gpu_reserve_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size,
-                        VkBufferUsageFlags usage) {
-    if (buffer->bytes && size <= buffer->size) {
-        return true;
-    }
+static bool create_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size,
+                          VkBufferUsageFlags usage, VkMemoryPropertyFlags required,
+                          VkMemoryPropertyFlags preferred) {
     const char *action = "create a buffer";
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .size = size + buffer->size / 2 + 1,
@@ -41,17 +39,31 @@ bool gpu_reserve_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size,
     buffer->size = info.size;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(self->device, buffer->buffer, &needs);
+    return allocate(self, &needs, required, preferred, &buffer->memory) &&
+           gpu_check(self, vkBindBufferMemory(self->device, buffer->buffer, buffer->memory, 0),
+                     action);
+}
+
+bool gpu_reserve_local_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size,
+                              VkBufferUsageFlags usage) {
+    return (buffer->memory && size <= buffer->size) ||
+           create_buffer(self, buffer, size, usage, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+}
+
+bool gpu_reserve_buffer(gpu *self, gpu_buffer *buffer, VkDeviceSize size,
+                        VkBufferUsageFlags usage) {
+    if (buffer->bytes && size <= buffer->size) {
+        return true;
+    }
     // The host reads uncached memory very slowly.
     bool read_back = usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    return allocate(self, &needs,
-                    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                    read_back ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0, &buffer->memory) &&
-           gpu_check(self, vkBindBufferMemory(self->device, buffer->buffer, buffer->memory, 0),
-                     action) &&
+    return create_buffer(self, buffer, size, usage,
+                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                         read_back ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0) &&
            gpu_check(self,
                      vkMapMemory(self->device, buffer->memory, 0, VK_WHOLE_SIZE, 0,
                                  (void **)&buffer->bytes),
-                     action);
+                     "create a buffer");
 }
 
 void gpu_destroy_buffer(gpu *self, gpu_buffer *buffer) {

@@ -32,11 +32,16 @@ static void shine_down(murk *self) {
     }
 }
 
-murk murk_measure(const metaball_layer *layer, const frame *contents, float spacing,
-                  bwi_arena *arena) {
+murk murk_lay_out(const frame *contents, float spacing) {
     murk self = {.cell = max_float(CELL_SPACINGS * spacing, SMALLEST_CELL)};
     self.columns = (uint32_t)((float)contents->width / self.cell) + 3;
     self.rows = (uint32_t)((float)contents->height / self.cell) + 3;
+    return self;
+}
+
+murk murk_measure(const metaball_layer *layer, const frame *contents, float spacing,
+                  bwi_arena *arena) {
+    murk self = murk_lay_out(contents, spacing);
     self.depths = bwi_new(arena, float, (size_t)self.columns *self.rows);
     if (!self.depths) {
         return self;

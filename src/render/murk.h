@@ -11,7 +11,8 @@ typedef struct murk {
     float cell; // pixels
 } murk;
 
-// `spacing` is that of the particles, in pixels.
+// `spacing` is that of the particles, in pixels. The first gives the grid alone, with no depths.
+murk murk_lay_out(const frame *contents, float spacing);
 murk murk_measure(const metaball_layer *layer, const frame *contents, float spacing,
                   bwi_arena *arena);
 float murk_at(const murk *self, const float place[2]);

@@ -20,6 +20,7 @@ void painter_destroy(painter *self) {
         vkDestroyPipeline(self->gpu->device, self->pipelines[kind], NULL);
     }
     metaballs_destroy(&self->metaballs, self->gpu);
+    dyer_destroy(&self->dyer, self->gpu);
     gpu_destroy_buffer(self->gpu, &self->herd_stream);
     gpu_destroy_buffer(self->gpu, &self->canvas);
     gpu_destroy_buffer(self->gpu, &self->stream);
@@ -243,7 +244,8 @@ static void wait_for_worlds(VkCommandBuffer commands) {
 }
 
 static void hold_worlds_back(VkCommandBuffer commands) {
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT,
+    vkCmdPipelineBarrier(commands,
+                         VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
                          VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
@@ -251,6 +253,9 @@ bool painter_record(painter *self, const frame *contents) {
     gpu *device = self->gpu;
     stream_layout at = lay_out(contents);
     if (!gpu_begin(device)) {
+        return false;
+    }
+    if (!dyer_record(&self->dyer, device, self->canvas.buffer, contents)) {
         return false;
     }
     wait_for_worlds(device->commands);

@@ -2,6 +2,7 @@
 #ifndef BILLOW_RENDER_PAINTER_H
 #define BILLOW_RENDER_PAINTER_H
 
+#include "render/dye.h"
 #include "render/metaballs.h"
 #include "render/pipelines.h"
 
@@ -13,6 +14,7 @@ struct painter {
     gpu_buffer stream;                    // The frame's vertices and indices.
     const texture *white;                 // For a surface that has none. The owner sets it.
     metaball_painter metaballs;
+    dyer dyer;
     gpu_buffer herd_stream;
     gpu_buffer canvas;
 };
