@@ -6,7 +6,7 @@ billow_sources(cold_sources base mesh space cloth liquid flock vulkan world mode
 billow_sources(format_sources formats)
 file(GLOB glue_sources CONFIGURE_DEPENDS web/native/*.c)
 list(FILTER hot_sources EXCLUDE REGEX "/(plain|sse2|avx2[^/]*|neon[^/]*)\\.c$")
-list(FILTER cold_sources EXCLUDE REGEX "/(base/clock|base/pool|vulkan/driver_[^/]*)\\.c$")
+list(FILTER cold_sources EXCLUDE REGEX "/(base/clock|base/pool|base/thread|vulkan/driver_[^/]*)\\.c$")
 list(FILTER cold_sources EXCLUDE REGEX "/vulkan/(flock|liquid)_orders\\.c$")
 list(FILTER format_sources EXCLUDE REGEX
   "/(bvh_|fbx_|obj_|polygon|asset_|gltf_bake|gltf_export|gltf_write|file\\.|reference\\.)[^/]*$")

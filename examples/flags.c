@@ -1,9 +1,24 @@
 // A row of flags made from plain arrays, with no files, and stepped by the game's own job system.
 #include <billow/billow.h>
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define THREAD_FUNCTION DWORD WINAPI
+#define start_thread(thread, function, argument)                                                   \
+    (*(thread) = CreateThread(NULL, 0, function, argument, 0, NULL))
+#define join_thread(thread) (WaitForSingleObject(thread, INFINITE), CloseHandle(thread))
+typedef HANDLE system_thread;
+#else
+#include <pthread.h>
+#define THREAD_FUNCTION void *
+#define start_thread(thread, function, argument)                                                   \
+    (pthread_create(thread, NULL, function, argument) == 0)
+#define join_thread(thread) pthread_join(thread, NULL)
+typedef pthread_t system_thread;
+#endif
 
 enum { COLUMNS = 24, ROWS = 16, VERTICES = COLUMNS * ROWS, QUADS = (COLUMNS - 1) * (ROWS - 1) };
 enum { FLAGS = 16, THREADS = 4 };
@@ -11,15 +26,15 @@ enum { FLAGS = 16, THREADS = 4 };
 
 // The simplest job system there is: a thread for each job. A game would queue them on its workers.
 typedef struct job {
-    pthread_t thread;
+    system_thread thread;
     bw_job_function *function;
     void *context;
 } job;
 
-static void *run_job(void *argument) {
+static THREAD_FUNCTION run_job(void *argument) {
     job *work = argument;
     work->function(work->context);
-    return NULL;
+    return 0;
 }
 
 static void *start_job(void *user, bw_job_function *function, void *context) {
@@ -27,7 +42,7 @@ static void *start_job(void *user, bw_job_function *function, void *context) {
     job *work = malloc(sizeof *work);
     if (work) {
         *work = (job){.function = function, .context = context};
-        if (pthread_create(&work->thread, NULL, run_job, work) == 0) {
+        if (start_thread(&work->thread, run_job, work)) {
             return work;
         }
     }
@@ -41,7 +56,7 @@ static void finish_job(void *user, void *started) {
     (void)user;
     job *work = started;
     if (work) {
-        pthread_join(work->thread, NULL);
+        join_thread(work->thread);
         free(work);
     }
 }

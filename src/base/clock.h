@@ -4,6 +4,9 @@
 // Seconds since some fixed moment, for timing work. No result ever depends on it.
 double bwi_seconds(void);
 
+// Waits for about this long, which is under a second.
+void bwi_sleep(double seconds);
+
 // Splits time between totals. With no totals it does nothing, and never reads the clock.
 typedef struct bwi_stopwatch {
     double *totals;

@@ -10,6 +10,12 @@
 #define BWI_X86 0
 #endif
 
+#if defined(__aarch64__) && defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__GNUC__)
+#define BWI_NEON 1
+#else
+#define BWI_NEON 0
+#endif
+
 // A WebAssembly module has one table of kernels, and leaves out the plain one to stay small.
 #ifdef __wasm_simd128__
 #define BWI_WASM 1
@@ -29,6 +35,9 @@ void bwi_float_mode_leave(uint32_t previous);
 
 // Tells the processor that this thread is spinning.
 void bwi_cpu_relax(void);
+
+// Offers the processor to other threads.
+void bwi_cpu_yield(void);
 
 // Asks for memory that is about to be read out of order, which the processor cannot foresee.
 static inline void cpu_prefetch(const void *start, size_t bytes) {

@@ -3,7 +3,6 @@
 #include "base/cpu.h"
 #include "base/maths.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 
 // After this many, a waiting thread offers its processor to others: the thread that it waits for
@@ -83,7 +82,7 @@ static void pause_after(uint32_t spins) {
     if (spins < SPINS_BEFORE_YIELD) {
         bwi_cpu_relax();
     } else {
-        (void)sched_yield();
+        bwi_cpu_yield();
     }
 }
 

@@ -6,7 +6,11 @@
 
 #include <stdarg.h>
 
-#ifdef __GNUC__
+// To GCC for Windows, "printf" is the system's oldest one, which has no %zu.
+#if defined(__GNUC__) && defined(__MINGW32__) && !defined(__clang__)
+#define BWI_PRINTF(format_index, first_index)                                                      \
+    __attribute__((format(gnu_printf, format_index, first_index)))
+#elif defined(__GNUC__)
 #define BWI_PRINTF(format_index, first_index)                                                      \
     __attribute__((format(printf, format_index, first_index)))
 #else

@@ -2,8 +2,8 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
+#include "base/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 // Tens of microseconds: about what sleeping and waking would cost.
@@ -16,9 +16,9 @@ typedef struct pool_thread {
     bw_job_function *function;
     void *context;
     bool lent; // Between a job's start and its finish. Only the world's caller reads it.
-    pthread_t thread;
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
+    bwi_thread thread;
+    bwi_mutex mutex;
+    bwi_condition changed;
 } pool_thread;
 
 struct bwi_pool {
@@ -27,10 +27,10 @@ struct bwi_pool {
 };
 
 static void set_state(pool_thread *thread, thread_state state) {
-    pthread_mutex_lock(&thread->mutex);
+    bwi_mutex_lock(&thread->mutex);
     atomic_store(&thread->state, state);
-    pthread_mutex_unlock(&thread->mutex);
-    pthread_cond_broadcast(&thread->changed);
+    bwi_mutex_unlock(&thread->mutex);
+    bwi_condition_wake_all(&thread->changed);
 }
 
 static void wait_while(pool_thread *thread, thread_state state) {
@@ -40,11 +40,11 @@ static void wait_while(pool_thread *thread, thread_state state) {
         }
         bwi_cpu_relax();
     }
-    pthread_mutex_lock(&thread->mutex);
+    bwi_mutex_lock(&thread->mutex);
     while (atomic_load(&thread->state) == state) {
-        pthread_cond_wait(&thread->changed, &thread->mutex);
+        bwi_condition_wait(&thread->changed, &thread->mutex);
     }
-    pthread_mutex_unlock(&thread->mutex);
+    bwi_mutex_unlock(&thread->mutex);
 }
 
 static bool claim(pool_thread *thread, thread_state next) {
@@ -52,7 +52,7 @@ static bool claim(pool_thread *thread, thread_state next) {
     return atomic_compare_exchange_strong(&thread->state, &expected, next);
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     pool_thread *thread = argument;
     while (atomic_load(&thread->state) != STOPPING) {
         if (claim(thread, RUNNING)) {
@@ -61,7 +61,6 @@ static void *serve(void *argument) {
         }
         wait_while(thread, IDLE);
     }
-    return NULL;
 }
 
 static void *start_job(void *user, bw_job_function *function, void *context) {
@@ -88,16 +87,17 @@ static void finish_job(void *user, void *job) {
 }
 
 static bool start_thread(pool_thread *thread) {
-    if (pthread_mutex_init(&thread->mutex, NULL) != 0) {
+    if (!bwi_mutex_init(&thread->mutex)) {
         return false;
     }
-    if (pthread_cond_init(&thread->changed, NULL) == 0) {
-        if (pthread_create(&thread->thread, NULL, serve, thread) == 0) {
+    if (bwi_condition_init(&thread->changed)) {
+        thread->thread = (bwi_thread){.function = serve, .context = thread};
+        if (bwi_thread_start(&thread->thread)) {
             return true;
         }
-        pthread_cond_destroy(&thread->changed);
+        bwi_condition_destroy(&thread->changed);
     }
-    pthread_mutex_destroy(&thread->mutex);
+    bwi_mutex_destroy(&thread->mutex);
     return false;
 }
 
@@ -127,8 +127,8 @@ void bwi_pool_stop(bwi_pool *pool) {
     for (uint32_t i = 0; pool && i < pool->thread_count; i++) {
         pool_thread *thread = &pool->threads[i];
         set_state(thread, STOPPING);
-        pthread_join(thread->thread, NULL);
-        pthread_cond_destroy(&thread->changed);
-        pthread_mutex_destroy(&thread->mutex);
+        bwi_thread_join(&thread->thread);
+        bwi_condition_destroy(&thread->changed);
+        bwi_mutex_destroy(&thread->mutex);
     }
 }

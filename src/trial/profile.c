@@ -10,7 +10,6 @@
 #include <billow/profile.h>
 
 #include <string.h>
-#include <time.h>
 
 enum {
     // Frames that are timed as one. At a low rate only some frames take a step, and this many hold
@@ -152,8 +151,7 @@ bw_status bw_profile_add(bw_profile *profile, const bw_profile_entry *entry, bw_
 
 // Stands for the host's rendering. Sleeping lets the step finish even when no other core is free.
 static void render(double seconds) {
-    const struct timespec pause = {.tv_nsec = (long)(1e9 * fmin(seconds, 1 / FRAME_RATE))};
-    (void)nanosleep(&pause, NULL);
+    bwi_sleep(fmin(seconds, 1 / FRAME_RATE));
 }
 
 static bw_status time_frame(bw_profile *profile, const bw_profile_entry *entry, lap *time) {

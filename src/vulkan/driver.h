@@ -4,12 +4,12 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/thread.h"
 #include "vulkan/gpu.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 // clang-format off
@@ -62,7 +62,7 @@ struct bw_vulkan {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
 
-    pthread_mutex_t mutex; // For the queue, the arena, the pipelines and the count of bytes.
+    bwi_mutex mutex; // For the queue, the arena, the pipelines and the count of bytes.
     struct bwi_pipeline *pipelines;
     uint64_t memory_bytes;
 
@@ -94,7 +94,7 @@ typedef struct bwi_retired {
 } bwi_retired;
 
 typedef struct bwi_frames {
-    pthread_mutex_t mutex;
+    bwi_mutex mutex;
     VkCommandPool command_pool;
     bwi_flight flights[BWI_MOST_SLOTS];
     bool host_has_work; // It has recorded since the last wait.

@@ -33,19 +33,19 @@ static uint32_t choose_type(const bw_vulkan *vulkan, uint32_t allowed, bwi_resid
 }
 
 static bool take_bytes(bw_vulkan *vulkan, uint64_t bytes) {
-    pthread_mutex_lock(&vulkan->mutex);
+    bwi_mutex_lock(&vulkan->mutex);
     bool fits = bytes <= vulkan->def.memory_limit - vulkan->memory_bytes;
     vulkan->memory_bytes += fits ? bytes : 0;
-    pthread_mutex_unlock(&vulkan->mutex);
+    bwi_mutex_unlock(&vulkan->mutex);
     return fits;
 }
 
 static void destroy(bw_vulkan *vulkan, const bwi_buffer *buffer) {
     vulkan->vk.DestroyBuffer(vulkan->def.device, HANDLE_AS(VkBuffer, buffer->handle), NULL);
     vulkan->vk.FreeMemory(vulkan->def.device, HANDLE_AS(VkDeviceMemory, buffer->memory), NULL);
-    pthread_mutex_lock(&vulkan->mutex);
+    bwi_mutex_lock(&vulkan->mutex);
     vulkan->memory_bytes -= buffer->taken;
-    pthread_mutex_unlock(&vulkan->mutex);
+    bwi_mutex_unlock(&vulkan->mutex);
 }
 
 static VkResult give_memory(bw_vulkan *vulkan, bwi_buffer *buffer, bwi_residence residence) {

@@ -86,7 +86,7 @@ bw_vulkan *bw_vulkan_create(const bw_vulkan_def *given, bw_error *error) {
         return NULL;
     }
     bw_vulkan *vulkan = bwi_new(&arena, bw_vulkan, 1);
-    if (!vulkan || pthread_mutex_init(&vulkan->mutex, NULL) != 0) {
+    if (!vulkan || !bwi_mutex_init(&vulkan->mutex)) {
         bwi_arena_free(&arena);
         (void)bwi_fail_memory(error);
         return NULL;
@@ -108,7 +108,7 @@ void bw_vulkan_release(bw_vulkan *vulkan) {
     if (vulkan && atomic_fetch_sub(&vulkan->references, 1) == 1) {
         bwi_vulkan_destroy_kernels(vulkan);
         bwi_vulkan_close(vulkan);
-        pthread_mutex_destroy(&vulkan->mutex);
+        bwi_mutex_destroy(&vulkan->mutex);
         bwi_arena_free(&vulkan->arena);
     }
 }
@@ -123,9 +123,9 @@ bw_status bw_vulkan_describe(bw_vulkan *vulkan, bw_vulkan_info *info, bw_error *
                            .invocations = vulkan->limits.invocations,
                            .buffer_bytes = vulkan->limits.buffer_bytes};
     memcpy(ours.name, vulkan->properties.deviceName, sizeof ours.name);
-    pthread_mutex_lock(&vulkan->mutex);
+    bwi_mutex_lock(&vulkan->mutex);
     ours.memory_bytes = vulkan->memory_bytes;
-    pthread_mutex_unlock(&vulkan->mutex);
+    bwi_mutex_unlock(&vulkan->mutex);
     bw_status status = bwi_vulkan_check(vulkan, VK_SUCCESS, "", error);
     return status == BW_OK ? bwi_sized_write(info, &ours, "bw_vulkan_info", error) : status;
 }

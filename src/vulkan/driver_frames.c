@@ -41,7 +41,7 @@ bwi_gpu *bwi_gpu_create(bw_vulkan *vulkan, const bwi_arena *memory, bw_error *er
     bwi_arena arena = bwi_arena_sibling(memory);
     bwi_gpu *gpu = bwi_new(&arena, bwi_gpu, 1);
     bwi_frames *frames = bwi_new(&arena, bwi_frames, 1);
-    if (!gpu || !frames || pthread_mutex_init(&frames->mutex, NULL) != 0) {
+    if (!gpu || !frames || !bwi_mutex_init(&frames->mutex)) {
         bwi_arena_free(&arena);
         (void)bwi_fail_memory(error);
         return NULL;
@@ -65,9 +65,9 @@ void bwi_gpu_destroy(bwi_gpu *gpu) {
     bw_vulkan *vulkan = gpu->vulkan;
     VkDevice device = vulkan->def.device;
     bwi_frames *frames = gpu->frames;
-    pthread_mutex_lock(&vulkan->mutex);
+    bwi_mutex_lock(&vulkan->mutex);
     vulkan->vk.QueueWaitIdle(vulkan->def.queue);
-    pthread_mutex_unlock(&vulkan->mutex);
+    bwi_mutex_unlock(&vulkan->mutex);
     vulkan->vk.DestroyCommandPool(device, frames->command_pool, NULL);
     for (bwi_flight *it = frames->flights; it < frames->flights + gpu->slot_count; it++) {
         vulkan->vk.DestroyFence(device, it->fence, NULL);
@@ -78,17 +78,17 @@ void bwi_gpu_destroy(bwi_gpu *gpu) {
     bwi_gpu_release(gpu, &frames->staging);
     bwi_gpu_release(gpu, &frames->reading);
     bwi_gpu_free_retired(gpu, UINT64_MAX);
-    pthread_mutex_destroy(&frames->mutex);
+    bwi_mutex_destroy(&frames->mutex);
     bwi_arena_free(&gpu->arena);
     bw_vulkan_release(vulkan);
 }
 
 void bwi_gpu_lock(bwi_gpu *gpu) {
-    pthread_mutex_lock(&gpu->frames->mutex);
+    bwi_mutex_lock(&gpu->frames->mutex);
 }
 
 void bwi_gpu_unlock(bwi_gpu *gpu) {
-    pthread_mutex_unlock(&gpu->frames->mutex);
+    bwi_mutex_unlock(&gpu->frames->mutex);
 }
 
 static void wait_for(bwi_gpu *gpu, bwi_flight *flight) {
@@ -138,9 +138,9 @@ static void submit(bwi_gpu *gpu) {
         bwi_gpu_check(gpu, vulkan->vk.EndCommandBuffer(flight->commands), "record") &&
         bwi_gpu_check(gpu, vulkan->vk.ResetFences(vulkan->def.device, 1, &flight->fence),
                       "submit")) {
-        pthread_mutex_lock(&vulkan->mutex);
+        bwi_mutex_lock(&vulkan->mutex);
         VkResult result = vulkan->vk.QueueSubmit(vulkan->def.queue, 1, &info, flight->fence);
-        pthread_mutex_unlock(&vulkan->mutex);
+        bwi_mutex_unlock(&vulkan->mutex);
         flight->submitted = bwi_gpu_check(gpu, result, "submit");
     }
 }

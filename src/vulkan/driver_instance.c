@@ -6,11 +6,13 @@
 
 #ifdef _WIN32
 #include <windows.h>
+#define LOADER_NAMES "vulkan-1.dll"
 #define open_library(name) LoadLibraryA(name)
-#define find_symbol(library, name) GetProcAddress(library, name)
+#define find_symbol(library, name) ((void *)(uintptr_t)GetProcAddress(library, name))
 #define close_library(library) FreeLibrary(library)
 #else
 #include <dlfcn.h>
+#define LOADER_NAMES "libvulkan.so.1", "libvulkan.so", "libvulkan.1.dylib", "libMoltenVK.dylib"
 #define open_library(name) dlopen(name, RTLD_NOW | RTLD_LOCAL)
 #define find_symbol(library, name) dlsym(library, name)
 #define close_library(library) dlclose(library)
@@ -19,15 +21,14 @@
 enum { MOST_DEVICES = 16, MOST_QUEUE_FAMILIES = 16 };
 
 static bw_status find_loader(bw_vulkan *vulkan, bw_error *error) {
-    static const char *const names[] = {"libvulkan.so.1", "libvulkan.so", "vulkan-1.dll",
-                                        "libvulkan.1.dylib", "libMoltenVK.dylib"};
+    static const char *const names[] = {LOADER_NAMES};
     PFN_vkGetInstanceProcAddr *loader = &vulkan->vk.GetInstanceProcAddr;
     *loader = (PFN_vkGetInstanceProcAddr)vulkan->def.loader;
     for (size_t i = 0; !*loader && !vulkan->library && i < sizeof names / sizeof *names; i++) {
         vulkan->library = open_library(names[i]);
     }
     if (vulkan->library) {
-        void *symbol = (void *)find_symbol(vulkan->library, "vkGetInstanceProcAddr");
+        void *symbol = find_symbol(vulkan->library, "vkGetInstanceProcAddr");
         memcpy((void *)loader, &symbol, sizeof *loader);
     }
     return *loader ? BW_OK : bwi_fail(error, BW_ERROR_DEVICE, "no Vulkan loader is installed");

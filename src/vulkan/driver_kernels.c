@@ -114,9 +114,9 @@ bw_status bwi_gpu_kernel(bwi_gpu *gpu, const char *name, const uint32_t *constan
     for (uint32_t i = 0; i < count; i++) {
         wanted.constants[i] = constants[i];
     }
-    pthread_mutex_lock(&gpu->vulkan->mutex);
+    bwi_mutex_lock(&gpu->vulkan->mutex);
     VkResult result = find_pipeline(gpu->vulkan, &wanted);
-    pthread_mutex_unlock(&gpu->vulkan->mutex);
+    bwi_mutex_unlock(&gpu->vulkan->mutex);
     kernel->pipeline = (uint64_t)wanted.handle;
     return bwi_vulkan_check(gpu->vulkan, result, "compile a shader", error);
 }
