@@ -46,6 +46,7 @@ typedef enum bw_kernels {
     BW_KERNELS_SSE2,
     BW_KERNELS_AVX2,
     BW_KERNELS_WASM, // WebAssembly SIMD
+    BW_KERNELS_NEON, // 64-bit ARM
 } bw_kernels;
 
 typedef struct bw_world_def {

@@ -8,6 +8,10 @@ const bwi_cloth_kernels *bwi_cloth_kernels_for(bw_kernels set, bool exact) {
     if (set == BW_KERNELS_SSE2) {
         return &bwi_cloth_kernels_sse2;
     }
+#elif BWI_NEON
+    if (set == BW_KERNELS_NEON) {
+        return exact ? &bwi_cloth_kernels_neon_exact : &bwi_cloth_kernels_neon;
+    }
 #else
     (void)exact;
 #endif

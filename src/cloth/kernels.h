@@ -260,6 +260,8 @@ typedef struct bwi_cloth_kernels {
 
 extern const bwi_cloth_kernels bwi_cloth_kernels_plain;
 extern const bwi_cloth_kernels bwi_cloth_kernels_wasm;
+extern const bwi_cloth_kernels bwi_cloth_kernels_neon;
+extern const bwi_cloth_kernels bwi_cloth_kernels_neon_exact;
 #if BWI_X86
 extern const bwi_cloth_kernels bwi_cloth_kernels_sse2;
 extern const bwi_cloth_kernels bwi_cloth_kernels_avx2;

@@ -7,6 +7,10 @@ const bwi_flock_kernels *bwi_flock_kernels_for(bw_kernels set, bool exact) {
             exact ? &bwi_flock_kernels_avx2_exact : &bwi_flock_kernels_avx2;
         return set == BW_KERNELS_AVX2 ? avx2 : &bwi_flock_kernels_sse2;
     }
+#elif BWI_NEON
+    if (set == BW_KERNELS_NEON) {
+        return exact ? &bwi_flock_kernels_neon_exact : &bwi_flock_kernels_neon;
+    }
 #endif
     (void)set;
     (void)exact;

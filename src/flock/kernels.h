@@ -60,6 +60,8 @@ typedef struct bwi_flock_kernels {
 
 extern const bwi_flock_kernels bwi_flock_kernels_plain;
 extern const bwi_flock_kernels bwi_flock_kernels_wasm;
+extern const bwi_flock_kernels bwi_flock_kernels_neon;
+extern const bwi_flock_kernels bwi_flock_kernels_neon_exact;
 extern const bwi_flock_kernels bwi_flock_kernels_sse2;
 extern const bwi_flock_kernels bwi_flock_kernels_avx2;
 extern const bwi_flock_kernels bwi_flock_kernels_avx2_exact;

@@ -24,6 +24,8 @@ typedef struct bwi_liquid_kernels {
 
 extern const bwi_liquid_kernels bwi_liquid_kernels_plain;
 extern const bwi_liquid_kernels bwi_liquid_kernels_wasm;
+extern const bwi_liquid_kernels bwi_liquid_kernels_neon;
+extern const bwi_liquid_kernels bwi_liquid_kernels_neon_exact;
 #if BWI_X86
 extern const bwi_liquid_kernels bwi_liquid_kernels_sse2;
 extern const bwi_liquid_kernels bwi_liquid_kernels_avx2;

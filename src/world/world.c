@@ -20,7 +20,7 @@ void bw_world_stats_init(bw_world_stats *stats, uint32_t size) {
 }
 
 const char *bw_kernels_name(bw_kernels kernels) {
-    static const char *const names[] = {"best", "plain", "sse2", "avx2", "wasm"};
+    static const char *const names[] = {"best", "plain", "sse2", "avx2", "wasm", "neon"};
     return (size_t)kernels < sizeof names / sizeof *names ? names[kernels] : NULL;
 }
 
@@ -32,7 +32,8 @@ const char *bw_stage_name(bw_stage stage) {
 }
 
 static bw_status choose_kernels(bw_world *world, const bw_world_def *def, bw_error *error) {
-    static const bw_kernels fastest_first[] = {BW_KERNELS_AVX2, BW_KERNELS_SSE2, BWI_SURE_KERNELS};
+    static const bw_kernels fastest_first[] = {BW_KERNELS_AVX2, BW_KERNELS_SSE2, BW_KERNELS_NEON,
+                                               BWI_SURE_KERNELS};
     if (!bw_kernels_name(def->kernels)) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there are no kernels %u",
                         (uint32_t)def->kernels);
