@@ -59,7 +59,7 @@ static entity spawn(game *g, uint32_t species, bw_vec3 position) {
     bw_boid_state state = bw_boid_state_default();
     state.species = species;
     state.position = position;
-    if (bw_flock_add(g->world, g->flock, &state, &g->boids[made]) == BW_OK) {
+    if (bw_flock_add_boid(g->world, g->flock, &state, &g->boids[made]) == BW_OK) {
         g->owners[bw_flock_row(g->world, g->flock, g->boids[made])] = made;
         g->alive[made] = true;
         g->positions[made] = position;
@@ -69,23 +69,23 @@ static entity spawn(game *g, uint32_t species, bw_vec3 position) {
 
 // The flock moves its last row into the gap, and the column goes with it.
 static void despawn(game *g, entity victim) {
-    bw_flock_remove(g->world, g->flock, g->boids[victim]);
+    bw_flock_remove_boid(g->world, g->flock, g->boids[victim]);
     g->alive[victim] = false;
 }
 
 static void copy_motion_back(game *g) {
     bw_output positions = {&g->row_positions->x, 0};
     bw_output no_velocities = {0};
-    bw_flock_read_motion(g->world, g->flock, positions, no_velocities, MOST_ENTITIES);
-    for (uint32_t row = 0, count = bw_flock_count(g->world, g->flock); row < count; row++) {
+    bw_flock_read_boids(g->world, g->flock, positions, no_velocities, MOST_ENTITIES);
+    for (uint32_t row = 0, count = bw_flock_boid_count(g->world, g->flock); row < count; row++) {
         g->positions[g->owners[row]] = g->row_positions[row];
     }
 }
 
 static bool hunt(game *g, entity falcon) {
     bw_boid_hit nearest;
-    uint32_t count = bw_flock_find_within(g->world, g->flock, g->positions[falcon], 1.5f,
-                                          1 << PIGEON, &nearest, 1);
+    uint32_t count = bw_flock_find_in_sphere(g->world, g->flock, g->positions[falcon], 1.5f,
+                                             1 << PIGEON, &nearest, 1);
     if (count > 0) {
         despawn(g, g->owners[nearest.row]);
     }
@@ -120,7 +120,7 @@ static void play(game *g) {
         }
     }
     printf("spawned: %u\ncaught: %u\nboids: %u\nentities in step: %u\n", g->entity_count, caught,
-           bw_flock_count(g->world, g->flock), count_in_step(g));
+           bw_flock_boid_count(g->world, g->flock), count_in_step(g));
 }
 
 int main(void) {

@@ -199,7 +199,7 @@ int main(int argc, char **argv) {
     const bw_cloth_mesh_info *mesh = bw_cloth_describe_mesh(world, cloth, 0);
     require(bw_world_take_error(world, &error) == BW_OK, error.message);
     const vertex *vertices = make_vertex_buffer(&it, mesh->vertex_count);
-    bw_vulkan_layout layout = bw_vulkan_layout_default();
+    bw_vulkan_vertex_layout layout = bw_vulkan_vertex_layout_default();
     layout.capacity = mesh->vertex_count;
     layout.positions =
         (bw_vulkan_output){(uint64_t)it.buffer, offsetof(vertex, position), sizeof(vertex)};

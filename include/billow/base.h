@@ -1,7 +1,7 @@
 // The types that every other header uses. Units are metres, seconds, kilograms and radians.
 //
-// A struct that starts with `size` may gain fields in later releases. Get one from its _default()
-// function, then set the fields that you need.
+// A struct that starts with `size` may gain fields in later releases, and no other ever changes.
+// Get one from its _default() function, such as bw_world_def_default(), then set what you need.
 #ifndef BILLOW_BASE_H
 #define BILLOW_BASE_H
 
@@ -26,6 +26,16 @@
 #else
 #define BW_API BW_LINKAGE
 #endif
+
+// Gives a struct its type_default(). That is inline, so it has the size that the program was built
+// with. Other languages call type_init(&value, size) themselves.
+#define BW_DEFINE_DEFAULT(type)                                                                    \
+    BW_API void type##_init(struct type *value, uint32_t size);                                    \
+    static inline type type##_default(void) {                                                      \
+        type value;                                                                                \
+        type##_init(&value, sizeof value);                                                         \
+        return value;                                                                              \
+    }
 
 // The index of nothing: a root's parent, or a name that was not found.
 #define BW_NONE UINT32_MAX
@@ -74,6 +84,12 @@ typedef struct bw_output {
     size_t stride;
 } bw_output;
 
+// An attribute of 32-bit whole numbers that the library writes, as a bw_output is of floats.
+typedef struct bw_integer_output {
+    uint32_t *data;
+    size_t stride;
+} bw_integer_output;
+
 // Where a mesh's vertices go, in the caller's own buffer.
 typedef struct bw_vertex_layout {
     uint32_t size;
@@ -83,6 +99,7 @@ typedef struct bw_vertex_layout {
     bw_output tangents;  // 4 floats: a direction, and the bitangent's sign
     bool simulated_only; // Leaves alone the vertices that only follow joints.
 } bw_vertex_layout;
+BW_DEFINE_DEFAULT(bw_vertex_layout)
 
 // Wherever an allocator is asked for, null means the C library's.
 typedef struct bw_allocator {
@@ -91,24 +108,10 @@ typedef struct bw_allocator {
     void (*release)(void *user, void *memory, size_t bytes);
     void *user;
 } bw_allocator;
+BW_DEFINE_DEFAULT(bw_allocator)
 
 // The version of the library that is linked, as "major.minor.patch".
 BW_API const char *bw_version(void);
-
-BW_API void bw_vertex_layout_init(bw_vertex_layout *layout, uint32_t size);
-BW_API void bw_allocator_init(bw_allocator *allocator, uint32_t size);
-
-static inline bw_vertex_layout bw_vertex_layout_default(void) {
-    bw_vertex_layout layout;
-    bw_vertex_layout_init(&layout, sizeof layout);
-    return layout;
-}
-
-static inline bw_allocator bw_allocator_default(void) {
-    bw_allocator allocator;
-    bw_allocator_init(&allocator, sizeof allocator);
-    return allocator;
-}
 
 static inline bw_transform bw_transform_identity(void) {
     bw_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};

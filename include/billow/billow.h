@@ -1,4 +1,4 @@
-// billow: cloth for game characters. This header brings in the whole API.
+// billow: cloth, hair, 2D liquid and flocks for games. This header brings in the whole API.
 #ifndef BILLOW_BILLOW_H
 #define BILLOW_BILLOW_H
 

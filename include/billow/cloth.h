@@ -30,8 +30,8 @@ BW_API bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth cloth, uint32_
                                         const bw_vertex_layout *layout);
 
 // A box that holds every vertex of every render mesh of the cloth, without deforming them.
-BW_API bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth cloth, bw_vec3 *lower,
-                                      bw_vec3 *upper);
+BW_API bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth cloth, bw_vec3 *lowest,
+                                      bw_vec3 *highest);
 
 // Each particle's position, 3 floats.
 BW_API bw_status bw_cloth_read_particles(bw_world *world, bw_cloth cloth, bw_output positions,
@@ -43,8 +43,8 @@ BW_API bw_status bw_cloth_read_frames(bw_world *world, bw_cloth cloth, bw_transf
 
 // An impulse: adds a velocity, in the world's axes, which fades to nothing at `radius` from a point
 // in the world. A radius of INFINITY pushes the whole cloth alike.
-BW_API bw_status bw_cloth_push(bw_world *world, bw_cloth cloth, bw_vec3 velocity,
-                               bw_position center, float radius);
+BW_API bw_status bw_cloth_push(bw_world *world, bw_cloth cloth, bw_position center, float radius,
+                               bw_vec3 velocity);
 
 // Pulls a moving particle to a point in the world, as far as the cloth allows, until it is let go.
 // A cloth is held by one particle at a time.
@@ -63,7 +63,7 @@ BW_API bw_backend bw_cloth_backend(bw_world *world, bw_cloth cloth);
 // From the next step on, each frame that shows the cloth writes this mesh into the host's buffers.
 // Null stops that. The buffers must outlive the frames that write them.
 BW_API bw_status bw_cloth_set_vertex_buffer(bw_world *world, bw_cloth cloth, uint32_t mesh,
-                                            const bw_vulkan_layout *layout);
+                                            const bw_vulkan_vertex_layout *layout);
 
 // Each frame then sends its result to the host, and reads give the latest to arrive, with no wait.
 BW_API bw_status bw_cloth_set_read_back(bw_world *world, bw_cloth cloth, bool reads_back);

@@ -1,4 +1,4 @@
-// Solid shapes that cloth stays out of. An outfit brings its own; these are the game's.
+// Solid shapes that cloth and boids stay out of. An outfit brings its own; these are the game's.
 #ifndef BILLOW_COLLIDER_H
 #define BILLOW_COLLIDER_H
 
@@ -11,8 +11,8 @@
 typedef struct bw_collider_def {
     uint32_t size;
     bw_shape shape;
-    bw_character
-        character;     // Null stands it in the world, where it touches every character's cloth.
+    // Null stands it in the world, where it touches every character's cloth.
+    bw_character character;
     uint32_t joint;    // On a character's joint, it touches that character's cloth.
     uint32_t groups;   // Touches a cloth whose collider_mask shares a bit; 1 by default.
     bw_vec3 center;    // For a capsule, of its first end. For a plane, any point on it.
@@ -25,14 +25,7 @@ typedef struct bw_collider_def {
     bool inside;       // Keeps cloth within the shape, and not out of it.
     bw_volume *volume; // hull, field: one of that shape, whose origin goes at `center`.
 } bw_collider_def;
-
-BW_API void bw_collider_def_init(bw_collider_def *def, uint32_t size);
-
-static inline bw_collider_def bw_collider_def_default(void) {
-    bw_collider_def def;
-    bw_collider_def_init(&def, sizeof def);
-    return def;
-}
+BW_DEFINE_DEFAULT(bw_collider_def)
 
 // A collider on a joint is destroyed with its character.
 BW_API bw_collider bw_collider_create(bw_world *world, const bw_collider_def *def, bw_error *error);

@@ -34,14 +34,7 @@ typedef struct bw_debug_draw {
     void (*triangle)(void *user, const bw_vec3 corners[3], const uint32_t colors[3]);
     void *user;
 } bw_debug_draw;
-
-BW_API void bw_debug_draw_init(bw_debug_draw *draw, uint32_t size);
-
-static inline bw_debug_draw bw_debug_draw_default(void) {
-    bw_debug_draw draw;
-    bw_debug_draw_init(&draw, sizeof draw);
-    return draw;
-}
+BW_DEFINE_DEFAULT(bw_debug_draw)
 
 // Draws the last frame's result, but for culled characters. It is refused during a step, and
 // allocates nothing.

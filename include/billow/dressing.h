@@ -20,14 +20,7 @@ typedef struct bw_wear_def {
     float clearance;
     const bw_humanoid *humanoid; // Null finds the roles. Its arms are turned to suit any sleeves.
 } bw_wear_def;
-
-BW_API void bw_wear_def_init(bw_wear_def *def, uint32_t size);
-
-static inline bw_wear_def bw_wear_def_default(void) {
-    bw_wear_def def;
-    bw_wear_def_init(&def, sizeof def);
-    return def;
-}
+BW_DEFINE_DEFAULT(bw_wear_def)
 
 // Adds each mesh of `garment` to the model, in order, with skin weights from the model's skinned
 // meshes. The garment is taken as it stands at rest, and any rig or morph targets are left behind.

@@ -20,6 +20,7 @@ typedef struct bw_fit_def {
     bw_progress_function *progress; // Likewise.
     void *user;
 } bw_fit_def;
+BW_DEFINE_DEFAULT(bw_fit_def)
 
 // An error is the root mean square distance, in metres and through the test clip, between the
 // drawn vertices as the reference moves them and as the proxy does when it follows the reference.
@@ -33,19 +34,7 @@ typedef struct bw_fit_report {
     float fitted_error;
     bool kept; // The fitted error is the lower, so the setup has the weights.
 } bw_fit_report;
-
-BW_API void bw_fit_def_init(bw_fit_def *def, uint32_t size);
-
-static inline bw_fit_def bw_fit_def_default(void) {
-    bw_fit_def def;
-    bw_fit_def_init(&def, sizeof def);
-    return def;
-}
-
-static inline bw_fit_report bw_fit_report_default(void) {
-    bw_fit_report report = {sizeof report, 0, BW_NONE, 0, 0, 0, 0, false};
-    return report;
-}
+BW_DEFINE_DEFAULT(bw_fit_report)
 
 // Replaces the "fitted" key of each garment that has a proxy. The def and the report may be null.
 BW_API bw_status bw_setup_fit(bw_setup *setup, const bw_model *model, const bw_fit_def *def,

@@ -39,6 +39,7 @@ typedef struct bw_flock_def {
     uint32_t column_count;
     bool varied; // Boids may have factors and colours of their own, for 16 bytes each.
 } bw_flock_def;
+BW_DEFINE_DEFAULT(bw_flock_def)
 
 typedef struct bw_boid_state {
     uint32_t size;
@@ -51,6 +52,7 @@ typedef struct bw_boid_state {
     float acceleration_factor; // Of all its steering, and of the limit on that.
     uint32_t color;            // 0xRRGGBB, or BW_NONE for its species'.
 } bw_boid_state;
+BW_DEFINE_DEFAULT(bw_boid_state)
 
 // What one species does about another. At first each flocks with itself, and ignores the rest.
 typedef enum bw_relation {
@@ -83,18 +85,13 @@ typedef struct bw_guide_def {
     uint32_t point_count;
     bool closed; // The path leads on from its last point to its first.
 } bw_guide_def;
+BW_DEFINE_DEFAULT(bw_guide_def)
 
 typedef struct bw_boid_hit {
     bw_boid boid; // Null when a ray meets none.
     uint32_t row;
     float distance; // To its centre, or along a ray to its surface.
 } bw_boid_hit;
-
-// An attribute of 32-bit whole numbers that the library writes, as a bw_output is of floats.
-typedef struct bw_integer_output {
-    uint32_t *data;
-    size_t stride;
-} bw_integer_output;
 
 // Where instances go, in the caller's own buffer. A boid's model faces +z, with +y up.
 typedef struct bw_instance_layout {
@@ -108,6 +105,7 @@ typedef struct bw_instance_layout {
     bw_integer_output species; // from 0 up
     bw_integer_output rows;    // To find the host's own components by.
 } bw_instance_layout;
+BW_DEFINE_DEFAULT(bw_instance_layout)
 
 // Which boids to draw, and at what level of detail. The default takes all, as one level.
 typedef struct bw_flock_view {
@@ -123,6 +121,7 @@ typedef struct bw_flock_view {
     float margin; // Boids this far outside the view are kept, beyond their species' size.
     bool cull;    // Leaves out the boids that view_projection does not see.
 } bw_flock_view;
+BW_DEFINE_DEFAULT(bw_flock_view)
 
 // The instances of one level of detail, which lie together.
 typedef struct bw_instance_range {
@@ -139,6 +138,7 @@ typedef struct bw_vulkan_instance_layout {
     bw_vulkan_output firsts; // and for its firstInstance.
     bool levels_apart;       // Level i starts at i times the flock's capacity, and needs no first.
 } bw_vulkan_instance_layout;
+BW_DEFINE_DEFAULT(bw_vulkan_instance_layout)
 
 // Figures for the last step. From a device they are the latest to arrive.
 typedef struct bw_flock_stats {
@@ -150,56 +150,7 @@ typedef struct bw_flock_stats {
     uint64_t work;            // Distances between boids that were measured.
     size_t memory_bytes;
 } bw_flock_stats;
-
-BW_API void bw_flock_def_init(bw_flock_def *def, uint32_t size);
-BW_API void bw_boid_state_init(bw_boid_state *state, uint32_t size);
-BW_API void bw_guide_def_init(bw_guide_def *guide, uint32_t size);
-BW_API void bw_instance_layout_init(bw_instance_layout *layout, uint32_t size);
-BW_API void bw_flock_view_init(bw_flock_view *view, uint32_t size);
-BW_API void bw_vulkan_instance_layout_init(bw_vulkan_instance_layout *layout, uint32_t size);
-BW_API void bw_flock_stats_init(bw_flock_stats *stats, uint32_t size);
-
-static inline bw_flock_def bw_flock_def_default(void) {
-    bw_flock_def def;
-    bw_flock_def_init(&def, sizeof def);
-    return def;
-}
-
-static inline bw_boid_state bw_boid_state_default(void) {
-    bw_boid_state state;
-    bw_boid_state_init(&state, sizeof state);
-    return state;
-}
-
-static inline bw_guide_def bw_guide_def_default(void) {
-    bw_guide_def guide;
-    bw_guide_def_init(&guide, sizeof guide);
-    return guide;
-}
-
-static inline bw_instance_layout bw_instance_layout_default(void) {
-    bw_instance_layout layout;
-    bw_instance_layout_init(&layout, sizeof layout);
-    return layout;
-}
-
-static inline bw_vulkan_instance_layout bw_vulkan_instance_layout_default(void) {
-    bw_vulkan_instance_layout layout;
-    bw_vulkan_instance_layout_init(&layout, sizeof layout);
-    return layout;
-}
-
-static inline bw_flock_view bw_flock_view_default(void) {
-    bw_flock_view view;
-    bw_flock_view_init(&view, sizeof view);
-    return view;
-}
-
-static inline bw_flock_stats bw_flock_stats_default(void) {
-    bw_flock_stats stats;
-    bw_flock_stats_init(&stats, sizeof stats);
-    return stats;
-}
+BW_DEFINE_DEFAULT(bw_flock_stats)
 
 BW_API bw_flock bw_flock_create(bw_world *world, const bw_flock_def *def, bw_error *error);
 BW_API bw_status bw_flock_destroy(bw_world *world, bw_flock flock);
@@ -221,15 +172,15 @@ BW_API bw_status bw_flock_set_guide(bw_world *world, bw_flock flock, uint32_t in
                                     const bw_guide_def *guide);
 
 // None of these allocates. A new boid's columns are zero, and `boid` may be null.
-BW_API bw_status bw_flock_add(bw_world *world, bw_flock flock, const bw_boid_state *state,
-                              bw_boid *boid);
-BW_API bw_status bw_flock_remove(bw_world *world, bw_flock flock, bw_boid boid);
+BW_API bw_status bw_flock_add_boid(bw_world *world, bw_flock flock, const bw_boid_state *state,
+                                   bw_boid *boid);
+BW_API bw_status bw_flock_remove_boid(bw_world *world, bw_flock flock, bw_boid boid);
 BW_API bw_status bw_flock_get_boid(bw_world *world, bw_flock flock, bw_boid boid,
                                    bw_boid_state *state);
 BW_API bw_status bw_flock_set_boid(bw_world *world, bw_flock flock, bw_boid boid,
                                    const bw_boid_state *state);
 
-BW_API uint32_t bw_flock_count(bw_world *world, bw_flock flock);
+BW_API uint32_t bw_flock_boid_count(bw_world *world, bw_flock flock);
 BW_API uint32_t bw_flock_row(bw_world *world, bw_flock flock, bw_boid boid); // or BW_NONE
 BW_API bw_boid bw_flock_boid(bw_world *world, bw_flock flock, uint32_t row); // or null
 
@@ -238,13 +189,14 @@ BW_API bw_boid bw_flock_boid(bw_world *world, bw_flock flock, uint32_t row); // 
 BW_API void *bw_flock_column(bw_world *world, bw_flock flock, uint32_t column);
 
 // Every boid by row, as the last step left it. Each attribute is 3 floats.
-BW_API bw_status bw_flock_read_motion(bw_world *world, bw_flock flock, bw_output positions,
-                                      bw_output velocities, uint32_t capacity);
+BW_API bw_status bw_flock_read_boids(bw_world *world, bw_flock flock, bw_output positions,
+                                     bw_output velocities, uint32_t capacity);
 
 // Returns how many boids are nearer than `radius`, and writes the nearest `capacity` of them,
 // nearest first.
-BW_API uint32_t bw_flock_find_within(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
-                                     uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity);
+BW_API uint32_t bw_flock_find_in_sphere(bw_world *world, bw_flock flock, bw_vec3 center,
+                                        float radius, uint32_t species_mask, bw_boid_hit *hits,
+                                        uint32_t capacity);
 
 // Writes the nearest `capacity` boids at any distance, nearest first, and returns how many it
 // wrote.

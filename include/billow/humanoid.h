@@ -42,14 +42,7 @@ typedef struct bw_humanoid {
     uint32_t size;
     uint32_t joints[BW_ROLE_COUNT]; // For each role, a joint or BW_NONE.
 } bw_humanoid;
-
-BW_API void bw_humanoid_init(bw_humanoid *humanoid, uint32_t size);
-
-static inline bw_humanoid bw_humanoid_default(void) {
-    bw_humanoid humanoid;
-    bw_humanoid_init(&humanoid, sizeof humanoid);
-    return humanoid;
-}
+BW_DEFINE_DEFAULT(bw_humanoid)
 
 // As VRM 1.0 spells it, such as "leftUpperArm". Null past the last role.
 BW_API const char *bw_role_name(uint32_t role);

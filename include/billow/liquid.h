@@ -93,6 +93,7 @@ typedef struct bw_liquid_def {
     uint32_t event_capacity; // In one frame; 256.
     bw_position origin;      // In the world.
 } bw_liquid_def;
+BW_DEFINE_DEFAULT(bw_liquid_def)
 
 // What a new particle is like.
 typedef struct bw_particle_def {
@@ -103,6 +104,7 @@ typedef struct bw_particle_def {
     float lifetime; // Infinite by default.
     uint64_t user;
 } bw_particle_def;
+BW_DEFINE_DEFAULT(bw_particle_def)
 
 // Particles that are made, pushed and destroyed together. An elastic or a rigid material holds the
 // shape of each group.
@@ -113,6 +115,7 @@ typedef struct bw_liquid_group_def {
     bw_pose2 pose;
     float angular_velocity; // about the pose's position
 } bw_liquid_group_def;
+BW_DEFINE_DEFAULT(bw_liquid_group_def)
 
 typedef struct bw_liquid_collider_def {
     uint32_t size;
@@ -123,6 +126,7 @@ typedef struct bw_liquid_collider_def {
     bool reports_contacts;
     uint64_t user; // Comes back in events.
 } bw_liquid_collider_def;
+BW_DEFINE_DEFAULT(bw_liquid_collider_def)
 
 // A rigid body of the host's engine, as it is at the start of the coming frame.
 typedef struct bw_liquid_body {
@@ -134,6 +138,7 @@ typedef struct bw_liquid_body {
     float mass;    // At 0 the liquid does not move it,
     float inertia; // or turn it. It is about the centre of mass.
 } bw_liquid_body;
+BW_DEFINE_DEFAULT(bw_liquid_body)
 
 // What the liquid did to a collider in the last frame, at and about its centre of mass.
 typedef struct bw_liquid_impulse {
@@ -150,6 +155,7 @@ typedef struct bw_liquid_emitter_def {
     bw_vec2 position;
     float width; // Rounded to whole particles, and at least one.
 } bw_liquid_emitter_def;
+BW_DEFINE_DEFAULT(bw_liquid_emitter_def)
 
 typedef struct bw_particle_state {
     uint32_t size;
@@ -161,6 +167,7 @@ typedef struct bw_particle_state {
     bw_liquid_group group; // Or null. It cannot be changed.
     uint64_t user;
 } bw_particle_state;
+BW_DEFINE_DEFAULT(bw_particle_state)
 
 typedef struct bw_liquid_group_state {
     uint32_t size;
@@ -171,6 +178,7 @@ typedef struct bw_liquid_group_state {
     bw_vec2 velocity;
     float angular_velocity;
 } bw_liquid_group_state;
+BW_DEFINE_DEFAULT(bw_liquid_group_state)
 
 // Where the particles' components go. Null skips one. Their order changes from frame to frame, and
 // points and quads are drawn in the same order.
@@ -184,12 +192,13 @@ typedef struct bw_particle_layout {
     bw_particle *handles;
     uint64_t *users;
 } bw_particle_layout;
+BW_DEFINE_DEFAULT(bw_particle_layout)
 
 typedef enum bw_liquid_drawing {
-    BW_LIQUID_POINTS,  // A vertex for each particle.
-    BW_LIQUID_QUADS,   // Four for each, anticlockwise. Draw triangles 0 1 2 and 0 2 3.
-    BW_LIQUID_OUTLINE, // Two for each segment of the surface, with the liquid on its left.
-    BW_LIQUID_MESH,    // Three for each anticlockwise triangle inside the surface.
+    BW_DRAWING_POINTS,  // A vertex for each particle.
+    BW_DRAWING_QUADS,   // Four for each, anticlockwise. Draw triangles 0 1 2 and 0 2 3.
+    BW_DRAWING_OUTLINE, // Two for each segment of the surface, with the liquid on its left.
+    BW_DRAWING_MESH,    // Three for each anticlockwise triangle inside the surface.
 } bw_liquid_drawing;
 
 // Where a drawing's vertices go. Each is a point times `scale`, plus `offset`.
@@ -207,9 +216,10 @@ typedef struct bw_liquid_vertex_layout {
     bw_vec2 scale;          // The game's units in a metre; (1, 1). A negative y suits screens.
     bw_vec2 offset;
 } bw_liquid_vertex_layout;
+BW_DEFINE_DEFAULT(bw_liquid_vertex_layout)
 
 // As bw_liquid_vertex_layout, on the device. Vertices past the capacity are left out.
-typedef struct bw_vulkan_liquid_layout {
+typedef struct bw_vulkan_liquid_vertex_layout {
     uint32_t size;
     uint32_t capacity;
     bw_vulkan_output positions, centers, colors;
@@ -222,21 +232,22 @@ typedef struct bw_vulkan_liquid_layout {
     // For foam and for grain, in points and quads only.
     bw_vulkan_output velocities; // 2 floats: the particle's, in m/s.
     bw_vulkan_output ids;        // A word: the low half of its handle.
-} bw_vulkan_liquid_layout;
+} bw_vulkan_liquid_vertex_layout;
+BW_DEFINE_DEFAULT(bw_vulkan_liquid_vertex_layout)
 
 typedef struct bw_liquid_hit {
     bw_particle particle; // Null if the ray met nothing.
     bw_vec2 position;
     bw_vec2 normal;
-    float fraction; // of the way along the ray
+    float distance; // Along the ray. With no particle it is the whole length.
 } bw_liquid_hit;
 
 typedef enum bw_liquid_event_kind {
-    BW_LIQUID_TOUCHED,  // A particle reached a collider that reports contacts,
-    BW_LIQUID_RELEASED, // or left it.
-    BW_LIQUID_DRAINED,  // After these three the particle's handle is stale.
-    BW_LIQUID_EXPIRED,
-    BW_LIQUID_RETIRED, // An emitter needed its room.
+    BW_EVENT_TOUCHED,  // A particle reached a collider that reports contacts,
+    BW_EVENT_RELEASED, // or left it.
+    BW_EVENT_DRAINED,  // After these three the particle's handle is stale.
+    BW_EVENT_EXPIRED,
+    BW_EVENT_RETIRED, // An emitter needed its room.
 } bw_liquid_event_kind;
 
 typedef struct bw_liquid_event {
@@ -267,40 +278,7 @@ typedef struct bw_liquid_stats {
     bool asleep;
     size_t memory_bytes;
 } bw_liquid_stats;
-
-BW_API void bw_liquid_def_init(bw_liquid_def *def, uint32_t size);
-BW_API void bw_particle_def_init(bw_particle_def *def, uint32_t size);
-BW_API void bw_liquid_group_def_init(bw_liquid_group_def *def, uint32_t size);
-BW_API void bw_liquid_collider_def_init(bw_liquid_collider_def *def, uint32_t size);
-BW_API void bw_liquid_body_init(bw_liquid_body *body, uint32_t size);
-BW_API void bw_liquid_emitter_def_init(bw_liquid_emitter_def *def, uint32_t size);
-BW_API void bw_particle_state_init(bw_particle_state *state, uint32_t size);
-BW_API void bw_liquid_group_state_init(bw_liquid_group_state *state, uint32_t size);
-BW_API void bw_particle_layout_init(bw_particle_layout *layout, uint32_t size);
-BW_API void bw_liquid_vertex_layout_init(bw_liquid_vertex_layout *layout, uint32_t size);
-BW_API void bw_vulkan_liquid_layout_init(bw_vulkan_liquid_layout *layout, uint32_t size);
-BW_API void bw_liquid_stats_init(bw_liquid_stats *stats, uint32_t size);
-
-// Defines type_default(), as bw_liquid_def_default() for bw_liquid_def.
-#define BW_DEFINE_DEFAULT(type)                                                                    \
-    static inline type type##_default(void) {                                                      \
-        type value;                                                                                \
-        type##_init(&value, sizeof value);                                                         \
-        return value;                                                                              \
-    }
-BW_DEFINE_DEFAULT(bw_liquid_def)
-BW_DEFINE_DEFAULT(bw_particle_def)
-BW_DEFINE_DEFAULT(bw_liquid_group_def)
-BW_DEFINE_DEFAULT(bw_liquid_collider_def)
-BW_DEFINE_DEFAULT(bw_liquid_body)
-BW_DEFINE_DEFAULT(bw_liquid_emitter_def)
-BW_DEFINE_DEFAULT(bw_particle_state)
-BW_DEFINE_DEFAULT(bw_liquid_group_state)
-BW_DEFINE_DEFAULT(bw_particle_layout)
-BW_DEFINE_DEFAULT(bw_liquid_vertex_layout)
-BW_DEFINE_DEFAULT(bw_vulkan_liquid_layout)
 BW_DEFINE_DEFAULT(bw_liquid_stats)
-#undef BW_DEFINE_DEFAULT
 
 static inline bw_shape2 bw_shape2_circle(bw_vec2 center, float radius) {
     bw_shape2 shape = {BW_SHAPE2_CIRCLE, center, center, {0, 0}, radius, NULL, 0};
@@ -356,7 +334,7 @@ BW_API bw_status bw_liquid_set_particle(bw_world *world, bw_liquid liquid, bw_pa
 BW_API bw_liquid_group bw_liquid_group_create(bw_world *world, bw_liquid liquid,
                                               const bw_liquid_group_def *def, bw_error *error);
 BW_API bw_status bw_liquid_group_destroy(bw_world *world, bw_liquid liquid, bw_liquid_group group);
-BW_API bw_status bw_liquid_group_get(bw_world *world, bw_liquid liquid, bw_liquid_group group,
+BW_API bw_status bw_liquid_get_group(bw_world *world, bw_liquid liquid, bw_liquid_group group,
                                      bw_liquid_group_state *state);
 
 // An impulse, in N s, acts at once. A force, in N, acts through the coming frame. Both are shared
@@ -448,6 +426,6 @@ BW_API bw_backend bw_liquid_backend(bw_world *world, bw_liquid liquid);
 // host's buffers. A null layout stops it, and so does leaving the device.
 BW_API bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid liquid, uint32_t index,
                                              bw_liquid_drawing drawing,
-                                             const bw_vulkan_liquid_layout *layout);
+                                             const bw_vulkan_liquid_vertex_layout *layout);
 
 #endif

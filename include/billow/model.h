@@ -46,6 +46,7 @@ typedef struct bw_mesh {
     const float *morph_normals;   // The same, optional.
     const float *morph_weights;   // Each target's weight when no clip plays; null means 0.
 } bw_mesh;
+BW_DEFINE_DEFAULT(bw_mesh)
 
 typedef enum bw_channel_target {
     BW_CHANNEL_TRANSLATION,
@@ -71,21 +72,7 @@ typedef struct bw_channel {
     const float *times; // Seconds, never decreasing.
     const float *values;
 } bw_channel;
-
-BW_API void bw_mesh_init(bw_mesh *mesh, uint32_t size);
-BW_API void bw_channel_init(bw_channel *channel, uint32_t size);
-
-static inline bw_mesh bw_mesh_default(void) {
-    bw_mesh mesh;
-    bw_mesh_init(&mesh, sizeof mesh);
-    return mesh;
-}
-
-static inline bw_channel bw_channel_default(void) {
-    bw_channel channel;
-    bw_channel_init(&channel, sizeof channel);
-    return channel;
-}
+BW_DEFINE_DEFAULT(bw_channel)
 
 // Building. Meshes and clips are numbered from 0 in the order that they are added. A mesh needs at
 // least one triangle, and a clip a name of its own. A clip lasts until its last key.

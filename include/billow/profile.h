@@ -17,6 +17,7 @@ typedef struct bw_profile_entry {
     bool unread;  // Nothing is read, as of a character out of sight, and both distances are 0.
     bool delayed; // Results are read between a step's begin and its end. It needs a second thread.
 } bw_profile_entry;
+BW_DEFINE_DEFAULT(bw_profile_entry)
 
 // Distances are in metres, as root mean squares over the simulated vertices and joints.
 typedef struct bw_cost {
@@ -28,14 +29,6 @@ typedef struct bw_cost {
     // chaos hardly affects, and lateness not at all.
     float look;
 } bw_cost;
-
-BW_API void bw_profile_entry_init(bw_profile_entry *entry, uint32_t size);
-
-static inline bw_profile_entry bw_profile_entry_default(void) {
-    bw_profile_entry entry;
-    bw_profile_entry_init(&entry, sizeof entry);
-    return entry;
-}
 
 BW_API bw_profile *bw_profile_create(const bw_allocator *allocator, bw_error *error);
 BW_API void bw_profile_destroy(bw_profile *profile);

@@ -20,6 +20,7 @@ typedef struct bw_proxy_def {
     const uint32_t *triangles; // 3 vertices each
     bw_input positions;        // 3 floats
 } bw_proxy_def;
+BW_DEFINE_DEFAULT(bw_proxy_def)
 
 typedef struct bw_proxy_info {
     uint32_t size;
@@ -34,14 +35,6 @@ typedef struct bw_proxy_info {
     const uint32_t *source_triangles;
     const float *source_weights;
 } bw_proxy_info;
-
-BW_API void bw_proxy_def_init(bw_proxy_def *def, uint32_t size);
-
-static inline bw_proxy_def bw_proxy_def_default(void) {
-    bw_proxy_def def;
-    bw_proxy_def_init(&def, sizeof def);
-    return def;
-}
 
 // Returns null on failure. The same def always gives the same bytes, on any processor.
 BW_API bw_proxy *bw_proxy_create(const bw_proxy_def *def, const bw_allocator *allocator,

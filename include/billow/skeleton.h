@@ -14,14 +14,7 @@ typedef struct bw_skeleton {
     const uint32_t *parents;  // BW_NONE for a root. Joints may come in any order.
     const bw_transform *rest; // The pose when no clip plays.
 } bw_skeleton;
-
-BW_API void bw_skeleton_init(bw_skeleton *skeleton, uint32_t size);
-
-static inline bw_skeleton bw_skeleton_default(void) {
-    bw_skeleton skeleton;
-    bw_skeleton_init(&skeleton, sizeof skeleton);
-    return skeleton;
-}
+BW_DEFINE_DEFAULT(bw_skeleton)
 
 BW_API uint32_t bw_skeleton_find(const bw_skeleton *skeleton, const char *name); // or BW_NONE
 

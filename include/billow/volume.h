@@ -31,14 +31,7 @@ typedef struct bw_volume_def {
     // this distance on both sides. A wall thinner than a cell is lost, so make it at least that.
     float shell;
 } bw_volume_def;
-
-BW_API void bw_volume_def_init(bw_volume_def *def, uint32_t size);
-
-static inline bw_volume_def bw_volume_def_default(void) {
-    bw_volume_def def;
-    bw_volume_def_init(&def, sizeof def);
-    return def;
-}
+BW_DEFINE_DEFAULT(bw_volume_def)
 
 // The volume has one reference. Each collider that uses it holds another.
 BW_API bw_volume *bw_volume_create(const bw_volume_def *def, const bw_allocator *allocator,

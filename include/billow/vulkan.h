@@ -45,6 +45,7 @@ typedef struct bw_vulkan_def {
     uint64_t memory_limit;     // The most bytes to take from Vulkan. There is none by default.
     bool minimum_limits;       // Uses only what every device has, whatever this one offers.
 } bw_vulkan_def;
+BW_DEFINE_DEFAULT(bw_vulkan_def)
 
 typedef struct bw_vulkan_info {
     uint32_t size;
@@ -55,6 +56,7 @@ typedef struct bw_vulkan_info {
     uint64_t buffer_bytes; // and for a buffer.
     uint64_t memory_bytes; // Held now, by all worlds.
 } bw_vulkan_info;
+BW_DEFINE_DEFAULT(bw_vulkan_info)
 
 // An attribute that the device writes. The buffer has VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, and 0
 // skips the attribute. Offset and stride are multiples of 4 bytes, and a stride of 0 is packed.
@@ -65,35 +67,14 @@ typedef struct bw_vulkan_output {
 } bw_vulkan_output;
 
 // As bw_vertex_layout, on the device.
-typedef struct bw_vulkan_layout {
+typedef struct bw_vulkan_vertex_layout {
     uint32_t size;
     uint32_t capacity;          // Vertices that the buffers have room for.
     bw_vulkan_output positions; // 3 floats
     bw_vulkan_output normals;   // 3 floats
     bw_vulkan_output tangents;  // 4 floats
-} bw_vulkan_layout;
-
-BW_API void bw_vulkan_layout_init(bw_vulkan_layout *layout, uint32_t size);
-BW_API void bw_vulkan_def_init(bw_vulkan_def *def, uint32_t size);
-BW_API void bw_vulkan_info_init(bw_vulkan_info *info, uint32_t size);
-
-static inline bw_vulkan_layout bw_vulkan_layout_default(void) {
-    bw_vulkan_layout layout;
-    bw_vulkan_layout_init(&layout, sizeof layout);
-    return layout;
-}
-
-static inline bw_vulkan_def bw_vulkan_def_default(void) {
-    bw_vulkan_def def;
-    bw_vulkan_def_init(&def, sizeof def);
-    return def;
-}
-
-static inline bw_vulkan_info bw_vulkan_info_default(void) {
-    bw_vulkan_info info;
-    bw_vulkan_info_init(&info, sizeof info);
-    return info;
-}
+} bw_vulkan_vertex_layout;
+BW_DEFINE_DEFAULT(bw_vulkan_vertex_layout)
 
 // Fails with BW_ERROR_DEVICE where there is no loader or no device, and with BW_ERROR_UNSUPPORTED
 // in a build without Vulkan.

@@ -24,14 +24,7 @@ typedef struct bw_wind_def {
     uint32_t seed;     // Winds with different seeds gust differently.
     bool radial;       // Blows away from the centre, and not along the direction.
 } bw_wind_def;
-
-BW_API void bw_wind_def_init(bw_wind_def *def, uint32_t size);
-
-static inline bw_wind_def bw_wind_def_default(void) {
-    bw_wind_def def;
-    bw_wind_def_init(&def, sizeof def);
-    return def;
-}
+BW_DEFINE_DEFAULT(bw_wind_def)
 
 // A new wind stands at the origin.
 BW_API bw_wind bw_wind_create(bw_world *world, const bw_wind_def *def, bw_error *error);

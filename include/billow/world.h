@@ -1,4 +1,4 @@
-// A world owns characters, colliders, the wind, the clock and the memory for them.
+// A world owns characters, liquids, flocks, colliders, wind, the clock and the memory for them.
 //
 // Calls on one world come from one thread at a time, except that poses may be set, and results
 // read, for different characters at once. A call that takes no bw_error leaves the text of its
@@ -39,6 +39,7 @@ typedef struct bw_jobs {
     void (*finish)(void *user, void *job);
     void *user;
 } bw_jobs;
+BW_DEFINE_DEFAULT(bw_jobs)
 
 typedef enum bw_kernels {
     BW_KERNELS_BEST, // the fastest that this processor runs
@@ -57,6 +58,7 @@ typedef struct bw_world_def {
     bw_kernels kernels;
     bool deterministic; // The same bits on every processor, for a little more time.
 } bw_world_def;
+BW_DEFINE_DEFAULT(bw_world_def)
 
 typedef enum bw_stage {
     BW_STAGE_POSE,      // joints, skinning and placing colliders
@@ -70,7 +72,7 @@ typedef enum bw_stage {
     BW_STAGE_PRESSURE,   // in liquids
 } bw_stage;
 
-// Figures for the last frame.
+// Figures for the last frame. Liquids and flocks have figures of their own.
 typedef struct bw_world_stats {
     uint32_t size;
     uint32_t step_count;    // Fixed steps taken.
@@ -87,28 +89,7 @@ typedef struct bw_world_stats {
     // The times that self collision or cloth against cloth had no room for something near.
     uint32_t dropped_contacts;
 } bw_world_stats;
-
-BW_API void bw_jobs_init(bw_jobs *jobs, uint32_t size);
-BW_API void bw_world_def_init(bw_world_def *def, uint32_t size);
-BW_API void bw_world_stats_init(bw_world_stats *stats, uint32_t size);
-
-static inline bw_jobs bw_jobs_default(void) {
-    bw_jobs jobs;
-    bw_jobs_init(&jobs, sizeof jobs);
-    return jobs;
-}
-
-static inline bw_world_def bw_world_def_default(void) {
-    bw_world_def def;
-    bw_world_def_init(&def, sizeof def);
-    return def;
-}
-
-static inline bw_world_stats bw_world_stats_default(void) {
-    bw_world_stats stats;
-    bw_world_stats_init(&stats, sizeof stats);
-    return stats;
-}
+BW_DEFINE_DEFAULT(bw_world_stats)
 
 BW_API bw_world *bw_world_create(const bw_world_def *def, bw_error *error);
 BW_API void bw_world_destroy(bw_world *world);
@@ -136,6 +117,7 @@ BW_API bw_status bw_world_step(bw_world *world, float seconds);
 BW_API bw_status bw_world_step_begin(bw_world *world, float seconds);
 BW_API bw_status bw_world_step_end(bw_world *world);
 
+// Unlike the other reads, it is refused during a step.
 BW_API bw_status bw_world_read_stats(bw_world *world, bw_world_stats *stats);
 
 // A stage's time in the last frame, summed over threads. It is 0 unless stage_timings is set.
@@ -146,8 +128,8 @@ BW_API const char *bw_kernels_name(bw_kernels kernels);
 // A hash of everything that a snapshot holds, to compare runs and machines.
 BW_API bw_status bw_world_hash(bw_world *world, uint64_t *hash);
 
-// Rollback. A snapshot restores into a world with the same characters, outfits, colliders and
-// winds, in the same release of the library. Neither call allocates.
+// Rollback. A snapshot restores into a world with the same characters, outfits, colliders, winds,
+// liquids and flocks, in the same release of the library. Neither call allocates.
 BW_API size_t bw_world_snapshot_size(bw_world *world);
 BW_API bw_status bw_world_snapshot(bw_world *world, void *bytes, size_t capacity);
 BW_API bw_status bw_world_restore(bw_world *world, const void *bytes, size_t byte_count);

@@ -47,7 +47,7 @@ static bw_status read_layout(bw_liquid_vertex_layout *layout, const bw_liquid_ve
 bw_status bwi_liquid_read_vertices(const bwi_liquid *liquid, bw_liquid_drawing drawing,
                                    const bw_liquid_vertex_layout *layout, uint32_t *count,
                                    bw_error *error) {
-    if ((uint32_t)drawing > BW_LIQUID_MESH) {
+    if ((uint32_t)drawing > BW_DRAWING_MESH) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there is no drawing %u", (uint32_t)drawing);
     }
     bwi_pen pen = {.liquid = liquid};
@@ -55,10 +55,10 @@ bw_status bwi_liquid_read_vertices(const bwi_liquid *liquid, bw_liquid_drawing d
     if (status != BW_OK) {
         return status;
     }
-    if (drawing <= BW_LIQUID_QUADS) {
-        draw_particles(&pen, drawing == BW_LIQUID_QUADS);
+    if (drawing <= BW_DRAWING_QUADS) {
+        draw_particles(&pen, drawing == BW_DRAWING_QUADS);
     } else {
-        bwi_contour_draw(&pen, drawing == BW_LIQUID_OUTLINE);
+        bwi_contour_draw(&pen, drawing == BW_DRAWING_OUTLINE);
     }
     *count = pen.count < UINT32_MAX ? (uint32_t)pen.count : UINT32_MAX;
     bool has_buffers = pen.layout.positions.data || pen.layout.centers.data || pen.layout.colors;

@@ -114,7 +114,7 @@ void bwi_particles_make_room(bwi_liquid *liquid, uint32_t count, bwi_place near,
         for (uint32_t id = 0; id < liquid->id_count; id++) {
             if (seniority(liquid, id) < cutoff) {
                 if (reports) {
-                    bwi_event_add(liquid, BW_LIQUID_RETIRED, liquid->slots[id]);
+                    bwi_event_add(liquid, BW_EVENT_RETIRED, liquid->slots[id]);
                 }
                 bwi_particle_remove(liquid, liquid->slots[id]);
             }

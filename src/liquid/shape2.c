@@ -69,9 +69,13 @@ static bw_status check_radius(const bw_shape2 *given, bw_error *error) {
 }
 
 bw_status bwi_circle_check(bw_vec2 center, float radius, bw_error *error) {
-    bw_shape2 circle = bw_shape2_circle(center, radius);
     bw_status status = bwi_vec2_check(center, "the center", error);
-    return status == BW_OK ? check_radius(&circle, error) : status;
+    if (status == BW_OK && (status = bwi_number_check(radius, "the radius", error)) == BW_OK &&
+        radius <= 0) {
+        return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "the radius is %g, and must be above 0",
+                        radius);
+    }
+    return status;
 }
 
 static bw_status list_box(bw_shape2 *shape, bw_vec2 corners[4], bw_error *error) {

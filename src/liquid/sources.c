@@ -138,7 +138,7 @@ static void drain(bwi_liquid *liquid, const bwi_drain *sink) {
         if (box2_meets(box, box2_add((bwi_box2){before, before}, position)) &&
             bwi_shape2_meets(&sink->shape, solver_from(liquid, before, origin),
                              solver_from(liquid, position, origin))) {
-            bw_liquid_event *event = bwi_event_add(liquid, BW_LIQUID_DRAINED, slot);
+            bw_liquid_event *event = bwi_event_add(liquid, BW_EVENT_DRAINED, slot);
             if (event) {
                 event->drain.id = sink->id;
             }
@@ -153,7 +153,7 @@ static void expire(bwi_liquid *liquid) {
         double death = life_at(liquid, slot)->death;
         liquid->state.has_lifetimes |= death < INFINITY;
         if (death <= liquid->state.time) {
-            bwi_event_add(liquid, BW_LIQUID_EXPIRED, slot);
+            bwi_event_add(liquid, BW_EVENT_EXPIRED, slot);
             bwi_particle_remove(liquid, slot);
         }
     }
@@ -187,7 +187,7 @@ static void report_touch(bwi_liquid *liquid, bw_liquid_event_kind kind, uint32_t
     }
     event->collider.id = collider;
     event->collider_user = fixture->user;
-    if (kind == BW_LIQUID_TOUCHED) {
+    if (kind == BW_EVENT_TOUCHED) {
         event->normal = life_at(liquid, slot)->touch_normal;
         event->speed = life_at(liquid, slot)->touch_speed * liquid->def.spacing;
     }
@@ -201,8 +201,8 @@ void bwi_touches_report(bwi_liquid *liquid) {
     for (uint32_t slot = 0; any_reports && slot < liquid->count; slot++) {
         bwi_life *life = life_at(liquid, slot);
         if (life->touching != life->touched) {
-            report_touch(liquid, BW_LIQUID_RELEASED, slot, life->touched);
-            report_touch(liquid, BW_LIQUID_TOUCHED, slot, life->touching);
+            report_touch(liquid, BW_EVENT_RELEASED, slot, life->touched);
+            report_touch(liquid, BW_EVENT_TOUCHED, slot, life->touching);
         }
         life->touched = life->touching;
         life->touching = 0;

@@ -25,7 +25,7 @@ bw_status artist_fill_layer(const show *subject, const frame *contents, metaball
     const liquid_show *state = subject->state;
     bw_world *world = subject->world;
     bool quads = metaballs_use_quads(layer->method);
-    bw_liquid_drawing drawing = quads ? BW_LIQUID_QUADS : BW_LIQUID_POINTS;
+    bw_liquid_drawing drawing = quads ? BW_DRAWING_QUADS : BW_DRAWING_POINTS;
     screen_point origin =
         camera_project(&contents->camera, contents->width, contents->height, vec3(0, 0, 0));
     float scale = pixels_in_a_metre(contents);
@@ -239,7 +239,7 @@ static bw_status aim_at_canvas(const show *subject, uint32_t mask, const frame *
     float scale = pixels_in_a_metre(contents);
     screen_point origin =
         camera_project(&contents->camera, contents->width, contents->height, vec3(0, 0, 0));
-    bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
+    bw_vulkan_liquid_vertex_layout layout = bw_vulkan_liquid_vertex_layout_default();
     layout.capacity = 4 * layer->particle_count;
     layout.positions = layout.centers =
         (bw_vulkan_output){to->buffer, vertices, sizeof(metaball_vertex)};
@@ -257,7 +257,7 @@ static bw_status aim_at_canvas(const show *subject, uint32_t mask, const frame *
            sizeof one_instance);
     return bw_liquid_set_vertex_buffer(subject->world,
                                        ((const liquid_show *)subject->state)->liquid,
-                                       layer->part.command, BW_LIQUID_QUADS, &layout);
+                                       layer->part.command, BW_DRAWING_QUADS, &layout);
 }
 
 static bw_status add_layer_on_canvas(const show *subject, uint32_t mask, frame *contents) {

@@ -14,7 +14,7 @@ typedef struct posed_mesh {
     uint32_t cloth;            // Of the outfit, or BW_NONE.
     uint32_t binding;          // Among that cloth's meshes.
     const mesh_buffer *buffer; // Null until a device first writes it.
-    bw_vulkan_layout layout;
+    bw_vulkan_vertex_layout layout;
 } posed_mesh;
 
 // Surface i is mesh i of the model. One with no triangles is hidden.

@@ -60,7 +60,7 @@ static void write_vertices(const surface *part, surface_vertex *vertices) {
 }
 
 bool painter_fill_mesh_buffer(painter *self, mesh_buffer *buffer, const surface *part,
-                              bw_vulkan_layout *layout) {
+                              bw_vulkan_vertex_layout *layout) {
     if (!gpu_reserve_buffer(
             self->gpu, &buffer->vertices, part->vertex_count * sizeof(surface_vertex),
             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)) {
@@ -68,7 +68,7 @@ bool painter_fill_mesh_buffer(painter *self, mesh_buffer *buffer, const surface 
     }
     write_vertices(part, (surface_vertex *)buffer->vertices.bytes);
     uint64_t handle = (uint64_t)buffer->vertices.buffer;
-    *layout = bw_vulkan_layout_default();
+    *layout = bw_vulkan_vertex_layout_default();
     layout->capacity = part->vertex_count;
     layout->positions =
         (bw_vulkan_output){handle, offsetof(surface_vertex, position), sizeof(surface_vertex)};

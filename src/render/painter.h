@@ -25,7 +25,7 @@ struct mesh_buffer {
 };
 
 bool painter_fill_mesh_buffer(painter *self, mesh_buffer *buffer, const surface *part,
-                              bw_vulkan_layout *layout);
+                              bw_vulkan_vertex_layout *layout);
 
 bool painter_create(painter *self, gpu *device);
 void painter_destroy(painter *self);

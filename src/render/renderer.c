@@ -112,7 +112,7 @@ bw_vulkan *renderer_share_device(renderer *self, bw_error *error) {
 }
 
 const mesh_buffer *renderer_add_mesh_buffer(renderer *self, const surface *part,
-                                            bw_vulkan_layout *layout, bw_error *error) {
+                                            bw_vulkan_vertex_layout *layout, bw_error *error) {
     mesh_buffer *added = bwi_new(&self->arena, mesh_buffer, 1);
     if (!added) {
         (void)bwi_fail_memory(error);

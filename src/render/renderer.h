@@ -38,7 +38,7 @@ bw_vulkan *renderer_share_device(renderer *self, bw_error *error);
 // A copy of a surface's vertices, whose positions and normals a world may then write by `layout`.
 // It lives as long as the renderer.
 const mesh_buffer *renderer_add_mesh_buffer(renderer *self, const surface *part,
-                                            bw_vulkan_layout *layout, bw_error *error);
+                                            bw_vulkan_vertex_layout *layout, bw_error *error);
 
 // Its one canvas, of at least this size, once the last frame is drawn. Growing it loses the old
 // one.

@@ -108,7 +108,7 @@ static void populate(const flock_bench *bench) {
     bw_boid_state state = bw_boid_state_default();
     for (uint32_t i = 0; i < bench->size; i++) {
         flock_start(bench->size, i, &state.position, &state.velocity);
-        bw_flock_add(bench->world, bench->flock, &state, NULL);
+        bw_flock_add_boid(bench->world, bench->flock, &state, NULL);
     }
 }
 
@@ -151,8 +151,8 @@ static uint64_t step(void *self) {
 
 static void read_positions(void *self, bw_vec3 *positions) {
     const flock_bench *bench = self;
-    bw_flock_read_motion(bench->world, bench->flock, (bw_output){&positions->x, 0}, (bw_output){0},
-                         bench->size);
+    bw_flock_read_boids(bench->world, bench->flock, (bw_output){&positions->x, 0}, (bw_output){0},
+                        bench->size);
 }
 
 static void destroy(void *self) {

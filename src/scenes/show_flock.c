@@ -126,7 +126,7 @@ static bw_status hatch(show *self, uint32_t index, const brood *start, uint32_t 
         boid.acceleration_factor = 1 + start->variation * scatter_number(&seed);
         boid.color =
             blend_colors(start->colors[0], start->colors[1], (scatter_number(&seed) + 1) / 2);
-        status = bw_flock_add(self->world, state->flock, &boid, NULL);
+        status = bw_flock_add_boid(self->world, state->flock, &boid, NULL);
     }
     return status;
 }

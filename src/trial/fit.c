@@ -31,6 +31,11 @@ void bw_fit_def_init(bw_fit_def *def, uint32_t size) {
     bwi_sized_init(def, size, &defaults, sizeof defaults);
 }
 
+void bw_fit_report_init(bw_fit_report *report, uint32_t size) {
+    const bw_fit_report defaults = {.test_clip = BW_NONE};
+    bwi_sized_init(report, size, &defaults, sizeof defaults);
+}
+
 static bw_value garment_at(const bw_setup *setup, uint32_t cloth) {
     return bw_setup_at(setup, bw_setup_find(setup, bw_setup_root(setup), "garments"), cloth);
 }

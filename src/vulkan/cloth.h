@@ -56,8 +56,8 @@ bw_status bwi_resident_reschedule(bwi_cloth *cloth, bw_schedule schedule, bw_err
 bw_status bwi_resident_read_back(bwi_cloth *cloth, bool reads_back, bw_error *error);
 
 // The layout has been checked. One with no buffer at all stops the writing.
-bw_status bwi_resident_write_to(bwi_cloth *cloth, uint32_t mesh, const bw_vulkan_layout *layout,
-                                bw_error *error);
+bw_status bwi_resident_write_to(bwi_cloth *cloth, uint32_t mesh,
+                                const bw_vulkan_vertex_layout *layout, bw_error *error);
 
 // As their namesakes in cloth/cloth.h, for a cloth on either back end.
 void bwi_backend_restart(bwi_cloth *cloth, const bwi_surroundings *around);

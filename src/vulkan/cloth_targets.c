@@ -98,8 +98,8 @@ static void add_target(bwi_resident *resident, uint32_t mesh, bw_vulkan_output *
     use_frames(resident->cloth, 1);
 }
 
-bw_status bwi_resident_write_to(bwi_cloth *cloth, uint32_t mesh, const bw_vulkan_layout *layout,
-                                bw_error *error) {
+bw_status bwi_resident_write_to(bwi_cloth *cloth, uint32_t mesh,
+                                const bw_vulkan_vertex_layout *layout, bw_error *error) {
     bwi_resident *resident = cloth->resident;
     bw_vulkan_output outputs[ATTRIBUTES] = {layout->positions, layout->normals, layout->tangents};
     if (!make_room(resident)) {

@@ -14,8 +14,8 @@ void bw_vulkan_info_init(bw_vulkan_info *info, uint32_t size) {
     bwi_sized_init(info, size, &defaults, sizeof defaults);
 }
 
-void bw_vulkan_layout_init(bw_vulkan_layout *layout, uint32_t size) {
-    const bw_vulkan_layout defaults = {0};
+void bw_vulkan_vertex_layout_init(bw_vulkan_vertex_layout *layout, uint32_t size) {
+    const bw_vulkan_vertex_layout defaults = {0};
     bwi_sized_init(layout, size, &defaults, sizeof defaults);
 }
 

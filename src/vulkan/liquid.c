@@ -17,8 +17,9 @@ typedef struct unit {
 
 enum { ID_MASK = (1 << BWI_ID_BITS) - 1 };
 
-void bw_vulkan_liquid_layout_init(bw_vulkan_liquid_layout *layout, uint32_t size) {
-    const bw_vulkan_liquid_layout defaults = {.material_mask = BW_ALL_MATERIALS, .scale = {1, 1}};
+void bw_vulkan_liquid_vertex_layout_init(bw_vulkan_liquid_vertex_layout *layout, uint32_t size) {
+    const bw_vulkan_liquid_vertex_layout defaults = {.material_mask = BW_ALL_MATERIALS,
+                                                     .scale = {1, 1}};
     bwi_sized_init(layout, size, &defaults, sizeof defaults);
 }
 
@@ -237,7 +238,7 @@ static void take_drained(bwi_liquid_tenant *own, const uint32_t *notes, uint32_t
         bw_vec2 position;
         memcpy(&position, &note[2], sizeof position);
         motion_set_position(&liquid->motion, slot, position);
-        bw_liquid_event *event = bwi_event_add(liquid, BW_LIQUID_DRAINED, slot);
+        bw_liquid_event *event = bwi_event_add(liquid, BW_EVENT_DRAINED, slot);
         if (event) {
             event->drain.id = drain_at(liquid, note[0] >> BWI_ID_BITS)->id;
         }
@@ -287,16 +288,16 @@ static void record_step(bwi_swarm *swarm, bwi_batch *batch) {
 }
 
 bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing drawing,
-                         const bw_vulkan_liquid_layout *given, bw_error *error) {
+                         const bw_vulkan_liquid_vertex_layout *given, bw_error *error) {
     bwi_liquid_tenant *own = (bwi_liquid_tenant *)tenant;
     if (!given) {
         return bwi_tenant_aim(tenant, index, NULL, 0, error);
     }
-    if ((uint32_t)drawing > BW_LIQUID_MESH) {
+    if ((uint32_t)drawing > BW_DRAWING_MESH) {
         return bwi_fail(error, BW_ERROR_OUT_OF_RANGE, "there is no drawing %u", (uint32_t)drawing);
     }
-    bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
-    bw_status status = bwi_sized_read(&layout, given, "bw_vulkan_liquid_layout", error);
+    bw_vulkan_liquid_vertex_layout layout = bw_vulkan_liquid_vertex_layout_default();
+    bw_status status = bwi_sized_read(&layout, given, "bw_vulkan_liquid_vertex_layout", error);
     if (status != BW_OK ||
         (status = bwi_vec2_check(layout.scale, "the layout's scale", error)) != BW_OK) {
         return status;
@@ -304,7 +305,7 @@ bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing d
     if (!isfinite(layout.offset.x) || !isfinite(layout.offset.y)) {
         return bwi_fail(error, BW_ERROR_NOT_FINITE, "the layout's offset is not finite");
     }
-    if (drawing > BW_LIQUID_QUADS && (layout.velocities.buffer || layout.ids.buffer)) {
+    if (drawing > BW_DRAWING_QUADS && (layout.velocities.buffer || layout.ids.buffer)) {
         return bwi_fail(error, BW_ERROR_CONFLICT, "only points and quads have velocities and ids");
     }
     const bwi_wanted_output wanted[] = {{"positions", layout.positions, 2, layout.capacity},
@@ -328,7 +329,7 @@ static uint32_t *order_drawing(bwi_tenant *tenant, uint32_t index, bwi_task *tas
     const bwi_liquid_tenant *own = (const bwi_liquid_tenant *)tenant;
     const bwi_liquid *liquid = tenant->object;
     const bwi_liquid_state *state = &liquid->state;
-    const bw_vulkan_liquid_layout *layout = &own->layouts[index];
+    const bw_vulkan_liquid_vertex_layout *layout = &own->layouts[index];
     float spacing = liquid->def.spacing;
     double cell = (double)state->parameters[BW_LIQUID_DRAW_CELL] * spacing;
     bwi_place anchor = {state->anchor.x - state->shift.x, state->anchor.y - state->shift.y};
@@ -357,7 +358,7 @@ static uint32_t *order_drawing(bwi_tenant *tenant, uint32_t index, bwi_task *tas
     job->points = job->sorted;
     job->sorted += job->span;
     job->arrays = 1;
-    job->substeps = own->kinds[index] >= BW_LIQUID_OUTLINE;
+    job->substeps = own->kinds[index] >= BW_DRAWING_OUTLINE;
     return &task->vertices.outlets;
 }
 

@@ -27,7 +27,7 @@ typedef struct bwi_liquid_tenant {
     bool has_bodies; // The last frame moved some.
 
     bw_liquid_drawing kinds[BW_MAX_DRAWINGS];
-    bw_vulkan_liquid_layout layouts[BW_MAX_DRAWINGS];
+    bw_vulkan_liquid_vertex_layout layouts[BW_MAX_DRAWINGS];
 } bwi_liquid_tenant;
 
 // Fails, with the reason, for a liquid that must be on the CPU.
@@ -43,7 +43,7 @@ uint64_t bwi_liquid_order_step(bwi_tenant *tenant, const bwi_liquid_time *time, 
 void bwi_liquid_order_end(bwi_tenant *tenant, const bwi_liquid_time *time);
 
 bw_status bwi_liquid_aim(bwi_tenant *tenant, uint32_t index, bw_liquid_drawing drawing,
-                         const bw_vulkan_liquid_layout *given, bw_error *error);
+                         const bw_vulkan_liquid_vertex_layout *given, bw_error *error);
 
 // A particle as the device holds it: three arrays' items, and its label.
 void bwi_liquid_pack_particle(const bwi_liquid *liquid, uint32_t slot, uint32_t units[4][4]);

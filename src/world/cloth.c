@@ -119,14 +119,15 @@ bw_status bw_cloth_read_vertices(bw_world *world, bw_cloth handle, uint32_t mesh
     return BW_OK;
 }
 
-bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth handle, bw_vec3 *lower, bw_vec3 *upper) {
+bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth handle, bw_vec3 *lowest,
+                               bw_vec3 *highest) {
     bw_status status;
     const bwi_piece *piece = bwi_find_piece(world, handle, BWI_READ, &status);
     if (!piece) {
         return status;
     }
     const bwi_cloth *cloth = piece->cloth;
-    if (!lower || !upper) {
+    if (!lowest || !highest) {
         return bwi_world_fail(world, BW_ERROR_NULL_ARGUMENT, "a corner of the bounds is null");
     }
     status = bwi_piece_fetch(world, piece);
@@ -134,8 +135,8 @@ bw_status bw_cloth_read_bounds(bw_world *world, bw_cloth handle, bw_vec3 *lower,
         return status;
     }
     bwi_bounds bounds = bwi_cloth_bounds(cloth, piece->character->shown);
-    *lower = bounds.lower;
-    *upper = bounds.upper;
+    *lowest = bounds.lower;
+    *highest = bounds.upper;
     return BW_OK;
 }
 
@@ -249,7 +250,10 @@ static bw_status check_push(bw_world *world, bw_vec3 velocity, bw_position cente
     if (bwi_position_check(center, &error) != BW_OK) {
         return bwi_world_report(world, &error);
     }
-    if (!(radius > 0)) {
+    if (isnan(radius)) {
+        return bwi_world_fail(world, BW_ERROR_NOT_FINITE, "the push's radius is not a number");
+    }
+    if (radius <= 0) {
         return bwi_world_fail(world, BW_ERROR_OUT_OF_RANGE,
                               "the push's radius is %g, and must be above 0", radius);
     }
@@ -257,8 +261,8 @@ static bw_status check_push(bw_world *world, bw_vec3 velocity, bw_position cente
 }
 
 // Like gravity and wind, the velocity is turned to the character but not scaled.
-bw_status bw_cloth_push(bw_world *world, bw_cloth handle, bw_vec3 velocity, bw_position center,
-                        float radius) {
+bw_status bw_cloth_push(bw_world *world, bw_cloth handle, bw_position center, float radius,
+                        bw_vec3 velocity) {
     bw_status status;
     bwi_piece *piece = bwi_find_piece(world, handle, BWI_CHANGE, &status);
     status = piece ? check_push(world, velocity, center, radius) : status;

@@ -253,7 +253,7 @@ bw_status bw_cloth_set_read_back(bw_world *world, bw_cloth handle, bool reads_ba
 }
 
 static bw_status check_layout(const bw_world *world, const bwi_binding *binding,
-                              bw_vulkan_layout *layout, bw_error *error) {
+                              bw_vulkan_vertex_layout *layout, bw_error *error) {
     uint32_t count = binding->info.vertex_count;
     if (layout->capacity < count) {
         return bwi_fail(error, BW_ERROR_BUFFER_SIZE,
@@ -273,15 +273,15 @@ static bw_status check_layout(const bw_world *world, const bwi_binding *binding,
 }
 
 bw_status bw_cloth_set_vertex_buffer(bw_world *world, bw_cloth handle, uint32_t mesh,
-                                     const bw_vulkan_layout *given) {
+                                     const bw_vulkan_vertex_layout *given) {
     bw_status status;
     const bwi_piece *piece = find_resident(world, handle, &status);
     if (!piece || !bw_cloth_describe_mesh(world, handle, mesh)) {
         return piece ? BW_ERROR_BAD_INDEX : status;
     }
-    bw_vulkan_layout layout = bw_vulkan_layout_default();
+    bw_vulkan_vertex_layout layout = bw_vulkan_vertex_layout_default();
     bw_error error;
-    if (given && bwi_sized_read(&layout, given, "bw_vulkan_layout", &error) == BW_OK) {
+    if (given && bwi_sized_read(&layout, given, "bw_vulkan_vertex_layout", &error) == BW_OK) {
         status =
             check_layout(world, &piece->cloth->fabric->pattern->bindings[mesh], &layout, &error);
     } else if (given) {

@@ -109,7 +109,8 @@ bw_status bw_flock_set_guide(bw_world *world, bw_flock flock, uint32_t index,
     return c.status;
 }
 
-bw_status bw_flock_add(bw_world *world, bw_flock flock, const bw_boid_state *state, bw_boid *boid) {
+bw_status bw_flock_add_boid(bw_world *world, bw_flock flock, const bw_boid_state *state,
+                            bw_boid *boid) {
     call c;
     if (open_boids(&c, world, flock, BWI_CHANGE)) {
         goes_well(&c, bwi_flock_add(c.flock, state, boid, &c.error));
@@ -117,7 +118,7 @@ bw_status bw_flock_add(bw_world *world, bw_flock flock, const bw_boid_state *sta
     return c.status;
 }
 
-bw_status bw_flock_remove(bw_world *world, bw_flock flock, bw_boid boid) {
+bw_status bw_flock_remove_boid(bw_world *world, bw_flock flock, bw_boid boid) {
     call c;
     uint32_t index;
     if (open_boids(&c, world, flock, BWI_CHANGE) && finds_boid(&c, boid, &index)) {
@@ -145,7 +146,7 @@ bw_status bw_flock_set_boid(bw_world *world, bw_flock flock, bw_boid boid,
     return c.status;
 }
 
-uint32_t bw_flock_count(bw_world *world, bw_flock flock) {
+uint32_t bw_flock_boid_count(bw_world *world, bw_flock flock) {
     call c;
     return open_call(&c, world, flock, BWI_READ) ? c.flock->count : 0;
 }
@@ -173,8 +174,8 @@ void *bw_flock_column(bw_world *world, bw_flock flock, uint32_t column) {
                : NULL;
 }
 
-bw_status bw_flock_read_motion(bw_world *world, bw_flock flock, bw_output positions,
-                               bw_output velocities, uint32_t capacity) {
+bw_status bw_flock_read_boids(bw_world *world, bw_flock flock, bw_output positions,
+                              bw_output velocities, uint32_t capacity) {
     call c;
     if (open_boids(&c, world, flock, BWI_READ)) {
         goes_well(&c, bwi_flock_read_motion(c.flock, positions, velocities, capacity, &c.error));
@@ -193,8 +194,8 @@ static bool open_query(call *c, bw_world *world, bw_flock flock, bwi_flock_query
            (query->capacity == 0 || is_given(c, query->hits, "hits"));
 }
 
-uint32_t bw_flock_find_within(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
-                              uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity) {
+uint32_t bw_flock_find_in_sphere(bw_world *world, bw_flock flock, bw_vec3 center, float radius,
+                                 uint32_t species_mask, bw_boid_hit *hits, uint32_t capacity) {
     call c;
     bwi_flock_query query = {NULL, false, species_mask, center, hits, capacity};
     return open_query(&c, world, flock, &query) &&

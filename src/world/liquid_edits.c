@@ -108,7 +108,7 @@ bw_status bw_liquid_group_destroy(bw_world *world, bw_liquid liquid, bw_liquid_g
     return call_leave(&call);
 }
 
-bw_status bw_liquid_group_get(bw_world *world, bw_liquid liquid, bw_liquid_group group,
+bw_status bw_liquid_get_group(bw_world *world, bw_liquid liquid, bw_liquid_group group,
                               bw_liquid_group_state *state) {
     bwi_liquid_call call = ENTER(world, liquid);
     uint32_t index = find_group(&call, group);

@@ -103,7 +103,10 @@ bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 start, b
                              uint32_t material_mask, bw_liquid_hit *hit) {
     bwi_liquid_call call = ENTER(world, liquid);
     if (has_points(&call, start, end, "an end of the ray") &&
-        call_requires(&call, hit, "the place for the hit")) {
+        vec2_length(vec2_sub(end, start)) < 1e-9f) {
+        call_goes_on(&call, bwi_fail(call.error, BW_ERROR_DEGENERATE, "the ray has no length"));
+    }
+    if (call_requires(&call, hit, "the place for the hit")) {
         *hit = bwi_liquid_cast(call.liquid, start, end, material_mask);
     }
     return call_leave(&call);

@@ -120,7 +120,7 @@ bw_backend bw_liquid_backend(bw_world *world, bw_liquid handle) {
 
 bw_status bw_liquid_set_vertex_buffer(bw_world *world, bw_liquid handle, uint32_t index,
                                       bw_liquid_drawing drawing,
-                                      const bw_vulkan_liquid_layout *layout) {
+                                      const bw_vulkan_liquid_vertex_layout *layout) {
     bwi_liquid_call call = bwi_liquid_visit(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid && call_goes_on(&call, require_tenant(call.system, call.error))) {
         call.status = bwi_liquid_aim(call.system->tenant, index, drawing, layout, call.error);

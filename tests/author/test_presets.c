@@ -26,7 +26,7 @@ static wearer wear_preset(fixture cloth, const char *preset) {
 static float unrest(fixture cloth, const char *preset) {
     wearer hero = wear_preset(cloth, preset);
     run_for(hero.world, FRAME);
-    assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(1, 0, 1), (bw_position){0, 1, 0}, 100));
+    assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0, 1, 0}, 100, vec3(1, 0, 1)));
     run_for(hero.world, 8);
     wearer_read(&hero);
     float most = 0;
@@ -68,7 +68,7 @@ static float give_of(fixture spring, const char *preset, uint32_t particle) {
     wearer hero = wear_preset(spring, preset);
     run_for(hero.world, FRAME);
     bw_vec3 rest = wearer_read(&hero)[particle];
-    assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(0, 0.5f, 0), (bw_position){0, 1, 0}, 100));
+    assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0, 1, 0}, 100, vec3(0, 0.5f, 0)));
     float most = 0;
     for (int frame = 0; frame < 30; frame++) {
         run_for(hero.world, FRAME);

@@ -98,8 +98,8 @@ static uint32_t most_crossings_of_a_clap(float gap) {
     fixture_set(&tent, BW_CLOTH_DRAG, 0);
     wearer hero = wearer_alone(&tent);
     for (int side = -1; side <= 1; side += 2) {
-        assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(0, 0, -6.0f * (float)side),
-                                (bw_position){0.15, 1.1, 0.2 * side}, 0.35f));
+        assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0.15, 1.1, 0.2 * side}, 0.35f,
+                                vec3(0, 0, -6.0f * (float)side)));
     }
     uint32_t most = 0;
     for (int frame = 0; frame < 30; frame++) {
@@ -129,8 +129,8 @@ static float deepest_overlap_of_chains(float gap) {
     fixture_set(&tube, BW_CLOTH_SELF_COLLISION, gap);
     wearer hero = wearer_alone(&tube);
     for (int side = -1; side <= 1; side += 2) {
-        assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(0, 0, -5.0f * (float)side),
-                                (bw_position){0, 0.9, 0.12 * side}, 0.19f));
+        assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0, 0.9, 0.12 * side}, 0.19f,
+                                vec3(0, 0, -5.0f * (float)side)));
     }
     float deepest = -INFINITY;
     for (int frame = 0; frame < 20; frame++) {

@@ -90,7 +90,7 @@ TEST(a_circling_boid_banks_inward_as_an_aircraft_does_and_shows_its_own_colour) 
     boid.position = vec3(10, 0, 0);
     boid.velocity = vec3(0, 0, 8);
     boid.color = 0xabcdef;
-    assert_ok(bw_flock_add(birds.world, birds.flock, &boid, NULL));
+    assert_ok(bw_flock_add_boid(birds.world, birds.flock, &boid, NULL));
     bw_guide_def pull = bw_guide_def_default();
     pull.kind = BW_GUIDE_ATTRACTOR;
     pull.radius = 1e6f;

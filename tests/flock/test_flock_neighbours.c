@@ -88,7 +88,7 @@ static void start_trial(trial *t, uint64_t seed) {
             boid->radius_factor = i % 97 == 5 ? 4 : 0.5f * (float)(1 + random_below(&seed, 3));
             boid->acceleration_factor = random_between(&seed, 0.5f, 2);
         }
-        assert_ok(bw_flock_add(t->birds.world, t->birds.flock, boid, NULL));
+        assert_ok(bw_flock_add_boid(t->birds.world, t->birds.flock, boid, NULL));
     }
 }
 

@@ -61,8 +61,9 @@ static void change_one(ledger *book, bool removes) {
     bw_boid *boid = &book->boids[random_below(&book->seed, book->count)];
     bw_boid_state state = bw_boid_state_default();
     if (removes) {
-        assert_ok(bw_flock_remove(birds->world, birds->flock, *boid));
-        assert_status(bw_flock_remove(birds->world, birds->flock, *boid), BW_ERROR_STALE_HANDLE);
+        assert_ok(bw_flock_remove_boid(birds->world, birds->flock, *boid));
+        assert_status(bw_flock_remove_boid(birds->world, birds->flock, *boid),
+                      BW_ERROR_STALE_HANDLE);
         *boid = book->boids[--book->count];
     } else {
         assert_ok(bw_flock_get_boid(birds->world, birds->flock, *boid, &state));
@@ -142,8 +143,8 @@ static void check_spheres(ledger *book, uint32_t species) {
     float radius = random_between(&book->seed, 0.5f, random_below(&book->seed, 8) ? 6 : 80);
     uint32_t capacity = random_below(&book->seed, MOST_HITS);
     bw_boid_hit hits[MOST_HITS];
-    uint32_t count =
-        bw_flock_find_within(birds->world, birds->flock, center, radius, species, hits, capacity);
+    uint32_t count = bw_flock_find_in_sphere(birds->world, birds->flock, center, radius, species,
+                                             hits, capacity);
     assert_int_equal(count, count_nearer(book, center, radius, species));
     assert_nearest_first(book, center, species, hits, min_u32(count, capacity));
     count = bw_flock_find_nearest(birds->world, birds->flock, center, species, hits, capacity);

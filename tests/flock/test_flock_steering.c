@@ -99,7 +99,7 @@ TEST(each_boid_of_a_varied_flock_cruises_at_its_own_speed) {
         boid.position = vec3(0, 10 * (float)i, 0);
         boid.velocity = vec3(1, 0, 0);
         boid.speed_factor = 0.2f * (float)(i + 1);
-        assert_ok(bw_flock_add(birds.world, birds.flock, &boid, NULL));
+        assert_ok(bw_flock_add_boid(birds.world, birds.flock, &boid, NULL));
     }
     aviary_run(&birds, 600);
     for (uint32_t i = 0; i < def.capacity; i++) {

@@ -45,7 +45,7 @@ static aviary busy_sky(const bw_world_def *world, uint32_t count) {
 static void play(aviary *birds, uint32_t first, uint32_t end) {
     for (uint32_t frame = first; frame < end; frame++) {
         bw_boid boid = bw_flock_boid(birds->world, birds->flock, frame * 7);
-        assert_ok(bw_flock_remove(birds->world, birds->flock, boid));
+        assert_ok(bw_flock_remove_boid(birds->world, birds->flock, boid));
         for (uint32_t i = 0; i < frame % 3; i++) {
             aviary_add(birds, i, vec3((float)frame, 0, 0), vec3(0, 0, 0));
         }
@@ -144,7 +144,7 @@ TEST(during_a_step_reads_give_the_last_result_and_changes_are_refused) {
         assert_int_equal(bwi_hash(0, birds.positions, birds.count * sizeof(bw_vec3)), before);
         assert_int_equal(bw_flock_row(birds.world, birds.flock, boid), 5);
     }
-    assert_status(bw_flock_remove(birds.world, birds.flock, boid), BW_ERROR_BUSY);
+    assert_status(bw_flock_remove_boid(birds.world, birds.flock, boid), BW_ERROR_BUSY);
     assert_status(bw_flock_set(birds.world, birds.flock, BW_FLOCK_PLANAR, 1), BW_ERROR_BUSY);
     assert_ok(bw_world_step_end(birds.world));
     aviary_read(&birds);
@@ -242,12 +242,12 @@ TEST(a_bad_def_is_refused_by_name) {
 TEST(bad_boids_stale_ids_and_a_full_flock_are_refused_by_name_and_change_nothing) {
     aviary birds = aviary_for(1);
     bw_boid stale = aviary_add(&birds, 0, vec3(0, 0, 0), vec3(1, 0, 0));
-    assert_ok(bw_flock_remove(birds.world, birds.flock, stale));
+    assert_ok(bw_flock_remove_boid(birds.world, birds.flock, stale));
     bw_boid boid = aviary_add(&birds, 0, vec3(0, 0, 0), vec3(1, 0, 0));
     uint64_t before = hash_of(birds.world);
     bw_boid_state given = bw_boid_state_default();
-    assert_call_refused(bw_flock_add, BW_ERROR_FULL, "capacity is 1", &given, NULL);
-    assert_call_refused(bw_flock_remove, BW_ERROR_STALE_HANDLE, "removed", stale);
+    assert_call_refused(bw_flock_add_boid, BW_ERROR_FULL, "capacity is 1", &given, NULL);
+    assert_call_refused(bw_flock_remove_boid, BW_ERROR_STALE_HANDLE, "removed", stale);
     assert_call_refused(bw_flock_get_boid, BW_ERROR_STALE_HANDLE, "null", (bw_boid){0}, &given);
     assert_call_refused(bw_flock_set_boid, BW_ERROR_NULL_ARGUMENT, "bw_boid_state", boid, NULL);
     given.speed_factor = 2;
@@ -257,15 +257,15 @@ TEST(bad_boids_stale_ids_and_a_full_flock_are_refused_by_name_and_change_nothing
     given.velocity.z = INFINITY;
     assert_call_refused(bw_flock_set_boid, BW_ERROR_NOT_FINITE, "velocity", boid, &given);
     given.position.x = NAN;
-    assert_call_refused(bw_flock_add, BW_ERROR_NOT_FINITE, "position", &given, NULL);
+    assert_call_refused(bw_flock_add_boid, BW_ERROR_NOT_FINITE, "position", &given, NULL);
     given.species = BW_MAX_SPECIES;
-    assert_call_refused(bw_flock_add, BW_ERROR_BAD_INDEX, "species 16", &given, NULL);
+    assert_call_refused(bw_flock_add_boid, BW_ERROR_BAD_INDEX, "species 16", &given, NULL);
     assert_int_equal(bw_flock_boid(birds.world, birds.flock, 1).id, 0);
     assert_null(bw_flock_column(birds.world, birds.flock, 0));
     assert_int_equal(hash_of(birds.world), before);
     assert_ok(bw_flock_destroy(birds.world, birds.flock));
-    assert_call_refused(bw_flock_remove, BW_ERROR_STALE_HANDLE, "flock", boid);
-    assert_status(bw_flock_remove(NULL, birds.flock, boid), BW_ERROR_NULL_ARGUMENT);
+    assert_call_refused(bw_flock_remove_boid, BW_ERROR_STALE_HANDLE, "flock", boid);
+    assert_status(bw_flock_remove_boid(NULL, birds.flock, boid), BW_ERROR_NULL_ARGUMENT);
     aviary_destroy(&birds);
 }
 
@@ -289,7 +289,7 @@ TEST(bad_rules_and_queries_are_refused_by_name_and_change_nothing) {
     assert_call_refused(bw_flock_set_guide, BW_ERROR_OUT_OF_RANGE, "radius is 0", 0, &guide);
     bw_boid_hit hit;
     bw_error error;
-    assert_int_equal(bw_flock_find_within(birds.world, birds.flock, zero, 0, 1, &hit, 1), 0);
+    assert_int_equal(bw_flock_find_in_sphere(birds.world, birds.flock, zero, 0, 1, &hit, 1), 0);
     bw_world_take_error(birds.world, &error);
     assert_error(&error, BW_ERROR_OUT_OF_RANGE, "radius is 0");
     assert_int_equal(bw_flock_find_nearest(birds.world, birds.flock, zero, 1, NULL, 1), 0);

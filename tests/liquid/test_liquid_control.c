@@ -86,7 +86,7 @@ TEST(an_emitter_pours_its_width_times_its_speed_and_a_thin_drain_takes_it_all) {
     bw_liquid_event last = {0};
     for (int frame = 0; frame < 60; frame++) {
         tank_run(&it, 1);
-        poured -= count_events(&it, BW_LIQUID_DRAINED, &last);
+        poured -= count_events(&it, BW_EVENT_DRAINED, &last);
     }
     assert_true(it.count == 0 && poured == 0 && last.drain.id == drain.id);
     assert_ok(bw_liquid_emitter_destroy(it.world, it.liquid, tap));
@@ -115,7 +115,7 @@ TEST(particles_expire_on_time) {
     assert_near(tank_particle(&it, brief).lifetime, 0.005, 1e-5);
     tank_run(&it, 1);
     bw_liquid_event event = {0};
-    assert_int_equal(count_events(&it, BW_LIQUID_EXPIRED, &event), 1);
+    assert_int_equal(count_events(&it, BW_EVENT_EXPIRED, &event), 1);
     assert_true(it.count == 1 && event.particle.id == brief.id && event.particle_user == 9);
     tank_finish(&it);
 }
@@ -286,8 +286,8 @@ TEST(a_touch_and_a_release_are_each_reported_once) {
     uint32_t count = 0;
     for (int frame = 0; frame < 60; frame++) {
         tank_run(&it, 1);
-        count += count_events(&it, BW_LIQUID_TOUCHED, &touch) +
-                 count_events(&it, BW_LIQUID_RELEASED, &release);
+        count += count_events(&it, BW_EVENT_TOUCHED, &touch) +
+                 count_events(&it, BW_EVENT_RELEASED, &release);
     }
     assert_true(count == 2 && touch.collider_user == 5 && touch.normal.y == 1);
     assert_near(touch.speed, 2, 1e-3);

@@ -53,10 +53,10 @@ TEST(quads_and_points_are_in_the_games_units) {
     bw_liquid_vertex_layout layout = layout_of_vertices();
     layout.scale = vec2(100, -100);
     layout.offset = vec2(5, 600);
-    assert_int_equal(draw(&it, BW_LIQUID_POINTS, layout), 2);
+    assert_int_equal(draw(&it, BW_DRAWING_POINTS, layout), 2);
     assert_near(vertices[1].position.y, 300, 1e-3);
     layout.material_mask = 1 << BW_MATERIAL_WATER;
-    assert_int_equal(draw(&it, BW_LIQUID_QUADS, layout), 4);
+    assert_int_equal(draw(&it, BW_DRAWING_QUADS, layout), 4);
     for (int i = 0; i < 4; i++) {
         assert_below(vec2_length(vec2_sub(vertices[i].center, vec2(105, 400))), 1e-3);
         assert_near(vertices[i].position.x, 105 + (i == 1 || i == 2 ? 100 : -100) * reach_of(&it),
@@ -67,9 +67,9 @@ TEST(quads_and_points_are_in_the_games_units) {
     uint32_t count;
     layout.capacity = 3;
     assert_refused(it.world,
-                   bw_liquid_read_vertices(it.world, it.liquid, BW_LIQUID_QUADS, &layout, &count),
+                   bw_liquid_read_vertices(it.world, it.liquid, BW_DRAWING_QUADS, &layout, &count),
                    BW_ERROR_BUFFER_SIZE, "has 4");
-    assert_int_equal(draw(&it, BW_LIQUID_QUADS, bw_liquid_vertex_layout_default()), 8);
+    assert_int_equal(draw(&it, BW_DRAWING_QUADS, bw_liquid_vertex_layout_default()), 8);
     tank_finish(&it);
 }
 
@@ -87,7 +87,7 @@ TEST(the_outline_closes_and_lies_on_the_threshold) {
     tank it = splash();
     bw_liquid_set(it.world, it.liquid, BW_LIQUID_DRAW_CELL, 0.3f);
     float threshold = bw_liquid_get(it.world, it.liquid, BW_LIQUID_DRAW_THRESHOLD);
-    uint32_t count = draw(&it, BW_LIQUID_OUTLINE, layout_of_vertices());
+    uint32_t count = draw(&it, BW_DRAWING_OUTLINE, layout_of_vertices());
     bool reaches_the_drop = false;
     for (uint32_t i = 0; i < count; i += 2) {
         assert_near(density_at(&it, vertices[i].position, reach_of(&it)), threshold, 0.06);
@@ -105,14 +105,14 @@ TEST(the_outline_closes_and_lies_on_the_threshold) {
 TEST(the_mesh_fills_the_outline_once) {
     tank it = splash();
     double enclosed = 0;
-    for (uint32_t i = 0, count = draw(&it, BW_LIQUID_OUTLINE, layout_of_vertices()); i < count;
+    for (uint32_t i = 0, count = draw(&it, BW_DRAWING_OUTLINE, layout_of_vertices()); i < count;
          i += 2) {
         enclosed += vec2_cross(vertices[i].position,
                                vec2_sub(vertices[i + 1].position, vertices[i].position)) /
                     2;
     }
     double covered = 0;
-    for (uint32_t i = 0, count = draw(&it, BW_LIQUID_MESH, layout_of_vertices()); i < count;
+    for (uint32_t i = 0, count = draw(&it, BW_DRAWING_MESH, layout_of_vertices()); i < count;
          i += 3) {
         bw_vec2 corner = vertices[i].position;
         float area = vec2_cross(vec2_sub(vertices[i + 1].position, corner),

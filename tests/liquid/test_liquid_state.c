@@ -200,7 +200,7 @@ TEST(a_bad_number_or_handle_is_named_and_changes_nothing) {
                    "particle 2");
     assert_refused(w, bw_liquid_apply_force(w, l, pair, 1, points[1]), BW_ERROR_NOT_FINITE,
                    "force");
-    assert_refused(w, bw_liquid_push(w, l, points[0], 0, points[0], 1), BW_ERROR_DEGENERATE,
+    assert_refused(w, bw_liquid_push(w, l, points[0], 0, points[0], 1), BW_ERROR_OUT_OF_RANGE,
                    "radius");
     assert_refused(w, bw_liquid_shift_origin(w, l, points[1]), BW_ERROR_NOT_FINITE, "shift");
     assert_refused(w, bw_liquid_cast_ray(w, l, points[0], points[1], BW_ALL_MATERIALS, &hit),

@@ -253,8 +253,9 @@ TEST(queries_equal_brute_force) {
         }
         bw_liquid_hit hit;
         assert_ok(bw_liquid_cast_ray(it.world, it.liquid, a, b, mask, &hit));
-        assert_near(hit.fraction, first_entry(&it, a, b, mask), 1e-4);
-        assert_int_equal(hit.particle.id != 0, hit.fraction < 1);
+        float length = vec2_length(vec2_sub(b, a));
+        assert_near(hit.distance / length, first_entry(&it, a, b, mask), 1e-4);
+        assert_int_equal(hit.particle.id != 0, hit.distance < length);
     }
     tank_finish(&it);
 }

@@ -52,7 +52,7 @@ bw_boid aviary_add(const aviary *birds, uint32_t species, bw_vec3 position, bw_v
     state.position = position;
     state.velocity = velocity;
     bw_boid boid = {0};
-    assert_ok(bw_flock_add(birds->world, birds->flock, &state, &boid));
+    assert_ok(bw_flock_add_boid(birds->world, birds->flock, &state, &boid));
     return boid;
 }
 
@@ -87,9 +87,9 @@ void aviary_set_goal(const aviary *birds, bw_vec3 position, float strength, floa
 }
 
 void aviary_read(aviary *birds) {
-    birds->count = bw_flock_count(birds->world, birds->flock);
-    assert_ok(bw_flock_read_motion(birds->world, birds->flock, (bw_output){&birds->positions->x, 0},
-                                   (bw_output){&birds->velocities->x, 0}, birds->capacity));
+    birds->count = bw_flock_boid_count(birds->world, birds->flock);
+    assert_ok(bw_flock_read_boids(birds->world, birds->flock, (bw_output){&birds->positions->x, 0},
+                                  (bw_output){&birds->velocities->x, 0}, birds->capacity));
 }
 
 void aviary_run(aviary *birds, uint32_t steps) {

@@ -59,7 +59,7 @@ bw_particle_state tank_particle(tank *it, bw_particle particle) {
 
 bw_liquid_group_state tank_group(tank *it, bw_liquid_group group) {
     bw_liquid_group_state state = bw_liquid_group_state_default();
-    assert_ok(bw_liquid_group_get(it->world, it->liquid, group, &state));
+    assert_ok(bw_liquid_get_group(it->world, it->liquid, group, &state));
     return state;
 }
 

@@ -94,7 +94,7 @@ static void direct_events(const bustle *scene, uint32_t frame) {
     bw_world_set(scene->world, BW_WORLD_PREDICTION, frame % 70 > 50 ? 1 : 0);
     if (frame % 23 == 0) {
         bw_character_teleport(scene->world, people[frame % 2].character, frame / 46 % 2);
-        bw_cloth_push(scene->world, people[3].cloth, vec3(0, 0, 1), (bw_position){0}, INFINITY);
+        bw_cloth_push(scene->world, people[3].cloth, (bw_position){0}, INFINITY, vec3(0, 0, 1));
     }
 }
 

@@ -311,8 +311,8 @@ COURSE_TEST(slow_cloth_between_two_bars_agrees) {
     for (int moment = 0; moment < 2; moment++) {
         const wearer *leader = &pair.sides[CPU];
         run_for(leader->world, 2);
-        assert_ok(bw_cloth_push(leader->world, leader->cloth, vec3(0.2f * (float)moment, 0, 0),
-                                (bw_position){0}, INFINITY));
+        assert_ok(bw_cloth_push(leader->world, leader->cloth, (bw_position){0}, INFINITY,
+                                vec3(0.2f * (float)moment, 0, 0)));
         copy_to_device(&pair);
         FOR_SIDES(hero, pair) {
             run_for(hero->world, FRAME);
@@ -366,7 +366,7 @@ COURSE_TEST(pushing_grabbing_carrying_and_restarting_agree) {
     skip_ahead(&pair, 10);
     FOR_SIDES(hero, pair) {
         assert_ok(
-            bw_cloth_push(hero->world, hero->cloth, vec3(1, 0, 2), (bw_position){0, 1, 0}, 0.4f));
+            bw_cloth_push(hero->world, hero->cloth, (bw_position){0, 1, 0}, 0.4f, vec3(1, 0, 2)));
         assert_ok(bw_cloth_grab(hero->world, hero->cloth, 66, (bw_position){0.2, 1, 0.3}));
     }
     assert_below(gap_after_frame(&pair, FRAME), ROUNDING);

@@ -128,11 +128,11 @@ static void draw_boids_into(const aviary *birds, const host_buffer *to) {
 }
 
 static void draw_points_into(const tank *it, const host_buffer *to) {
-    bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
+    bw_vulkan_liquid_vertex_layout layout = bw_vulkan_liquid_vertex_layout_default();
     layout.capacity = DROPS;
     layout.count.buffer = to->buffer.handle;
     layout.positions = (bw_vulkan_output){to->buffer.handle, HEAD, sizeof(bw_vec3)};
-    assert_ok(bw_liquid_set_vertex_buffer(it->world, it->liquid, 0, BW_LIQUID_POINTS, &layout));
+    assert_ok(bw_liquid_set_vertex_buffer(it->world, it->liquid, 0, BW_DRAWING_POINTS, &layout));
 }
 
 static uint32_t count_in(const host_buffer *buffer) {
@@ -349,7 +349,7 @@ TEST(a_flock_too_large_for_the_least_device_stays_on_the_cpu) {
     aviary birds = aviary_create(NULL, &def);
     bw_boid_state boid = bw_boid_state_default();
     for (uint32_t i = 0; i < COUNT; i++) {
-        bw_flock_add(birds.world, birds.flock, &boid, NULL);
+        bw_flock_add_boid(birds.world, birds.flock, &boid, NULL);
     }
     assert_refused(birds.world, move_flock(&birds), BW_ERROR_LIMIT, "134217728");
     assert_int_equal(bw_flock_backend(birds.world, birds.flock), BW_BACKEND_CPU);

@@ -34,7 +34,7 @@ static aviary crowd(bool varied) {
             state.speed_factor = random_between(&seed, 0.5f, 1.5f);
             state.color = i;
         }
-        assert_ok(bw_flock_add(birds.world, birds.flock, &state, NULL));
+        assert_ok(bw_flock_add_boid(birds.world, birds.flock, &state, NULL));
     }
     for (uint32_t species = 0; species < 3; species++) {
         aviary_set(&birds, species, BW_SPECIES_MAX_NEIGHBOURS, 0);
@@ -258,8 +258,8 @@ TEST(growth_and_edits_keep_neighbours_exact) {
     for (int i = 0; i < 3; i++) {
         float radius = i == 1 ? 30 : 3;
         aviary_set(&birds, 0, BW_SPECIES_RADIUS, radius);
-        assert_ok(
-            bw_flock_remove(birds.world, birds.flock, bw_flock_boid(birds.world, birds.flock, 7)));
+        assert_ok(bw_flock_remove_boid(birds.world, birds.flock,
+                                       bw_flock_boid(birds.world, birds.flock, 7)));
         aviary_add(&birds, 0, vec3(6e4f, 6e4f * (float)i, -6e4f), vec3(0, 0, 0));
         aviary_read(&birds);
         double fewest = (double)aviary_count_pairs(&birds, radius * (1 - 2e-7f));

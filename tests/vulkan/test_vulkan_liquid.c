@@ -88,13 +88,13 @@ static bw_vec3 measure(const bw_vec2 *vertices, uint32_t count, bw_liquid_drawin
     static const uint32_t corners[] = {1, 4, 2, 3};
     bw_vec3 sum = vec3(0, 0, 0);
     for (const bw_vec2 *it = vertices; it < vertices + count; it += corners[drawing]) {
-        float size = drawing == BW_LIQUID_POINTS ? 1
-                     : drawing == BW_LIQUID_OUTLINE
+        float size = drawing == BW_DRAWING_POINTS ? 1
+                     : drawing == BW_DRAWING_OUTLINE
                          ? vec2_cross(it[0], it[1])
                          : vec2_cross(vec2_sub(it[1], it[0]), vec2_sub(it[2], it[0]));
-        bw_vec2 place = drawing == BW_LIQUID_MESH      ? vec2_add(vec2_add(it[0], it[1]), it[2])
-                        : drawing == BW_LIQUID_OUTLINE ? vec2_add(it[0], it[1])
-                                                       : it[0];
+        bw_vec2 place = drawing == BW_DRAWING_MESH      ? vec2_add(vec2_add(it[0], it[1]), it[2])
+                        : drawing == BW_DRAWING_OUTLINE ? vec2_add(it[0], it[1])
+                                                        : it[0];
         sum = vec3_add_scaled(sum, vec3(1, place.x, place.y), size);
     }
     return sum;
@@ -107,9 +107,9 @@ TEST(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads) {
     move_over(&it, false);
     host_buffer points = host_buffer_create(it.world, VERTICES * sizeof(bw_vec2));
     host_buffer counts = host_buffer_create(it.world, 8);
-    for (int drawing = BW_LIQUID_POINTS; drawing <= BW_LIQUID_MESH; drawing++) {
+    for (int drawing = BW_DRAWING_POINTS; drawing <= BW_DRAWING_MESH; drawing++) {
         static bw_vec2 wanted[VERTICES];
-        bw_vulkan_liquid_layout there = bw_vulkan_liquid_layout_default();
+        bw_vulkan_liquid_vertex_layout there = bw_vulkan_liquid_vertex_layout_default();
         bw_liquid_vertex_layout here = bw_liquid_vertex_layout_default();
         here.capacity = there.capacity = VERTICES;
         here.material_mask = there.material_mask = 1 << BW_MATERIAL_WATER;
@@ -126,7 +126,7 @@ TEST(each_drawing_in_the_hosts_buffer_is_the_one_that_the_cpu_reads) {
         assert_ok(bw_liquid_read_vertices(it.world, it.liquid, (bw_liquid_drawing)drawing, &here,
                                           &count));
         const uint32_t *words = (const void *)counts.buffer.bytes;
-        assert_int_equal(words[0], drawing == BW_LIQUID_QUADS ? count / 4 * 6 : words[1]);
+        assert_int_equal(words[0], drawing == BW_DRAWING_QUADS ? count / 4 * 6 : words[1]);
         bw_vec3 sums = measure(wanted, count, (bw_liquid_drawing)drawing);
         assert_vec3_near(
             measure((const void *)points.buffer.bytes, words[1], (bw_liquid_drawing)drawing), sums,
@@ -146,14 +146,14 @@ TEST(points_carry_their_particles_velocities_and_ids) {
     tank it = slumping(BW_MATERIAL_WATER, BW_MATERIAL_OIL, &paddle);
     move_over(&it, true);
     host_buffer buffer = host_buffer_create(it.world, ROOM * sizeof(point));
-    bw_vulkan_liquid_layout layout = bw_vulkan_liquid_layout_default();
+    bw_vulkan_liquid_vertex_layout layout = bw_vulkan_liquid_vertex_layout_default();
     layout.capacity = ROOM;
     layout.velocities = (bw_vulkan_output){buffer.buffer.handle, 0, sizeof(point)};
     layout.ids = (bw_vulkan_output){buffer.buffer.handle, offsetof(point, id), sizeof(point)};
     assert_refused(it.world,
-                   bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, BW_LIQUID_MESH, &layout),
+                   bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, BW_DRAWING_MESH, &layout),
                    BW_ERROR_CONFLICT, "only points and quads");
-    assert_ok(bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, BW_LIQUID_POINTS, &layout));
+    assert_ok(bw_liquid_set_vertex_buffer(it.world, it.liquid, 0, BW_DRAWING_POINTS, &layout));
     tank_run(&it, 1);
     bw_particle handles[ROOM];
     bw_liquid_find_in_box(it.world, it.liquid, vec2(-1, -1), vec2(2, 2), BW_ALL_MATERIALS, handles,
@@ -223,7 +223,7 @@ TEST(a_stream_is_poured_drained_and_retired_with_no_read_back) {
             const bw_liquid_event *event;
             for (uint32_t i = 0; (event = bw_liquid_read_event(it.world, it.liquid, i));
                  i++, events++) {
-                assert_int_equal(event->kind, drains ? BW_LIQUID_DRAINED : BW_LIQUID_RETIRED);
+                assert_int_equal(event->kind, drains ? BW_EVENT_DRAINED : BW_EVENT_RETIRED);
             }
         }
         tank_read(&it);

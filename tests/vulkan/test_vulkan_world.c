@@ -58,7 +58,7 @@ TEST(what_stays_on_the_cpu_says_why) {
     assert_refused(world, bw_cloth_set(world, hero.cloth, BW_CLOTH_SELF_COLLISION, 0.01f),
                    BW_ERROR_UNSUPPORTED, "self_collision");
     assert_near(bw_cloth_get(world, hero.cloth, BW_CLOTH_SELF_COLLISION), 0, 0);
-    bw_vulkan_layout layout = bw_vulkan_layout_default();
+    bw_vulkan_vertex_layout layout = bw_vulkan_vertex_layout_default();
     assert_refused(world, bw_cloth_set_vertex_buffer(world, hero.cloth, 0, &layout),
                    BW_ERROR_BUFFER_SIZE, "room for 0");
     wearer_destroy(&hair);
@@ -91,7 +91,7 @@ TEST(a_snapshot_replays_to_the_same_bits) {
     assert_ok(bw_world_snapshot(hero.world, bytes, size));
     run_for(hero.world, 5 * FRAME);
     uint64_t hash = hash_of(hero.world);
-    assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(3, 0, 0), (bw_position){0}, INFINITY));
+    assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0}, INFINITY, vec3(3, 0, 0)));
     assert_ok(bw_world_restore(hero.world, bytes, size));
     run_for(hero.world, 5 * FRAME);
     assert_int_equal(hash_of(hero.world), hash);
@@ -105,7 +105,7 @@ TEST(cloth_sleeps_and_wakes_on_what_the_device_tells) {
     run_for(hero.world, 1.2f);
     assert_int_equal(stats_of(hero.world).sleeping_count, 1);
     wearer_read(&hero);
-    assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(0, 0, 1), (bw_position){0}, INFINITY));
+    assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0}, INFINITY, vec3(0, 0, 1)));
     run_for(hero.world, 0.1f);
     assert_above(wearer_movement(&hero), 0.02);
     assert_int_equal(stats_of(hero.world).sleeping_count, 0);

@@ -249,7 +249,7 @@ TEST(an_impulse_gives_its_velocity_in_the_worlds_axes_and_only_within_its_radius
     wearer_stand(&hero, placement_at(1000, 0, 0, BWI_PI / 2));
     run_for(hero.world, 1);
     assert_ok(
-        bw_cloth_push(hero.world, hero.cloth, vec3(0.1f, 0, 0), (bw_position){1000, 0.5, 0}, 0.4f));
+        bw_cloth_push(hero.world, hero.cloth, (bw_position){1000, 0.5, 0}, 0.4f, vec3(0.1f, 0, 0)));
     assert_ok(bw_world_step(hero.world, FRAME));
     assert_near(wearer_read(&hero)[10 * 11 + 5].z, 0.1 * FRAME, 0.01 * FRAME);
     assert_near(hero.particles[8 * 11 + 5].z, 0.05 * FRAME, 0.01 * FRAME);

@@ -20,7 +20,7 @@ TEST(a_culled_character_takes_no_work_and_goes_on_from_where_it_was) {
     for (wearer *it = &hero; it; it = it == &hero ? &twin : NULL) {
         wearer_lean(it, 0);
         run_for(it->world, FRAME);
-        assert_ok(bw_cloth_push(it->world, it->cloth, vec3(0, 0, 1), (bw_position){0}, INFINITY));
+        assert_ok(bw_cloth_push(it->world, it->cloth, (bw_position){0}, INFINITY, vec3(0, 0, 1)));
         run_for(it->world, 0.1f);
     }
     wearer_set(&hero, BW_CHARACTER_CULLED, 1);
@@ -108,7 +108,7 @@ static void disturb(const wearer *hero, event what, bw_collider ball) {
     if (what == ZONE) {
         bw_wind_create(world, &wind, NULL);
     } else if (what == PUSH) {
-        bw_cloth_push(world, hero->cloth, vec3(0, 0, 1), (bw_position){0}, INFINITY);
+        bw_cloth_push(world, hero->cloth, (bw_position){0}, INFINITY, vec3(0, 0, 1));
     } else if (what == GRAB) {
         bw_cloth_grab(world, hero->cloth, PENNANT_HEM, (bw_position){0, 1.2, 0.2});
     } else if (what == NEW_COLLIDER || what == JOINT_COLLIDER) {

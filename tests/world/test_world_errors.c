@@ -22,7 +22,7 @@ static void assert_changes_to_a_character_fail(bw_world *world, bw_character it,
 
 static void assert_changes_to_a_cloth_fail(bw_world *world, bw_cloth it, bw_status status) {
     assert_status(bw_cloth_set(world, it, BW_CLOTH_DAMPING, 1), status);
-    assert_status(bw_cloth_push(world, it, nudge, origin, 1), status);
+    assert_status(bw_cloth_push(world, it, origin, 1, nudge), status);
     assert_status(bw_cloth_grab(world, it, PENNANT_HEM, origin), status);
     assert_status(bw_cloth_let_go(world, it), status);
     assert_int_equal(bw_cloth_substeps(world, it), 0);
@@ -207,8 +207,8 @@ TEST(bad_numbers_are_named_and_change_nothing) {
     assert_refused(w, bw_character_teleport(w, hero, 7), BW_ERROR_OUT_OF_RANGE, "7");
     assert_refused(w, bw_cloth_set(w, cloth, BW_CLOTH_DRAG, NAN), BW_ERROR_NOT_FINITE, "drag");
     assert_refused(w, bw_cloth_set(w, cloth, 999, 0), BW_ERROR_BAD_INDEX, "999");
-    assert_refused(w, bw_cloth_push(w, cloth, nudge, origin, 0), BW_ERROR_OUT_OF_RANGE, "radius");
-    assert_refused(w, bw_cloth_push(w, cloth, nudge, nowhere[1], 1), BW_ERROR_NOT_FINITE,
+    assert_refused(w, bw_cloth_push(w, cloth, origin, 0, nudge), BW_ERROR_OUT_OF_RANGE, "radius");
+    assert_refused(w, bw_cloth_push(w, cloth, nowhere[1], 1, nudge), BW_ERROR_NOT_FINITE,
                    "position");
     assert_refused(w, bw_cloth_grab(w, cloth, 0, origin), BW_ERROR_CONFLICT, "is fixed");
     assert_refused(w, bw_cloth_grab(w, cloth, 36, origin), BW_ERROR_BAD_INDEX, "has 36");

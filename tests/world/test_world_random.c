@@ -125,7 +125,7 @@ static void interfere(game *g, uint32_t slot) {
         bw_character_set_reference(g->world, character, pick(g, 2) ? &place : NULL);
         break;
     case 3:
-        bw_cloth_push(g->world, cloth, any_vector(g, 10), place.position, 2);
+        bw_cloth_push(g->world, cloth, place.position, 2, any_vector(g, 10));
         break;
     case 4:
         bw_cloth_grab(g->world, cloth, pick(g, 50), place.position);

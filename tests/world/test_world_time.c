@@ -114,7 +114,7 @@ TEST(a_paused_character_keeps_its_shape_on_a_moving_body_and_then_swings_on) {
     wearer hero = pennant_alone();
     wearer_lean(&hero, 0);
     run_for(hero.world, FRAME);
-    assert_ok(bw_cloth_push(hero.world, hero.cloth, vec3(0, 0, 1), (bw_position){0}, INFINITY));
+    assert_ok(bw_cloth_push(hero.world, hero.cloth, (bw_position){0}, INFINITY, vec3(0, 0, 1)));
     run_for(hero.world, 0.1f);
     float swung = wearer_read(&hero)[PENNANT_HEM].z;
     assert_above(swung, 0.05);

@@ -73,10 +73,10 @@ export class Cloth extends Member {
   }
 
   /** Adds a velocity, which fades to nothing at `radius` from a point in the world. */
-  push(velocity: Vec3, center: Vec3 = [0, 0, 0], radius = Infinity): void {
+  push(center: Vec3, radius: number, velocity: Vec3): void {
     const { runtime } = this;
     this.call((world, id) => runtime.c.bw_cloth_push(
-      world, id, runtime.struct('bw_vec3', velocity), runtime.struct('bw_position', center), radius));
+      world, id, runtime.struct('bw_position', center), radius, runtime.struct('bw_vec3', velocity)));
   }
 
   /** Pulls a moving particle to a point in the world, until it is let go. */

@@ -58,7 +58,7 @@ export class Flock extends Member {
   private drawing?: ReturnType<typeof createInstances>;
 
   get count(): number {
-    return this.runtime.c.bw_flock_count(this.world.address, this.handle);
+    return this.runtime.c.bw_flock_boid_count(this.world.address, this.handle);
   }
 
   get stats(): Struct<'bw_flock_stats'> {
@@ -95,11 +95,11 @@ export class Flock extends Member {
 
   add(state: Options<'bw_boid_state'> = {}): Boid {
     const { runtime } = this;
-    return this.ask('bw_boid', (world, id, boid) => runtime.c.bw_flock_add(world, id, runtime.struct('bw_boid_state', state), boid));
+    return this.ask('bw_boid', (world, id, boid) => runtime.c.bw_flock_add_boid(world, id, runtime.struct('bw_boid_state', state), boid));
   }
 
   remove(boid: Boid): void {
-    this.call((world, id) => this.runtime.c.bw_flock_remove(world, id, boid));
+    this.call((world, id) => this.runtime.c.bw_flock_remove_boid(world, id, boid));
   }
 
   getBoid(boid: Boid): Struct<'bw_boid_state'> {
@@ -123,10 +123,10 @@ export class Flock extends Member {
   }
 
   /** Views of every boid by row, with 3 floats each. */
-  readMotion(): { positions: Float32Array; velocities: Float32Array } {
+  readBoids(): { positions: Float32Array; velocities: Float32Array } {
     const { runtime, positions, velocities, count } = this;
     const output = (block: Block<Float32Array>) => runtime.struct('bw_output', { data: block.resize(3 * count) });
-    this.call((world, id) => runtime.c.bw_flock_read_motion(world, id, output(positions), output(velocities), count));
+    this.call((world, id) => runtime.c.bw_flock_read_boids(world, id, output(positions), output(velocities), count));
     return { positions: positions.array, velocities: velocities.array };
   }
 
@@ -146,9 +146,9 @@ export class Flock extends Member {
   }
 
   /** Nearest first. */
-  findWithin(center: Vec3, radius: number, speciesMask = BW_ALL_SPECIES, limit = this.count): BoidHit[] {
+  findInSphere(center: Vec3, radius: number, speciesMask = BW_ALL_SPECIES, limit = this.count): BoidHit[] {
     return this.find(limit, (world, id, hits) =>
-      this.runtime.c.bw_flock_find_within(world, id, this.point(center), radius, speciesMask, hits, limit));
+      this.runtime.c.bw_flock_find_in_sphere(world, id, this.point(center), radius, speciesMask, hits, limit));
   }
 
   findNearest(center: Vec3, limit = 1, speciesMask = BW_ALL_SPECIES): BoidHit[] {

@@ -17,7 +17,7 @@ abstract class Part extends Member {
 /** Particles that are made, pushed and destroyed together. It ends with its last particle. */
 export class LiquidGroup extends Part {
   get state(): Struct<'bw_liquid_group_state'> {
-    return this.ask('bw_liquid_group_state', (world, id, at) => this.runtime.c.bw_liquid_group_get(world, this.liquid.handle, id, at));
+    return this.ask('bw_liquid_group_state', (world, id, at) => this.runtime.c.bw_liquid_get_group(world, this.liquid.handle, id, at));
   }
 
   applyImpulse(impulse: Vec2): void {

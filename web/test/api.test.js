@@ -158,7 +158,7 @@ test('boids fly to a goal, and can be found, changed and removed', () => {
   const world = billow.createWorld();
   const flock = world.createFlock({ capacity: 50 });
   const boids = Array.from({ length: 20 }, (_, i) => flock.add({ position: [i, 0, 0], velocity: [0, 0, 1] }));
-  assert.deepEqual(flock.findWithin([0.1, 0, 0], 2.5).map(({ boid }) => boid), boids.slice(0, 3));
+  assert.deepEqual(flock.findInSphere([0.1, 0, 0], 2.5).map(({ boid }) => boid), boids.slice(0, 3));
   assert.equal(flock.castRay([7, 5, 0], [7, -5, 0]).boid, boids[7]);
   flock.setBoid(boids[1], { position: [1, 2, 3] });
   assert.deepEqual(flock.getBoid(boids[1]).position, { x: 1, y: 2, z: 3 });
@@ -166,7 +166,7 @@ test('boids fly to a goal, and can be found, changed and removed', () => {
   assert.deepEqual([flock.count, flock.rowOf(boids[0]), flock.boidAt(0)], [19, -1, boids[19]]);
   flock.setGuide(0, { kind: 'goal', position: [-500, 0, 0], strength: 20 });
   play(world, 300);
-  assert.ok(flock.readMotion().velocities.every((value, i) => i % 3 !== 0 || value < 0));
+  assert.ok(flock.readBoids().velocities.every((value, i) => i % 3 !== 0 || value < 0));
   assert.equal(flock.readInstances().count, 19);
   assert.equal(flock.readInstances({ levelDistances: [0.001] }).count, 0);
 });

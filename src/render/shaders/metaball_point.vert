@@ -1,5 +1,5 @@
 #version 450
-// A particle as a point, as BW_LIQUID_POINTS gives it.
+// A particle as a point, as BW_DRAWING_POINTS gives it.
 #extension GL_GOOGLE_include_directive : require
 #include "metaballs.glsl"
 

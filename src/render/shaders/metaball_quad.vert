@@ -1,5 +1,5 @@
 #version 450
-// A corner of a particle's quad, as BW_LIQUID_QUADS gives it.
+// A corner of a particle's quad, as BW_DRAWING_QUADS gives it.
 #extension GL_GOOGLE_include_directive : require
 #include "metaballs.glsl"
 
