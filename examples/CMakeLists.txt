@@ -1,24 +1,34 @@
-# Each example needs libbillow alone. In a game, the same is add_subdirectory(billow) and
-# target_link_libraries(game PRIVATE billow::billow).
-set(examples integration hair entities)
-find_package(Threads REQUIRED)
-if(CMAKE_USE_PTHREADS_INIT)
-  list(APPEND examples flags)
+# Each example needs libbillow alone. This folder also builds by itself, against an installed billow.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.18)
+  project(billow_examples LANGUAGES C)
+  find_package(billow 0.1 REQUIRED)
 endif()
 
-foreach(example ${examples})
-  add_executable(${example} ${example}.c)
-  billow_target_options(${example})
-  target_link_libraries(${example} PRIVATE billow::billow)
-endforeach()
+function(add_example name)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE billow::billow $<$<BOOL:${UNIX}>:m>)
+  if(COMMAND billow_target_options)
+    billow_target_options(${name})
+  endif()
+endfunction()
+
+add_example(integration)
+add_example(hair)
+add_example(entities)
+add_example(flags)
+if(NOT WIN32)
+  find_package(Threads REQUIRED)
+  target_link_libraries(flags PRIVATE Threads::Threads)
+endif()
 
 # This one has a Vulkan device of its own, and so links with the loader.
-find_library(BILLOW_VULKAN_LOADER vulkan HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
-if(billow_has_vulkan AND BILLOW_VULKAN_LOADER)
-  add_executable(own_device own_device.c)
-  billow_target_options(own_device)
+find_path(BILLOW_VULKAN_INCLUDE vulkan/vulkan.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
+find_library(BILLOW_VULKAN_LOADER NAMES vulkan vulkan-1 HINTS ENV VULKAN_SDK PATH_SUFFIXES lib)
+if(BILLOW_VULKAN_INCLUDE AND BILLOW_VULKAN_LOADER)
+  add_example(own_device)
   target_include_directories(own_device SYSTEM PRIVATE ${BILLOW_VULKAN_INCLUDE})
-  target_link_libraries(own_device PRIVATE billow::billow ${BILLOW_VULKAN_LOADER})
+  target_link_libraries(own_device PRIVATE ${BILLOW_VULKAN_LOADER})
 endif()
 
 # This one also needs C++ and Box2D 2.4.

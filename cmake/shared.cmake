@@ -1,0 +1,40 @@
+# The shared library, and which of the two billow::billow stands for.
+if(BUILD_SHARED_LIBS OR (BILLOW_INSTALL AND NOT BILLOW_SANITIZE))
+  set(billow_wants_shared ON)
+else()
+  set(billow_wants_shared OFF)
+endif()
+
+if(billow_wants_shared AND WIN32)
+  # dllexport in a static library would export billow from the game, so each kind is compiled apart.
+  get_target_property(library_sources billow SOURCES)
+  add_library(billow_shared SHARED ${library_sources})
+  target_include_directories(billow_shared PRIVATE $<TARGET_PROPERTY:billow,INCLUDE_DIRECTORIES>)
+  set_target_properties(billow_shared PROPERTIES DEFINE_SYMBOL BW_EXPORTING PREFIX "")
+  set_target_properties(billow PROPERTIES OUTPUT_NAME billow_static)
+  if(BUILD_SHARED_LIBS AND NOT BILLOW_INSTALL)
+    set_target_properties(billow PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+elseif(billow_wants_shared)
+  add_library(billow_shared SHARED $<TARGET_OBJECTS:billow>)
+  add_dependencies(billow_shared billow)
+  target_compile_definitions(billow PRIVATE BW_EXPORTING)
+  target_compile_options(billow PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  get_target_property(system_libraries billow LINK_LIBRARIES)
+  target_link_libraries(billow_shared PRIVATE ${system_libraries})
+endif()
+
+if(billow_wants_shared)
+  add_library(billow::shared ALIAS billow_shared)
+  billow_target_options(billow_shared)
+  target_include_directories(billow_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  # The API only grows, so the SONAME follows the major version alone.
+  set_target_properties(billow_shared PROPERTIES OUTPUT_NAME billow EXPORT_NAME shared
+    LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endif()
+
+if(BUILD_SHARED_LIBS)
+  add_library(billow::billow ALIAS billow_shared)
+else()
+  add_library(billow::billow ALIAS billow)
+endif()
