@@ -14,7 +14,7 @@ const bwi_liquid_kernels *bwi_liquid_kernels_for(bw_kernels set, bool exact) {
 #endif
     default:
 #if BWI_WASM
-        return &bwi_liquid_kernels_wasm;
+        return exact ? &bwi_liquid_kernels_wasm_exact : &bwi_liquid_kernels_wasm;
 #else
         return &bwi_liquid_kernels_plain;
 #endif

@@ -20,10 +20,13 @@ typedef struct bwi_liquid_kernels {
 
     // Drops the diagonals at each end of a band that have no pair within reach.
     void (*trim)(const bwi_liquid *liquid, uint32_t first, uint32_t end);
+
+    bool meets_once; // Not exact, and for one thread alone. See kernels/once.h.
 } bwi_liquid_kernels;
 
 extern const bwi_liquid_kernels bwi_liquid_kernels_plain;
 extern const bwi_liquid_kernels bwi_liquid_kernels_wasm;
+extern const bwi_liquid_kernels bwi_liquid_kernels_wasm_exact;
 extern const bwi_liquid_kernels bwi_liquid_kernels_neon;
 extern const bwi_liquid_kernels bwi_liquid_kernels_neon_exact;
 #if BWI_X86

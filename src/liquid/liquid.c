@@ -1,4 +1,5 @@
 // Making a liquid, its origin and its anchor, and its lists of objects.
+#include "liquid/kernels.h"
 #include "liquid/stages.h"
 
 #include "base/sized.h"
@@ -87,6 +88,10 @@ static void allocate_slots(bwi_liquid *liquid) {
     liquid->kick_y = new_lanes(liquid);
     for (int trait = 0; trait < BWI_TRAITS; trait++) {
         liquid->traits[trait] = new_lanes(liquid);
+    }
+    for (int turn = 0; liquid->kernels->meets_once && turn < BWI_OWED_TURNS; turn++) {
+        liquid->owed_x[turn] = new_lanes(liquid);
+        liquid->owed_y[turn] = new_lanes(liquid);
     }
     liquid->grid = bwi_grid_create(capacity, CELLS_PER_PARTICLE, arena);
     liquid->contacts = bwi_new(arena, bwi_contacts, blocks_for(capacity));

@@ -22,6 +22,7 @@
 #include <stdatomic.h>
 
 enum {
+    BWI_OWED_TURNS = 4,     // Arrays that share the sums of kernels/once.h.
     BWI_PATCH = 128,        // Slots that look for colliders together.
     BWI_LIQUID_GRAIN = 512, // Slots in a chunk of a pass.
     BWI_SHOWN_BATCH = 64,   // Slots in a box of the result.
@@ -301,7 +302,8 @@ typedef struct bwi_liquid {
     bwi_flow motion, spare_motion;
     bwi_memory memory, spare_memory;
     float *pressure;
-    float *kick_x, *kick_y; // Velocity from colliders and bonds.
+    float *kick_x, *kick_y;                                 // Velocity from colliders and bonds.
+    float *owed_x[BWI_OWED_TURNS], *owed_y[BWI_OWED_TURNS]; // Null, or see kernels/once.h.
     float *traits[BWI_TRAITS];
     bwi_grid grid;
     bwi_contacts *contacts;

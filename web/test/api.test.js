@@ -154,6 +154,29 @@ test('water keeps its area in a tank, and can be searched, drawn and drained', (
   assert.deepEqual(liquid.events.map(({ kind, particle }) => [kind, particle]), [['drained', drop]]);
 });
 
+// A default world meets each pair once, and a deterministic one from both sides. A step here is one
+// substep, since between searches a new contact may be known to only one of its particles.
+test('the two ways of pressing a liquid agree, as particles come, coincide and go', () => {
+  const run = (deterministic) => {
+    const world = billow.createWorld({ deterministic });
+    world.parameters.set('step_rate', 480);
+    world.parameters.set('max_steps', 8);
+    const liquid = world.createLiquid({ spacing: 0.02, capacity: 1300 });
+    const row = (count, y) => Array.from({ length: count }, (_, i) => [0.013 + 0.019 * (i % 80), y + 0.019 * Math.floor(i / 80)]).flat();
+    liquid.createCollider({ shape: { kind: 'loop', points: [0, 0, 1.54, 0, 1.54, 1, 0, 1] } });
+    const particles = [...liquid.addParticles(row(1203, 0.012))];
+    play(world, 4);
+    particles.push(...liquid.addParticles([...row(19, 0.32), 0.2, 0.6, 0.2, 0.6]));
+    play(world, 2);
+    liquid.removeParticles(particles.splice(0, 5));
+    play(world, 2);
+    return particles.map((particle) => liquid.getParticle(particle).position);
+  };
+  const [once, twice] = [run(false), run(true)];
+  const gap = Math.max(...once.map(({ x, y }, i) => Math.hypot(x - twice[i].x, y - twice[i].y)));
+  assert.ok(gap > 0 && gap < 2e-5, `they are ${gap} m apart`);
+});
+
 test('boids fly to a goal, and can be found, changed and removed', () => {
   const world = billow.createWorld();
   const flock = world.createFlock({ capacity: 50 });

@@ -4,10 +4,15 @@
 
 #include "liquid/kernels/edges.h"
 #include "liquid/kernels/materials.h"
+#include "liquid/kernels/once.h"
 
 // The momentum that pressure and damping give a block in a substep.
 LANES_INLINE w8 pressure_impulse(const bwi_liquid *liquid, uint32_t slot, w8 position,
                                  w8 velocity) {
+    if (meets_once(liquid)) {
+        return w8_sub((w8){f8_zero(), f8_zero()},
+                      (w8){take_owed(liquid->owed_x, slot), take_owed(liquid->owed_y, slot)});
+    }
     const bwi_flow motion = liquid->motion;
     const float *pressures = liquid->pressure;
     f8 pressure = f8_load(pressures + slot);
@@ -145,6 +150,9 @@ static void measure_speeds(const bwi_liquid *liquid, uint32_t first, uint32_t en
 }
 
 static void move(const bwi_liquid *liquid, uint32_t first, uint32_t end, bwi_gauge *gauge) {
+    if (meets_once(liquid)) {
+        share_impulses(liquid, first, end);
+    }
     for (uint32_t slot = first; slot < end; slot += BWI_LANES) {
         move_block(liquid, slot);
     }

@@ -3,6 +3,7 @@
 #define BILLOW_LIQUID_KERNELS_PRESS_H
 
 #include "liquid/kernels/edges.h"
+#include "liquid/kernels/once.h"
 
 #include <string.h>
 
@@ -58,6 +59,9 @@ static void find_nearest_edges(const bwi_liquid *liquid, uint32_t first, uint32_
 LANES_INLINE f8 crowding_at(const bwi_liquid *liquid, uint32_t slot) {
     const bwi_flow motion = liquid->motion;
     w8 position = w8_load(motion.x, motion.y, slot);
+    if (meets_once(liquid)) {
+        return f8_keep(is_live(position), take_owed(liquid->owed_x, slot));
+    }
     f8 crowding = f8_zero();
     FOR_DIAGONALS(start, liquid, slot) {
         f8 closeness = pair_at(&motion, start, position).closeness;
@@ -123,6 +127,9 @@ static void press(const bwi_liquid *liquid, uint32_t first, uint32_t end, bwi_ga
     nearest_edges nearest;
     memset(nearest.bits, 0, sizeof nearest.bits);
     find_nearest_edges(liquid, first, end, &nearest);
+    if (meets_once(liquid)) {
+        share_crowding(liquid, first, end);
+    }
     bwi_tally tally = {.liquid = liquid};
     f8 loads = f8_zero();
     for (uint32_t slot = first, block = 0; slot < end; slot += BWI_LANES, block++) {
