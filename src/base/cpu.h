@@ -44,7 +44,11 @@ static inline void cpu_prefetch(const void *start, size_t bytes) {
 #ifdef __GNUC__
     const size_t cache_line = 64;
     for (size_t offset = 0; offset < bytes; offset += cache_line) {
+#if BWI_WASM // It has no such hint, but nothing waits for a load that nothing uses.
+        (void)((const volatile char *)start)[offset];
+#else
         __builtin_prefetch((const char *)start + offset);
+#endif
     }
 #else
     (void)start;
