@@ -6,7 +6,6 @@
 #include "formats/bvh_read.h"
 #include "formats/fbx.h"
 #include "formats/file.h"
-#include "formats/obj_read.h"
 
 #include <sched.h>
 #include <string.h>
@@ -127,10 +126,6 @@ bool bvh_starts(byte_span text) {
 }
 
 bw_status bvh_read(asset_reader *reader, byte_span text) {
-    return refuse_format(reader, text);
-}
-
-bw_status obj_read(asset_reader *reader, byte_span text) {
     return refuse_format(reader, text);
 }
 

@@ -38,6 +38,19 @@ bw_setup *web_find_setup(const bw_model *model, const asset *source, bw_error *e
 // What a setup made for a file has as its "max_joints", unless it says otherwise.
 uint32_t web_default_max_joints(void);
 
+// dressing.c. Wearing reads the files of a setup's "wear" from those that the host lends.
+bw_status web_wear(asset *wearer, const bw_setup *setup, bw_error *error);
+
+// All of a file's meshes, as a proxy has them. The arrays last as long as the asset.
+typedef struct web_sheet {
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    const bw_vec3 *positions;
+    const uint32_t *triangles;
+} web_sheet;
+
+bw_status web_gather_sheet(asset *source, web_sheet *sheet, bw_error *error);
+
 // overlays.c. Each vertex has a position, and a colour with 3 floats in sRGB.
 typedef struct web_stream {
     float *positions;

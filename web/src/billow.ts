@@ -1,4 +1,5 @@
 import { BillowError } from './error.js';
+import { withFiles, type Files } from './files.js';
 import { Model } from './model.js';
 import { Outfit } from './outfit.js';
 import { readParameters } from './parameters.js';
@@ -6,7 +7,6 @@ import { countOf, listOf, Runtime } from './runtime.js';
 import { readTree, takeTree, withTree, type SetupSource } from './setup.js';
 import { Show } from './show.js';
 import { writeSkeleton, type Skeleton } from './skeleton.js';
-import { sizeOf } from './structs.js';
 import { Volume, type VolumeOptions } from './surroundings.js';
 import type { Bytes, Parameter, ParameterTable, Setup, Struct } from './types.js';
 import { World, type WorldOptions } from './world.js';
@@ -15,7 +15,7 @@ export interface ModelOptions {
   /** For messages. */
   name?: string;
   /** The buffers and images that a .gltf refers to, by path or bare name. Nothing is ever fetched. */
-  files?: Readonly<Record<string, Bytes>>;
+  files?: Files;
 }
 
 /** A model that is made in code. Its clips play on the spot, and each stands for a speed along +z. */
@@ -83,21 +83,11 @@ export class Billow {
     return new World(runtime, runtime.made(address), runtime.c.bw_world_destroy);
   }
 
-  /** Reads a GLB, glTF or VRM, with the command line's own reader. */
+  /** Reads a GLB, glTF or VRM, and in the tools an OBJ, with the command line's own reader. */
   readModel(bytes: Bytes | string, { name = 'model', files = {} }: ModelOptions = {}): Model {
     const { runtime } = this;
-    const all = [[name, bytes] as const, ...Object.entries(files)];
-    const asset = runtime.made(runtime.scope(() => {
-      const size = sizeOf('web_file');
-      const list = runtime.temporary(size * all.length);
-      all.forEach(([path, contents], i) =>
-        runtime.write('web_file', list + size * i, { bytes: runtime.span(contents), name: runtime.text(path) }));
-      const path = runtime.text(name);
-      runtime.write('web_host', runtime.c.web_get_host(), { files: list, fileCount: all.length });
-      const read = runtime.c.asset_read(path, 0, runtime.error);
-      runtime.write('web_host', runtime.c.web_get_host(), { fileCount: 0 });
-      return read;
-    }));
+    const asset = runtime.made(withFiles(runtime, [[name, bytes], ...Object.entries(files)], () =>
+      runtime.c.asset_read(runtime.text(name), 0, runtime.error)));
     return new Model(runtime, runtime.read('asset', asset).model, asset);
   }
 

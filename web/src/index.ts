@@ -4,6 +4,7 @@ export { loadBillow, type ModuleSource } from './load.js';
 export { POSE_STRIDE, type Skeleton } from './skeleton.js';
 export type { Character } from './character.js';
 export type { Cloth } from './cloth.js';
+export type { Files } from './files.js';
 export type * from './flock.js';
 export type * from './liquid-parts.js';
 export type * from './liquid.js';

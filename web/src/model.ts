@@ -1,5 +1,6 @@
 import { I32 } from './callback.js';
 import { BillowError } from './error.js';
+import { withFiles, type Files } from './files.js';
 import { Mesh, writeMesh, type MeshData } from './mesh.js';
 import { Outfit } from './outfit.js';
 import { Block, Pointer } from './resource.js';
@@ -34,15 +35,13 @@ export class Model extends Pointer {
     const { c } = runtime;
     super(runtime, address, asset ? () => c.asset_destroy(asset) : c.bw_model_destroy);
     this.skeleton = readSkeleton(runtime, c.bw_model_skeleton(address));
-    const count = c.bw_model_mesh_count(address);
     if (!asset) {
-      this.meshes = listOf(count, (index) => new Mesh(this, index));
+      this.meshes = listOf(c.bw_model_mesh_count(address), (index) => new Mesh(this, index));
       return;
     }
-    const { meshes, warnings, warningCount } = runtime.read('asset', asset);
+    const { warnings, warningCount } = runtime.read('asset', asset);
     this.warnings = runtime.readTexts(warnings, warningCount);
-    this.meshes = runtime.readList('asset_mesh', meshes, count).map(({ material, node, primitive }, index) =>
-      new Mesh(this, index, { ...material, image: material.image | 0 }, node, primitive));
+    this.listFileMeshes();
   }
 
   get clips(): { name: string; duration: number }[] {
@@ -189,6 +188,27 @@ export class Model extends Pointer {
     });
   }
 
+  /** Puts on each garment of a setup's "wear", from `files`. Do it once, before refining. After a failure, destroy the model. */
+  wear(setup: SetupSource, files: Files): void {
+    const { runtime, source } = this;
+    this.checkEditable();
+    if (!source) throw new BillowError('error_unsupported', 'only a model that was read from a file can "wear" another');
+    withTree(runtime, setup, {}, (tree) =>
+      withFiles(runtime, Object.entries(files), () => runtime.check(runtime.c.web_wear(source, tree, runtime.error))));
+    this.listFileMeshes();
+  }
+
+  /** All the meshes of a model's file, as the "proxy" of another model's garment. */
+  asProxy(): { positions: number[]; triangles: number[] } {
+    const { runtime, source } = this;
+    if (!source) throw new BillowError('error_unsupported', 'only a model that was read from a file can be a proxy');
+    const sheet = runtime.result('web_sheet', (at) => runtime.check(runtime.c.web_gather_sheet(source, at, runtime.error)));
+    return {
+      positions: Array.from(runtime.view(Float32Array, sheet.positions, 3 * sheet.vertexCount)),
+      triangles: Array.from(runtime.view(Uint32Array, sheet.triangles, 3 * sheet.triangleCount)),
+    };
+  }
+
   /** Cuts finer each garment that has a "refine" key. Do it once, before cooking. */
   refine(setup: SetupSource): void {
     const { runtime } = this;
@@ -226,6 +246,14 @@ export class Model extends Pointer {
   private get source(): number {
     this.checkAlive();
     return this.asset;
+  }
+
+  private listFileMeshes(): void {
+    const { runtime } = this;
+    const all = runtime.readList('asset_mesh', runtime.read('asset', this.asset).meshes, runtime.c.bw_model_mesh_count(this.address));
+    all.forEach(({ material, node, primitive }, index) => {
+      this.meshes[index] ??= new Mesh(this, index, { ...material, image: material.image | 0 }, node | 0, primitive | 0);
+    });
   }
 
   private findHumanoid(humanoid: number): number {

@@ -41,6 +41,7 @@ export class Runtime {
   private dataView = new DataView(this.bytes.buffer);
 
   constructor({ exports }: WebAssembly.Instance) {
+    (exports.__wasm_call_ctors as () => void)();
     const absent = Object.fromEntries(toolFunctions.map((name) => [name, refuseTool]));
     this.c = { ...absent, ...exports } as unknown as Functions;
     this.memory = exports.memory as WebAssembly.Memory;

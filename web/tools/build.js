@@ -11,7 +11,7 @@ const folder = path.resolve(root, process.env.BUILD ?? 'build', 'web');
 const run = (program, ...args) => execFileSync(program, args, { cwd: web, stdio: 'inherit' });
 
 // What an editor needs and a game does not download.
-const toolsOnly = /^(bw_trial_|scene_|show_|web_survey|web_draw_overlays|bw_model_(add_test|retarget)_clip)/;
+const toolsOnly = /^(bw_trial_|scene_|show_|web_survey|web_wear|web_gather_sheet|web_draw_overlays|bw_model_(add_test|retarget)_clip)/;
 
 function writeIfChanged(file, text) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
