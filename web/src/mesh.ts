@@ -105,6 +105,23 @@ export class Mesh implements MeshData {
     return this.optional(Float32Array, weights, influenceCount * vertexCount);
   }
 
+  /** Offsets: for each target, 3 numbers a vertex. */
+  get morphPositions(): Float32Array | undefined {
+    const { morphPositions, morphCount, vertexCount } = this.fields;
+    return this.optional(Float32Array, morphPositions, 3 * morphCount * vertexCount);
+  }
+
+  get morphNormals(): Float32Array | undefined {
+    const { morphNormals, morphCount, vertexCount } = this.fields;
+    return this.optional(Float32Array, morphNormals, 3 * morphCount * vertexCount);
+  }
+
+  /** Each target's weight when no clip plays, which a cloth's rest shape has. */
+  get morphWeights(): Float32Array | undefined {
+    const { morphWeights, morphCount } = this.fields;
+    return this.optional(Float32Array, morphWeights, morphCount);
+  }
+
   private get fields(): Struct<'bw_mesh'> {
     const { runtime, address } = this.model;
     return runtime.read('bw_mesh', runtime.c.bw_model_mesh(address, this.index));

@@ -33,6 +33,38 @@ test("the Knight's cape keeps its pins where three.js skins them, and its hem sw
   assert.deepEqual([garment.parent, garment.original.layers.mask], [null, 1]);
 });
 
+for (const name of ['Knight_Cape', 'Knight_Body']) {
+  test(`a morph target moves ${name} as three.js would, on top of the cloth`, needsAssets, async () => {
+    const gltf = await loadGltf('characters/Knight.glb', ({ json }) => {
+      const mesh = json.meshes[json.nodes.find((node) => node.name === name).mesh];
+      const [primitive] = mesh.primitives;
+      primitive.targets = [{ POSITION: primitive.attributes.POSITION, NORMAL: primitive.attributes.NORMAL }];
+      mesh.weights = [0.05];
+      return { name: 'a morph target' };
+    });
+    const stage = new Stage(billow);
+    const setup = { automatic: false, garments: [{ meshes: name, fixed: [{ above: 0.8 }] }] };
+    const [garment] = (await stage.dress(gltf, { setup })).garments;
+    const mixer = new AnimationMixer(gltf.scene);
+    mixer.clipAction(gltf.animations.find((clip) => clip.name.startsWith('Running'))).play();
+    mixer.update(0.3);
+    gltf.scene.rotation.y = 1;
+    gltf.scene.scale.setScalar(2);
+    stage.update(1 / 60);
+    const placesAt = (weight) => {
+      garment.original.morphTargetInfluences[0] = weight;
+      stage.update(0);
+      gltf.scene.updateMatrixWorld(true);
+      return [garment, garment.original].map((mesh) => Array.from({ length: mesh.geometry.attributes.position.count },
+        (_, vertex) => mesh.localToWorld(mesh.getVertexPosition(vertex, new Vector3()))));
+    };
+    const [before, after] = [placesAt(0.05), placesAt(0.3)];
+    const [ours, theirs] = after.map((places, mesh) => places.map((place, vertex) => place.sub(before[mesh][vertex])));
+    assert.ok(theirs.some((offset) => offset.length() > 0.1));
+    assert.ok(ours.every((offset, vertex) => offset.distanceTo(theirs[vertex]) < 1e-4));
+  });
+}
+
 test("a VRM's joints move as a character's do, with nothing fed back, and three-vrm stands aside", needsAssets, async () => {
   const gltf = await loadGltf('vrm/ChurroChurro.vrm', (parser) => new VRMLoaderPlugin(parser));
   const { vrm } = gltf.userData;

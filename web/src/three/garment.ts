@@ -1,5 +1,6 @@
 import { Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, Mesh, Sphere, type Object3D } from 'three';
 import type { Cloth, Mesh as ModelMesh } from '../index.js';
+import { Morphs } from './morphs.js';
 
 function createGeometry(original: BufferGeometry, source: ModelMesh): BufferGeometry {
   const geometry = new BufferGeometry();
@@ -25,6 +26,7 @@ function createGeometry(original: BufferGeometry, source: ModelMesh): BufferGeom
 export class Garment extends Mesh {
   private readonly hasTangents: boolean;
   private readonly shownLayers: number;
+  private readonly morphs: Morphs | undefined;
 
   constructor(
     readonly cloth: Cloth,
@@ -32,9 +34,11 @@ export class Garment extends Mesh {
     readonly original: Mesh,
     source: ModelMesh,
     root: Object3D,
+    joints: readonly Object3D[],
   ) {
     super(createGeometry(original.geometry, source), original.material);
     this.hasTangents = source.tangents !== undefined;
+    this.morphs = source.morphCount > 0 ? new Morphs(source, joints, root) : undefined;
     this.name = `${original.name} (cloth)`;
     this.castShadow = original.castShadow;
     this.receiveShadow = original.receiveShadow;
@@ -60,6 +64,7 @@ export class Garment extends Mesh {
     const { lower, upper } = this.cloth.readBounds();
     geometry.boundingBox?.min.copy(lower);
     geometry.boundingBox?.max.copy(upper);
+    this.morphs?.apply(this.original.morphTargetInfluences ?? [], geometry);
     geometry.boundingBox?.getBoundingSphere((geometry.boundingSphere ??= new Sphere()));
     this.visible = this.original.visible;
   }

@@ -98,7 +98,7 @@ export class Wearer {
           throw new BillowError('error_count_mismatch',
             `the outfit's mesh "${name}" of ${vertexCount} vertices is not in this glTF; cook it from this file, and give its setup too if that refines`);
         }
-        this.garments.push(new Garment(cloth, part, original, source, this.gltf.scene));
+        this.garments.push(new Garment(cloth, part, original, source, this.gltf.scene, this.joints));
       });
     }
   }
