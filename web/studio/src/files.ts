@@ -1,8 +1,11 @@
 // Files in and out. They go between the disk and the page, and nowhere else.
 import type { Billow } from 'billow';
+import { loadBillowTools } from 'billow/tools';
+import { contentsOf, isNamed, requireFile } from './companions';
 import { byId, element } from './dom';
 import { reasonOf } from './messages';
-import type { Setup } from './setup';
+import { changed, proxyFiles, wornFiles } from './setup';
+import type { Garment, Setup } from './setup';
 
 // The page and its worker each hold a model, in a memory of at most 2 GiB.
 const MOST_MODEL_MEBIBYTES = 256;
@@ -11,8 +14,8 @@ const MOST_FILES = 1000;
 
 export interface Delivery {
   readonly model?: File;
-  readonly setup?: File;
-  /** The buffers and pictures that those two may refer to. */
+  readonly setup?: { readonly name: string; readonly contents: Setup };
+  /** The buffers, pictures, garments and proxies that those two may refer to. */
   readonly beside: readonly File[];
 }
 
@@ -21,33 +24,44 @@ function checkSize(name: string, files: readonly File[], limit: number): void {
   if (size > limit) throw new Error(`${name}: it is ${size} MiB, and the studio opens up to ${limit} MiB`);
 }
 
-/** Refuses what cannot be opened, before any of it is read. */
-export function sortFiles(files: readonly File[]): Delivery {
-  const models = files.filter(({ name }) => /\.(glb|gltf|vrm)$/i.test(name));
-  const setups = files.filter(({ name }) => /\.json$/i.test(name));
-  const beside = files.filter((file) => !models.includes(file) && !setups.includes(file));
-  const [[model], [setup]] = [models, setups];
-  const name = (model ?? setup ?? files[0])?.name ?? 'the folder';
-  if (!model && !setup) throw new Error(`${name}: the studio opens .glb, .gltf and .vrm models, and .json setups`);
-  if (models.length > 1 || setups.length > 1) throw new Error('the studio opens one model and one setup at a time');
-  checkSize(name, [...models, ...beside], MOST_MODEL_MEBIBYTES);
-  checkSize(setup?.name ?? '', setups, MOST_SETUP_MEBIBYTES);
-  return { model, setup, beside };
-}
-
 /** Checks only what the studio relies on before cooking, which checks the rest. */
-export async function readSetup(billow: Billow, file: File): Promise<Setup> {
+async function readSetup(billow: Billow, file: File): Promise<Setup> {
+  checkSize(file.name, [file], MOST_SETUP_MEBIBYTES);
   try {
-    const { garments, wear, ...rest } = billow.parseSetup(await file.arrayBuffer());
-    if (!Array.isArray(garments) || garments.length === 0) throw new Error('a setup needs a list of "garments"');
-    const setup = { ...rest, garments } as unknown as Setup;
-    const hasFile = setup.garments.some(({ proxy }) => typeof proxy === 'object' && 'file' in proxy);
-    if (hasFile) throw new Error('it names a file as a proxy, which only the command line reads');
-    if (Array.isArray(wear) && wear.length > 0) throw new Error('it has "wear", which only the command line puts on');
-    return setup;
+    const setup = billow.parseSetup(await file.arrayBuffer());
+    if (!Array.isArray(setup.garments) || setup.garments.length === 0) throw new Error('a setup needs a list of "garments"');
+    if (!setup.garments.every((garment) => typeof garment === 'object')) throw new Error('each of its "garments" has to be an object');
+    return setup as unknown as Setup;
   } catch (failure) {
     throw new Error(`${file.name}: ${reasonOf(failure)}`);
   }
+}
+
+/** Refuses what cannot be opened, before any model is read. A model that the setup names is not the one to open. */
+export async function sortFiles(billow: Billow, files: readonly File[]): Promise<Delivery> {
+  const [setupFile, another] = files.filter(({ name }) => /\.json$/i.test(name));
+  if (another) throw new Error('the studio opens one setup at a time');
+  const setup = setupFile && { name: setupFile.name, contents: await readSetup(billow, setupFile) };
+  const named = setup ? [...wornFiles(setup.contents), ...setup.contents.garments.flatMap(proxyFiles)] : [];
+  const [model, second] = files.filter((file) => /\.(glb|gltf|vrm)$/i.test(file.name) && !named.some((path) => isNamed(file, path)));
+  const name = (model ?? setup ?? files[0])?.name ?? 'the folder';
+  if (!model && !setup) throw new Error(`${name}: the studio opens .glb, .gltf and .vrm models, and .json setups`);
+  if (second) throw new Error('the studio opens one model at a time');
+  checkSize(name, files.filter((file) => file !== setupFile), MOST_MODEL_MEBIBYTES);
+  return { model, setup, beside: files.filter((file) => file !== model && file !== setupFile) };
+}
+
+/** Each proxy's file gives way to its vertices, as in a setup that the command line writes. */
+export async function withProxiesRead(setup: Setup, files: readonly File[]): Promise<Setup> {
+  const read = async (garment: Garment): Promise<Garment> => {
+    const [path] = proxyFiles(garment);
+    if (path === undefined) return garment;
+    const { name } = requireFile(path, files);
+    const { [name]: bytes = '', ...beside } = await contentsOf(files);
+    const sheet = (await loadBillowTools()).readModel(bytes, { name, files: beside }).asProxy();
+    return { ...garment, proxy: { ...changed(garment.proxy as { file?: string }, { file: undefined }), ...sheet } };
+  };
+  return { ...setup, garments: await Promise.all(setup.garments.map(read)) };
 }
 
 export function download(name: string, contents: string | Uint8Array<ArrayBuffer>): void {

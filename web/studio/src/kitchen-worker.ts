@@ -2,7 +2,9 @@
 import { BillowError } from 'billow';
 import type { Texture, Textures } from 'billow';
 import { survey } from '../../dist/survey.js';
+import { requireFile } from './companions';
 import type { Survey } from './layers';
+import { changed, garmentName } from './setup';
 import type { Garment, Setup } from './setup';
 import { applyConditions, createTrial, openSubject, textOf } from './subject';
 import type { Conditions, Source, Subject } from './subject';
@@ -26,9 +28,7 @@ function* textureNames(value: unknown): Generator<string> {
 }
 
 async function readTexture(name: string, files: readonly File[]): Promise<Texture> {
-  const file = files.find((each) => each.name === name.split(/[/\\]/).pop());
-  if (!file) throw new Error(`the setup needs the picture "${name}": drop the two together`);
-  const picture = await createImageBitmap(file, { colorSpaceConversion: 'none' }).catch(() => undefined);
+  const picture = await createImageBitmap(requireFile(name, files), { colorSpaceConversion: 'none' }).catch(() => undefined);
   if (!picture || Math.max(picture.width, picture.height) > MOST_TEXTURE_SIDE) {
     throw new Error(`"${name}" is not a PNG, JPEG or BMP of up to ${MOST_TEXTURE_SIDE} pixels a side`);
   }
@@ -46,21 +46,23 @@ export class Cook {
   async open(source: Source, setup?: Setup) {
     this.opened = await openSubject(source, setup);
     this.files = source.files;
-    return { automatic: this.findSetup(), candidates: this.subject.model.findCandidates() };
+    return { automatic: changed(this.findSetup(), { wear: setup?.wear }), candidates: this.subject.model.findCandidates() };
   }
 
   async cook(setup: Setup) {
-    const { model } = this.subject;
-    const textures = await this.texturesOf(setup);
     const key = fittingKey(setup);
     const colliders = setup.colliders ?? this.fitted.get(key);
-    const completed = model.completeSetup(textOf({ ...setup, colliders }), textures) as unknown as Setup;
-    const outfit = model.cook(textOf(completed), textures);
+    const cooked = await this.cookWith(setup, colliders);
     if (this.fitted.size === MOST_FITTINGS) this.fitted.clear();
-    if (!colliders) this.fitted.set(key, completed.colliders);
-    const [bytes, { warnings }] = [outfit.save(), outfit];
-    outfit.destroy();
-    return { completed, bytes, warnings };
+    if (!colliders) this.fitted.set(key, cooked.completed.colliders);
+    return cooked;
+  }
+
+  /** Something to play while colliders are fitted: the setup with those of an earlier one for the same garments. */
+  async draft(setup: Setup, earlier: Pick<Setup, 'garments' | 'colliders'>) {
+    const names = ({ garments }: Setup) => garments.map(garmentName).join('\n');
+    if (setup.colliders || this.fitted.has(fittingKey(setup)) || names(setup) !== names(earlier)) return undefined;
+    return this.cookWith(setup, earlier.colliders ?? []).catch(() => undefined);
   }
 
   async survey(setup: Setup) {
@@ -82,6 +84,16 @@ export class Cook {
   private get subject(): Subject {
     if (!this.opened) throw new Error('no model is open');
     return this.opened;
+  }
+
+  private async cookWith(setup: Setup, colliders: Setup['colliders']) {
+    const { model } = this.subject;
+    const textures = await this.texturesOf(setup);
+    const completed = model.completeSetup(textOf({ ...setup, colliders }), textures) as unknown as Setup;
+    const outfit = model.cook(textOf(completed), textures);
+    const [bytes, { warnings }] = [outfit.save(), outfit];
+    outfit.destroy();
+    return { completed, bytes, warnings };
   }
 
   private findSetup(): Setup {

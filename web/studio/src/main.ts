@@ -3,6 +3,7 @@ import { complain, reasonOf } from './messages';
 import { Studio } from './studio';
 
 addEventListener('error', ({ message }) => complain('fault', `Something went wrong: ${message}`));
+addEventListener('unhandledrejection', ({ reason }) => complain('fault', `Something went wrong: ${reasonOf(reason)}`));
 
 try {
   new Studio(await loadBillowTools());

@@ -106,12 +106,25 @@ export class Project {
     while (this.attempted !== this.setup) {
       const setup = (this.attempted = this.setup);
       try {
+        await this.showDraft(setup);
+        if (setup !== this.setup) continue;
         this.cooked = setup.garments.length > 0 ? { setup, ...(await this.kitchen.ask('cook', setup)) } : undefined;
         this.failure = undefined;
       } catch (failure) {
         this.failure = reasonOf(failure);
       }
     }
+  }
+
+  // "Fit again" is all about the new colliders, so colliders that the artist gave make no draft.
+  private async showDraft(setup: Setup): Promise<void> {
+    const { cooked } = this;
+    if (!cooked || cooked.setup.colliders || setup.automatic === false) return;
+    const draft = await this.kitchen.ask('draft', setup, { garments: cooked.setup.garments, colliders: cooked.completed.colliders });
+    if (!draft) return;
+    this.cooked = { setup, ...draft };
+    this.failure = undefined;
+    this.onChange?.();
   }
 
   private travel(timeline: Timeline): void {

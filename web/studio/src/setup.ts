@@ -24,7 +24,7 @@ export interface Garment {
   readonly meshes?: OneOrMore<Selector>;
   readonly roots?: OneOrMore<string>;
   readonly joints?: OneOrMore<OneOrMore<string>>;
-  readonly proxy?: false | OneOrMore<string> | { readonly vertices?: number; readonly file?: string };
+  readonly proxy?: false | OneOrMore<string> | { readonly vertices?: number; readonly file?: string; readonly positions?: readonly number[] };
   readonly refine?: number;
   readonly fitted?: unknown;
   readonly links?: string;
@@ -55,7 +55,7 @@ export interface Collider {
 export interface Setup {
   readonly automatic?: boolean;
   readonly max_joints?: number;
-  readonly wear?: readonly unknown[];
+  readonly wear?: readonly { readonly file?: string }[];
   readonly garments: readonly Garment[];
   readonly colliders?: readonly Collider[];
 }
@@ -85,9 +85,14 @@ export function garmentName(garment: Garment): string {
   return typeof first === 'object' ? first.node : (first ?? '');
 }
 
-/** What a setup does to the model itself, as text to compare. It is "[]" for nothing. */
-export function refinementOf({ garments }: Setup): string {
-  return JSON.stringify(garments.filter(({ refine }) => refine).map(({ meshes, refine }) => [listOf(meshes), refine]));
+// These two also meet setups that have not been checked yet.
+const fileOf = (value: unknown) => (typeof value === 'object' && value && 'file' in value && typeof value.file === 'string' ? [value.file] : []);
+export const wornFiles = ({ wear }: Setup) => listOf(wear).flatMap(fileOf);
+export const proxyFiles = (garment: Garment) => fileOf(garment.proxy);
+
+/** What a setup does to the model itself, as text to compare. */
+export function alterationsOf({ wear = [], garments }: Setup): string {
+  return JSON.stringify([wear, garments.filter(({ refine }) => refine).map(({ meshes, refine }) => [listOf(meshes), refine])]);
 }
 
 export function withGarment(setup: Setup, index: number, edit: (garment: Garment) => Changes<Garment>): Setup {

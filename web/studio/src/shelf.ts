@@ -1,14 +1,16 @@
-// The work that is kept between visits: each model's history, and the files of the last one dropped.
+// The work that is kept between visits: each model's history with the files that it needs, and the last model dropped.
+import { merged } from './companions';
 import { complain, reasonOf } from './messages';
 import type { Timeline } from './project';
 import { Storage } from './storage';
+import { modelFile } from './subject';
 import type { Source } from './subject';
 
 /** Of each of the past and the future. A step of paint can be megabytes. */
 const KEPT_STEPS = 30;
 
 /** A file that has been exported again may number its vertices afresh, so its size is in its key. */
-const keyOf = ({ name, files }: Source) => `work ${name} ${files.find((file) => file.name === name)?.size ?? ''}`;
+const keyOf = (source: Source) => `work ${source.name} ${modelFile(source)?.size ?? ''}`;
 
 export class Shelf {
   /** The model that was dropped last. */
@@ -34,8 +36,19 @@ export class Shelf {
     return this.timelines.get(keyOf(source)) ?? (await this.storage.read<Timeline>(keyOf(source)));
   }
 
+  /** With the files that came with its earlier setups, which its history may still need. */
+  async withCompanions(source: Source): Promise<Source> {
+    const kept = await this.storage.read<File[]>(`beside ${keyOf(source)}`);
+    const isNew = kept?.some(({ name }) => !source.files.some((file) => file.name === name));
+    return kept && isNew ? { ...source, files: merged(kept, source.files) } : source;
+  }
+
+  keepCompanions(source: Source): void {
+    this.write(`beside ${keyOf(source)}`, source.files.filter(({ name }) => name !== source.name));
+  }
+
   keepSource(source: Source): void {
-    if (source.files.length > 0 && source !== this.dropped) this.write('dropped', (this.dropped = source));
+    if (modelFile(source) && source !== this.dropped) this.write('dropped', (this.dropped = source));
     this.write('open', source.name);
   }
 

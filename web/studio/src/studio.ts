@@ -1,18 +1,19 @@
 // Opening, saving and moving between screens.
 import type { Billow } from 'billow';
+import { merged } from './companions';
 import { button, select } from './controls';
 import { element, titled } from './dom';
 import type { Child } from './dom';
-import { acceptFiles, download, readSetup, sortFiles } from './files';
+import { acceptFiles, download, sortFiles, withProxiesRead } from './files';
 import { begin, record } from './history';
 import { announce, complain, reasonOf, withdraw } from './messages';
 import { Page } from './page';
 import { Project } from './project';
-import { refinementOf } from './setup';
+import { alterationsOf } from './setup';
 import type { Setup } from './setup';
 import { Shelf } from './shelf';
 import { Playground } from './shows/playground';
-import { textOf } from './subject';
+import { modelFile, textOf } from './subject';
 import type { Source } from './subject';
 import { Workshop } from './workshop';
 
@@ -38,7 +39,7 @@ export class Studio {
     });
     this.queue(async () => {
       try {
-        await this.openModel((await this.shelf.load()) ?? RUNNER);
+        await this.openModel(await this.shelf.withCompanions((await this.shelf.load()) ?? RUNNER));
       } finally {
         if (!this.page.screen) this.present(await Project.open(RUNNER));
       }
@@ -72,15 +73,11 @@ export class Studio {
   }
 
   private async take(files: readonly File[]): Promise<void> {
-    const { model, setup, beside } = sortFiles(files);
-    const open = this.workshop?.project;
-    const source = model ? { name: model.name, files: await Promise.all([model, ...beside].map(copyOf)) } : open?.source;
-    if (!source) throw new Error('a setup needs its model: open that first, or drop the two together');
-    if (!setup) return this.openModel(source, true);
-    const pictures = model || source.files.length === 0 ? [] : await Promise.all(beside.map(copyOf));
-    const others = source.files.filter(({ name }) => !pictures.some((picture) => picture.name === name));
-    const whole = pictures.length > 0 ? { ...source, files: [...others, ...pictures] } : source;
-    return this.openSetup(whole, setup.name, await readSetup(this.billow, setup));
+    const { model, setup, beside } = await sortFiles(this.billow, files);
+    const base = model ? { name: model.name, files: [await copyOf(model)] } : this.workshop?.project.source;
+    if (!base) throw new Error('a setup needs its model: open that first, or drop the two together');
+    const source = await this.shelf.withCompanions({ ...base, files: merged(base.files, await Promise.all(beside.map(copyOf))) });
+    return setup ? this.openSetup(source, setup.name, setup.contents) : this.openModel(source, true);
   }
 
   private async openModel(source: Source, tells = false): Promise<void> {
@@ -90,23 +87,25 @@ export class Studio {
     if (timeline && tells) announce(`Your earlier work on ${source.name} is back. "Start over" gives the automatic setup.`);
   }
 
-  // The model is read again, since a setup can refine it.
-  private async openSetup(source: Source, name: string, setup: Setup): Promise<void> {
+  // The model is read again, since a setup can dress and refine it.
+  private async openSetup(source: Source, name: string, given: Setup): Promise<void> {
+    const setup = await withProxiesRead(given, source.files);
     const project = await Project.open(source, begin(setup));
     if (project.failure !== undefined) {
       project.kitchen.close();
       throw new Error(`${name}: ${project.failure}`);
     }
     project.timeline = record((await this.shelf.timelineOf(source)) ?? begin(project.found.automatic), `open ${name}`, setup);
+    this.shelf.keepCompanions(source);
     this.present(project);
   }
 
   private present(project: Project): void {
     const workshop = new Workshop(project, this.page);
-    const refinement = refinementOf(project.setup);
+    const alterations = alterationsOf(project.setup);
     project.onChange = () => {
       this.shelf.keepTimeline(project.source, project.timeline);
-      if (refinementOf(project.setup) === refinement) this.page.refresh();
+      if (alterationsOf(project.setup) === alterations) this.page.refresh();
       else this.queue(() => (this.page.screen === workshop ? this.openModel(project.source) : undefined));
     };
     this.place = project.source.name;
@@ -137,9 +136,9 @@ export class Studio {
   private places(): HTMLElement {
     const models = [...BUILT_IN, ...(this.shelf.dropped ? [this.shelf.dropped] : [])].map((source) => ({
       key: source.name,
-      name: source.files.length > 0 ? source.name : titled(source.name),
+      name: modelFile(source) ? source.name : titled(source.name),
       group: 'Cloth',
-      open: () => this.openModel(source),
+      open: async () => this.openModel(await this.shelf.withCompanions(source)),
     }));
     const shows = this.billow.shows.map(({ kind, name }) => ({ key: name, name: titled(name), group: titled(kind), open: () => this.openShow(name) }));
     return select('Scene', [...models, ...shows], ({ key }) => key === this.place, ({ open }) => this.queue(open));

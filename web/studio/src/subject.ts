@@ -1,13 +1,17 @@
 // A model, opened in an instance of the library that is its own, so that no file can harm another.
 import type { Billow, Look, Model, Outfit, ParameterValues, Trial } from 'billow';
 import { loadBillowTools } from 'billow/tools';
+import { contentsOf, requireFile } from './companions';
+import { wornFiles } from './setup';
 import type { Setup, Vector } from './setup';
 
-/** With no files, the name is a built-in scene's. Otherwise it is that of one of the files. */
+/** The name is that of one of the files, or else a built-in scene's. The others are what it and its setup refer to. */
 export interface Source {
   readonly name: string;
   readonly files: readonly File[];
 }
+
+export const modelFile = ({ name, files }: Source) => files.find((file) => file.name === name);
 
 export interface Subject {
   readonly billow: Billow;
@@ -33,18 +37,22 @@ function openScene(billow: Billow, name: string): Subject {
   return { billow, model, looks, scene: { setup: setup as unknown as Setup, speeds: clipSpeeds, wind: [wind.x, wind.y, wind.z] } };
 }
 
-async function openFiles(billow: Billow, { name, files }: Source): Promise<Subject> {
-  const entries = await Promise.all(files.map(async (file) => [file.name, await file.arrayBuffer()] as const));
-  const { [name]: bytes = '', ...beside } = Object.fromEntries(entries);
+async function openFiles(billow: Billow, { name, files }: Source, setup?: Setup): Promise<Subject> {
+  const { [name]: bytes = '', ...beside } = await contentsOf(files);
   const model = billow.readModel(bytes, { name, files: beside });
   if (model.meshes.length === 0) throw new Error(`${name}: it has no meshes`);
+  if (setup?.wear !== undefined) {
+    for (const path of wornFiles(setup)) requireFile(path, files);
+    model.wear(textOf(setup), beside);
+  }
   if (model.clips.length === 0) model.addTestClip();
   return { billow, model, looks: model.meshes.map((mesh) => mesh.look ?? {}) };
 }
 
 export async function openSubject(source: Source, setup?: Setup): Promise<Subject> {
   const billow = await loadBillowTools();
-  const subject = source.files.length > 0 ? await openFiles(billow, source) : openScene(billow, source.name);
+  if (!modelFile(source) && setup && wornFiles(setup).length > 0) throw new Error('the setup has "wear", so drop its model with it');
+  const subject = modelFile(source) ? await openFiles(billow, source, setup) : openScene(billow, source.name);
   if (setup?.garments.some((garment) => garment.refine)) subject.model.refine(textOf(setup));
   return subject;
 }
