@@ -6,6 +6,7 @@ enum {
     MAX_ASSET_BYTES = 1 << 30, // A model's file and those that it refers to; also once expanded.
     MAX_ASSET_NUMBERS = 1 << 28,
     MAX_SETUP_BYTES = 64 << 20,
+    MAX_SETUP_VALUES = 1 << 23, // As many as a setup can hold.
     MAX_JSON_VALUES = 1 << 24,
     MAX_JSON_DEPTH = 256,
     MAX_INFLUENCE_SETS = 16,    // JOINTS_n attributes of one primitive.

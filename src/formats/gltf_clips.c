@@ -1,12 +1,27 @@
 // A glTF's animations as clips.
 #include "formats/gltf_read.h"
 
+// The model would refuse the same, but only once the keys had been unpacked.
+static bw_status check_size(const gltf_document *document, const json_t *sampler,
+                            const bw_channel *channel, bw_error *error) {
+    double times = gltf_accessor_numbers(document, gltf_index(sampler, "input"));
+    double values = gltf_accessor_numbers(document, gltf_index(sampler, "output")) /
+                    (channel->interpolation == BW_INTERPOLATION_CUBIC ? 3 : 1);
+    double most = times > values ? times : values;
+    return most > BW_MAX_CHANNEL_VALUES
+               ? bwi_fail(error, BW_ERROR_LIMIT, "it has %.0f values, and the limit is %d", most,
+                          BW_MAX_CHANNEL_VALUES)
+               : BW_OK;
+}
+
 static bw_status read_keys(const gltf_document *document, const json_t *sampler, bwi_arena *arena,
                            bw_channel *channel, bw_error *error) {
     gltf_floats times;
     gltf_floats values;
-    bw_status status =
-        gltf_read_floats(document, gltf_index(sampler, "input"), arena, &times, error);
+    bw_status status = check_size(document, sampler, channel, error);
+    if (status == BW_OK) {
+        status = gltf_read_floats(document, gltf_index(sampler, "input"), arena, &times, error);
+    }
     if (status == BW_OK) {
         status = gltf_read_floats(document, gltf_index(sampler, "output"), arena, &values, error);
     }

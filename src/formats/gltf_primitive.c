@@ -215,14 +215,10 @@ static void merge_influences(const influence_set *sets, uint32_t count, uint32_t
 
 // A primitive with no weights is rigid, though its node has a skin.
 static bw_status read_influences(gltf_primitive *primitive, const json_t *attributes) {
-    influence_set sets[MAX_INFLUENCE_SETS + 1] = {0};
+    influence_set sets[MAX_INFLUENCE_SETS] = {0};
     uint32_t set_count = 0;
     bw_status status = read_influence_set(primitive, attributes, 0, &sets[0]);
-    while (status == BW_OK && sets[set_count].weights) {
-        if (++set_count > MAX_INFLUENCE_SETS) {
-            return bwi_fail(primitive->error, BW_ERROR_LIMIT,
-                            "it has more than the limit of %d JOINTS_n", MAX_INFLUENCE_SETS);
-        }
+    while (status == BW_OK && sets[set_count].weights && ++set_count < MAX_INFLUENCE_SETS) {
         status = read_influence_set(primitive, attributes, set_count, &sets[set_count]);
     }
     bw_mesh *mesh = &primitive->mesh;
@@ -280,6 +276,38 @@ static bw_status read_offsets(const gltf_primitive *primitive, const char *name,
     return BW_OK;
 }
 
+// The model would refuse the same, but only once the arrays had been unpacked.
+static bw_status check_counts(const gltf_primitive *primitive, const json_t *attributes,
+                              uint32_t mode) {
+    const bw_mesh *mesh = &primitive->mesh;
+    const json_t *indices =
+        gltf_item(primitive->document, "accessors", gltf_index(primitive->json, "indices"));
+    double corners = gltf_whole(indices, "count", mesh->vertex_count);
+    char surplus_set[32];
+    (void)snprintf(surplus_set, sizeof surplus_set, "JOINTS_%d", MAX_INFLUENCE_SETS);
+    const struct {
+        const char *name;
+        double count, limit;
+    } counts[] = {
+        {"vertices", mesh->vertex_count, BW_MAX_MESH_VERTICES},
+        {"triangles", mode == GLTF_TRIANGLES ? floor(corners / 3) : corners - 2,
+         BW_MAX_MESH_TRIANGLES},
+        {"morph targets", mesh->morph_count, BW_MAX_MORPHS},
+        {"morph offsets", (double)mesh->morph_count * mesh->vertex_count, BW_MAX_MORPH_OFFSETS},
+    };
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        if (counts[i].count > counts[i].limit) {
+            return bwi_fail(primitive->error, BW_ERROR_LIMIT,
+                            "it has %.0f %s, and the limit is %.0f", counts[i].count,
+                            counts[i].name, counts[i].limit);
+        }
+    }
+    return mesh->skin_joint_count > 0 && json_object_get(attributes, surplus_set)
+               ? bwi_fail(primitive->error, BW_ERROR_LIMIT,
+                          "it has more than the limit of %d JOINTS_n", MAX_INFLUENCE_SETS)
+               : BW_OK;
+}
+
 bw_status gltf_read_primitive(gltf_primitive *primitive, const gltf_uv_map *uv_map) {
     bw_mesh *mesh = &primitive->mesh;
     const json_t *attributes = json_object_get(primitive->json, "attributes");
@@ -294,11 +322,10 @@ bw_status gltf_read_primitive(gltf_primitive *primitive, const gltf_uv_map *uv_m
     }
     mesh->vertex_count = gltf_whole(positions, "count", 0);
     mesh->morph_count = (uint32_t)json_array_size(json_object_get(primitive->json, "targets"));
-    if (mesh->vertex_count > BW_MAX_MESH_VERTICES) {
-        return bwi_fail(primitive->error, BW_ERROR_LIMIT, "it has %u vertices, and the limit is %d",
-                        mesh->vertex_count, BW_MAX_MESH_VERTICES);
+    bw_status status = check_counts(primitive, attributes, mode);
+    if (status == BW_OK) {
+        status = read_attributes(primitive, attributes, uv_map);
     }
-    bw_status status = read_attributes(primitive, attributes, uv_map);
     if (status == BW_OK) {
         status = read_triangles(primitive, mode);
     }

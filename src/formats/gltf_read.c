@@ -2,6 +2,7 @@
 #include "formats/gltf_read.h"
 
 #include "base/maths.h"
+#include "formats/format_limits.h"
 #include "formats/json_text.h"
 
 static bw_transform read_transform(const json_t *node) {
@@ -98,7 +99,8 @@ static bw_status list_images(asset_reader *reader) {
 bw_status gltf_read(asset_reader *reader, byte_span json, byte_span chunk) {
     gltf_document *document = reader->result->document;
     json_decref(document->json);
-    bw_status status = json_text_parse(json, JSON_ALLOW_NUL, &document->json, reader->error);
+    bw_status status =
+        json_text_parse(json, JSON_ALLOW_NUL, MAX_JSON_VALUES, &document->json, reader->error);
     if (status == BW_OK) {
         status = gltf_check_support(document->json, reader->error);
     }

@@ -14,6 +14,7 @@ bw_status gltf_read(asset_reader *reader, byte_span json, byte_span chunk);
 bw_status gltf_check_support(const json_t *root, bw_error *error);
 bw_status gltf_check_structure(json_t *root, bw_error *error);
 bw_status gltf_check_size(const gltf_document *document, bw_error *error);
+double gltf_accessor_numbers(const gltf_document *document, uint32_t index);
 bw_status gltf_gather(asset_reader *reader, byte_span chunk);
 bw_status gltf_read_meshes(asset_reader *reader);
 bw_status gltf_read_clips(asset_reader *reader);

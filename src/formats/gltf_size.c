@@ -9,7 +9,7 @@
 enum { MESH_NUMBERS = 256, ARRAY_NUMBERS = 32 };
 
 // Counts are doubles, which no file can overflow.
-static double accessor_numbers(const gltf_document *document, uint32_t index) {
+double gltf_accessor_numbers(const gltf_document *document, uint32_t index) {
     const json_t *accessor = gltf_item(document, "accessors", index);
     const char *type = gltf_text(accessor, "type", "");
     int rows = strlen(type) == 4 && type[3] >= '2' && type[3] <= '4' ? type[3] - '0' : 1;
@@ -19,17 +19,17 @@ static double accessor_numbers(const gltf_document *document, uint32_t index) {
 static double attribute_numbers(const gltf_document *document, json_t *attributes) {
     double numbers = 0;
     for (void *at = json_object_iter(attributes); at; at = json_object_iter_next(attributes, at)) {
-        numbers += ARRAY_NUMBERS +
-                   accessor_numbers(document, gltf_index(attributes, json_object_iter_key(at)));
+        numbers += ARRAY_NUMBERS + gltf_accessor_numbers(
+                                       document, gltf_index(attributes, json_object_iter_key(at)));
     }
     return numbers;
 }
 
 static double primitive_numbers(const gltf_document *document, const json_t *primitive) {
     json_t *attributes = json_object_get(primitive, "attributes");
-    double positions = accessor_numbers(document, gltf_index(attributes, "POSITION"));
+    double positions = gltf_accessor_numbers(document, gltf_index(attributes, "POSITION"));
     double indices = json_object_get(primitive, "indices")
-                         ? accessor_numbers(document, gltf_index(primitive, "indices"))
+                         ? gltf_accessor_numbers(document, gltf_index(primitive, "indices"))
                          : positions / 3;
     bool unrolled = gltf_whole(primitive, "mode", GLTF_TRIANGLES) > GLTF_TRIANGLES;
     double numbers =
@@ -48,7 +48,7 @@ static double node_numbers(const gltf_document *document, const json_t *node) {
     const json_t *mesh = gltf_item(document, "meshes", gltf_index(node, "mesh"));
     const json_t *skin = gltf_item(document, "skins", gltf_index(node, "skin"));
     const json_t *primitives = json_object_get(mesh, "primitives");
-    double numbers = accessor_numbers(document, gltf_index(skin, "inverseBindMatrices"));
+    double numbers = gltf_accessor_numbers(document, gltf_index(skin, "inverseBindMatrices"));
     // Each primitive has its own copy of the skin: an index and a matrix for each joint.
     double skin_numbers = 17 * (double)json_array_size(json_object_get(skin, "joints"));
     for (size_t i = 0; i < json_array_size(primitives); i++) {
@@ -63,8 +63,8 @@ static double animation_numbers(const gltf_document *document, const json_t *ani
     for (size_t i = 0; i < json_array_size(channels); i++) {
         const json_t *sampler = json_array_get(json_object_get(animation, "samplers"),
                                                gltf_index(json_array_get(channels, i), "sampler"));
-        numbers += ARRAY_NUMBERS + accessor_numbers(document, gltf_index(sampler, "input")) +
-                   accessor_numbers(document, gltf_index(sampler, "output"));
+        numbers += ARRAY_NUMBERS + gltf_accessor_numbers(document, gltf_index(sampler, "input")) +
+                   gltf_accessor_numbers(document, gltf_index(sampler, "output"));
     }
     return numbers;
 }

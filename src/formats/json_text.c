@@ -10,7 +10,7 @@ static bool is_space(uint8_t byte) {
 }
 
 // A parsed value takes far more memory than its text, so values are counted first.
-static bw_status check_size(byte_span text, bw_error *error) {
+static bw_status check_size(byte_span text, size_t most_values, bw_error *error) {
     size_t values = 0;
     int depth = 0;
     bool in_string = false;
@@ -29,9 +29,9 @@ static bw_status check_size(byte_span text, bw_error *error) {
                             MAX_JSON_DEPTH);
         }
     }
-    if (values > MAX_JSON_VALUES) {
-        return bwi_fail(error, BW_ERROR_LIMIT, "the JSON has %zu values, and the limit is %d",
-                        values, MAX_JSON_VALUES);
+    if (values > most_values) {
+        return bwi_fail(error, BW_ERROR_LIMIT, "the JSON has %zu values, and the limit is %zu",
+                        values, most_values);
     }
     return BW_OK;
 }
@@ -108,7 +108,8 @@ static json_t *restore_integers(json_t *value) {
     return json_incref(value);
 }
 
-bw_status json_text_parse(byte_span text, size_t flags, json_t **object, bw_error *error) {
+bw_status json_text_parse(byte_span text, size_t flags, size_t most_values, json_t **object,
+                          bw_error *error) {
     *object = NULL;
     while (text.size > 0 && (is_space(text.data[text.size - 1]) || text.data[text.size - 1] == 0)) {
         text.size--;
@@ -116,7 +117,7 @@ bw_status json_text_parse(byte_span text, size_t flags, json_t **object, bw_erro
     if (text.size == 0) {
         return bwi_fail(error, BW_ERROR_TRUNCATED, "the file is empty");
     }
-    bw_status status = check_size(text, error);
+    bw_status status = check_size(text, most_values, error);
     if (status != BW_OK) {
         return status;
     }

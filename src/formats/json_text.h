@@ -8,6 +8,7 @@
 
 // Parses UTF-8 that holds one object, with jansson's decoding flags. An error gives the line and
 // the column.
-bw_status json_text_parse(byte_span text, size_t flags, json_t **object, bw_error *error);
+bw_status json_text_parse(byte_span text, size_t flags, size_t most_values, json_t **object,
+                          bw_error *error);
 
 #endif

@@ -72,10 +72,6 @@ static bw_status parse_vertex(obj_parser *parser, int kind) {
         return bwi_fail(parser->error, BW_ERROR_COUNT_MISMATCH, "\"%s\" has %u numbers, not %d",
                         vertex_keywords[kind], count, kind == OBJ_UV ? 2 : 3);
     }
-    if (file->vertex_counts[kind] == MAX_OBJ_ELEMENTS) {
-        return bwi_fail(parser->error, BW_ERROR_LIMIT, "there are more than the limit of %d \"%s\"",
-                        MAX_OBJ_ELEMENTS, vertex_keywords[kind]);
-    }
     obj_vertex *vertices = bwi_arena_reserve(parser->arena, file->vertices[kind],
                                              file->vertex_counts[kind] + 1, sizeof *vertices);
     if (!vertices) {
@@ -121,10 +117,6 @@ static bw_status parse_corner(obj_parser *parser, byte_span word) {
             return status;
         }
         word = slash ? (byte_span){slash + 1, word.size - text.size - 1} : (byte_span){0};
-    }
-    if (file->corner_count == MAX_OBJ_CORNERS) {
-        return bwi_fail(parser->error, BW_ERROR_LIMIT,
-                        "the faces have more than the limit of %d corners", MAX_OBJ_CORNERS);
     }
     obj_corner *corners =
         bwi_arena_reserve(parser->arena, file->corners, file->corner_count + 1, sizeof *corners);
@@ -213,6 +205,36 @@ static void skip_statement(obj_parser *parser) {
     parser->warned = true;
 }
 
+static bool is_face(byte_span keyword) {
+    return obj_word_is(keyword, "f") || obj_word_is(keyword, "fo");
+}
+
+// A parsed file takes far more memory than its text, so one that is long enough to pass a limit is
+// counted first. A corner takes at least 2 bytes, and a vertex 5.
+static bw_status check_size(byte_span text, bw_error *error) {
+    obj_lines lines = {.text = text};
+    uint32_t counts[OBJ_KINDS] = {0};
+    uint32_t corner_count = 0;
+    while (text.size / 2 > MAX_OBJ_CORNERS && obj_next_statement(&lines)) {
+        for (int kind = 0; kind < OBJ_KINDS; kind++) {
+            if (obj_word_is(lines.keyword, vertex_keywords[kind]) &&
+                ++counts[kind] > MAX_OBJ_ELEMENTS) {
+                return bwi_fail(error, BW_ERROR_LIMIT,
+                                "line %u: there are more than the limit of %d \"%s\"", lines.number,
+                                MAX_OBJ_ELEMENTS, vertex_keywords[kind]);
+            }
+        }
+        for (bool face = is_face(lines.keyword); face && obj_take_word(&lines.rest).size > 0;) {
+            if (++corner_count > MAX_OBJ_CORNERS) {
+                return bwi_fail(error, BW_ERROR_LIMIT,
+                                "line %u: the faces have more than the limit of %d corners",
+                                lines.number, MAX_OBJ_CORNERS);
+            }
+        }
+    }
+    return BW_OK;
+}
+
 static bw_status parse_statement(obj_parser *parser) {
     byte_span keyword = parser->lines.keyword;
     for (int kind = 0; kind < OBJ_KINDS; kind++) {
@@ -220,7 +242,7 @@ static bw_status parse_statement(obj_parser *parser) {
             return parse_vertex(parser, kind);
         }
     }
-    if (obj_word_is(keyword, "f") || obj_word_is(keyword, "fo")) {
+    if (is_face(keyword)) {
         return parse_face(parser);
     }
     if (obj_word_is(keyword, "o") || obj_word_is(keyword, "g") || obj_word_is(keyword, "usemtl") ||
@@ -250,7 +272,10 @@ static bw_status parse_file(obj_file *file, byte_span text) {
 
 bw_status obj_read(asset_reader *reader, byte_span text) {
     obj_file file = {.reader = reader};
-    bw_status status = parse_file(&file, text);
+    bw_status status = check_size(text, reader->error);
+    if (status == BW_OK) {
+        status = parse_file(&file, text);
+    }
     if (status == BW_OK) {
         status = obj_read_materials(&file);
     }

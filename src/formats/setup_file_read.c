@@ -75,7 +75,7 @@ bw_setup *setup_file_parse(byte_span text, bw_error *error) {
     json_t *root = NULL;
     bw_status status = text_decode(text, &arena, &text, NULL, error);
     if (status == BW_OK) {
-        status = json_text_parse(text, JSON_REJECT_DUPLICATES, &root, error);
+        status = json_text_parse(text, JSON_REJECT_DUPLICATES, MAX_SETUP_VALUES, &root, error);
     }
     bw_setup *setup = status == BW_OK ? build_setup(root, error) : NULL;
     json_decref(root);
