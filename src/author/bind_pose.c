@@ -25,7 +25,10 @@ bw_status bw_model_find_bind_pose(const bw_model *model, bw_matrix *joints, uint
         return BW_ERROR_OUT_OF_MEMORY;
     }
     bw_setup_set_number(setup, bw_setup_root(setup), "unit", 1);
-    bw_status status = bwi_cook_study(model, setup, copy_stance, joints, error);
+    bw_status status = bw_setup_status(setup, error);
+    if (status == BW_OK) {
+        status = bwi_cook_study(model, setup, copy_stance, joints, error);
+    }
     bw_setup_destroy(setup);
     return status;
 }

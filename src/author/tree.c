@@ -307,6 +307,7 @@ bw_status bw_setup_add_texture(bw_setup *setup, const char *name, uint32_t width
                            bwi_arena_copy(&setup->arena, pixels, (size_t)width * height, 4)};
     const bwi_texture *added = bwi_arena_copy(&setup->arena, &texture, 1, sizeof texture);
     if (!added || !texture.name || !texture.pixels) {
+        setup->arena.failed = false; // Or the next value to be set would fail for it.
         return bwi_fail_memory(error);
     }
     setup->textures = added;
