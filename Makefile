@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 JOLT ?= $(BUILD)/jolt
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test bench web studio docs clean
+.PHONY: all demo test fuzz bench web studio docs clean
 .NOTPARALLEL:
 
 all:
@@ -32,6 +32,11 @@ test: web
 	@scripts/build "$(BUILD)" all $(CMAKE_FLAGS)
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure
 	BUILD="$(BUILD)" node --test web/test/*.test.js
+
+# Ten minutes for each target. docs/testing.md has the options.
+fuzz:
+	@scripts/packages build test lint
+	@BUILD="$(BUILD)" scripts/fuzz
 
 bench: web
 	@scripts/packages build bench

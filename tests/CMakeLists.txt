@@ -36,6 +36,8 @@ foreach(source ${test_sources})
   endif()
 endforeach()
 
+include(fuzz/fuzz.cmake)
+
 # The native side of a test in web/test.
 add_executable(print_hashes web/print_hashes.c)
 billow_target_options(print_hashes)

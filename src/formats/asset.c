@@ -206,8 +206,8 @@ static bw_status read_file(asset_reader *reader, const char *path) {
     }
     reader->references.bytes_left = MAX_ASSET_BYTES - file.size;
     status = read_any_format(reader, file, path);
-    if (status == BW_OK &&
-        (reader->result->arena.failed || reader->result->document->arena.failed)) {
+    if (status == BW_OK && (reader->scratch.failed || reader->result->arena.failed ||
+                            reader->result->document->arena.failed)) {
         status = bwi_fail_memory(reader->error);
     }
     if (status != BW_OK) {
