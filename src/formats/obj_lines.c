@@ -48,6 +48,14 @@ byte_span obj_take_word(byte_span *rest) {
     return word;
 }
 
+// CRLF that a Windows program has converted again is CR CR LF.
+static size_t ending_size(byte_span text) {
+    if (bytes_start_with(text, "\r\r\n")) {
+        return 3;
+    }
+    return bytes_start_with(text, "\r\n") ? 2 : text.size > 0;
+}
+
 // Takes a line, and says whether the statement goes on. A comment may end in a Windows folder.
 static bool take_line(obj_lines *lines) {
     byte_span text = lines->text;
@@ -58,8 +66,7 @@ static bool take_line(obj_lines *lines) {
         comment = comment || text.data[end] == '#';
         last = text.data[end] > ' ' ? text.data[end] : last;
     }
-    size_t ending = bytes_start_with(drop(text, end), "\r\n") ? 2 : end < text.size;
-    lines->text = drop(text, end + ending);
+    lines->text = drop(text, end + ending_size(drop(text, end)));
     lines->passed++;
     return last == '\\' && !comment && lines->text.size > 0;
 }
