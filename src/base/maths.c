@@ -74,14 +74,29 @@ bw_quat bwi_quat_from_axes(bw_vec3 x, bw_vec3 y, bw_vec3 z) {
     return quat_unit((bw_quat){z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x});
 }
 
+// Most turns are one frame's, and so small that a few terms of a series are exact in a float.
+static const float small_square = 1.0f / 32;
+
 bw_quat bwi_quat_from_rotation_vector(bw_vec3 turn) {
+    float s = vec3_dot(turn, turn) / 4; // The square of the half angle.
+    if (s < small_square) {
+        bw_vec3 axis = vec3_scale(turn, 0.5f - s * (1.0f / 12 - s * (1.0f / 240)));
+        return (bw_quat){axis.x, axis.y, axis.z,
+                         1 - s * (0.5f - s * (1.0f / 24 - s * (1.0f / 720)))};
+    }
     float angle = vec3_length(turn);
-    bw_vec3 axis = vec3_scale(turn, angle > 1e-6f ? bwi_sin(angle / 2) / angle : 0.5f);
+    bw_vec3 axis = vec3_scale(turn, bwi_sin(angle / 2) / angle);
     return (bw_quat){axis.x, axis.y, axis.z, bwi_cos(angle / 2)};
 }
 
 bw_vec3 bwi_quat_to_rotation_vector(bw_quat q) {
     bw_vec3 axis = vec3_scale(vec3(q.x, q.y, q.z), q.w < 0 ? -1.0f : 1);
+    if (vec3_dot(axis, axis) < small_square * q.w * q.w) {
+        float secant = 1 / fabsf(q.w);
+        float s = vec3_dot(axis, axis) * secant * secant; // The square of the half angle's tangent.
+        float series = 2 - s * (2.0f / 3 - s * (2.0f / 5 - s * (2.0f / 7 - s * (2.0f / 9))));
+        return vec3_scale(axis, series * secant);
+    }
     float sine = vec3_length(axis);
     return vec3_scale(axis, sine > 1e-6f ? 2 * bwi_atan2(sine, fabsf(q.w)) / sine : 2);
 }

@@ -25,6 +25,17 @@ TEST(our_trigonometry_agrees_with_the_c_librarys) {
     }
 }
 
+TEST(a_turn_of_any_size_is_exact_as_a_quaternion_and_back) {
+    for (int i = 0; i < 1500; i++) {
+        double angle = 3 * pow(0.99, i);
+        bw_quat turn = bwi_quat_from_rotation_vector(vec3(0, (float)angle, 0));
+        assert_near(turn.y / sin(angle / 2), 1, 2e-7);
+        assert_near(turn.w, cos(angle / 2), 2e-7);
+        assert_near(bwi_quat_to_rotation_vector(turn).y / angle, 1, 4e-7);
+        assert_near(bwi_quat_to_rotation_vector(quat_scale(turn, -3)).y / angle, 1, 4e-7);
+    }
+}
+
 TEST(a_transform_survives_a_trip_through_a_map_and_its_inverse) {
     uint64_t seed = 2;
     for (int i = 0; i < 1000; i++) {
@@ -122,6 +133,7 @@ TEST(a_long_message_is_cut_between_characters) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_trigonometry_agrees_with_the_c_librarys),
+        cmocka_unit_test(a_turn_of_any_size_is_exact_as_a_quaternion_and_back),
         cmocka_unit_test(a_transform_survives_a_trip_through_a_map_and_its_inverse),
         cmocka_unit_test(sorting_keeps_equal_keys_in_order),
         cmocka_unit_test(an_arena_returns_all_that_it_took_and_remembers_a_failure),

@@ -8,7 +8,7 @@
 // The one expected value that billow itself produced. A change to the solver's or the cook's
 // arithmetic changes it, and every machine, compiler and instruction set must then agree on the new
 // one.
-#define STORED_HASH 0x46011f5e9a5f9423U
+#define STORED_HASH 0x5cb2e7876d30d14aU
 
 enum { COLUMNS = 21, ROWS = 13, VERTICES = COLUMNS * ROWS, JOINTS = 6 };
 
