@@ -45,22 +45,21 @@ void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine 
     }
 }
 
-void bwi_sweep_at_rest(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *map) {
-    bwi_solid_place(&sweep->from, shape, map);
-    sweep->to = sweep->from;
-    sweep->drift = (bwi_affine){0};
-    sweep->groups = shape->groups;
-    sweep->collider = BW_NONE;
-}
-
-void bwi_sweep_between(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *from,
-                       const bwi_affine *to) {
-    bwi_solid_place(&sweep->from, shape, from);
-    bwi_solid_place(&sweep->to, shape, to);
+bwi_carriage bwi_carriage_between(const bwi_affine *from, const bwi_affine *to) {
     bwi_affine middle = affine_lerp(from, to, 0.5f);
     bwi_affine to_shape = bwi_affine_inverse(&middle);
     bwi_affine change = affine_add_scaled(to, from, -1);
-    sweep->drift = affine_multiply(&change, &to_shape);
+    return (bwi_carriage){*from, *to, affine_multiply(&change, &to_shape), .moves = true};
+}
+
+void bwi_sweep_along(bwi_sweep *sweep, const bwi_shape *shape, const bwi_carriage *carriage) {
+    bwi_solid_place(&sweep->from, shape, &carriage->from);
+    if (carriage->moves) {
+        bwi_solid_place(&sweep->to, shape, &carriage->to);
+    } else {
+        sweep->to = sweep->from;
+    }
+    sweep->drift = carriage->drift;
     sweep->groups = shape->groups;
     sweep->collider = BW_NONE;
 }

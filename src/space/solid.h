@@ -49,11 +49,22 @@ typedef struct bwi_obstacle {
     bwi_affine from_volume, to_volume;
 } bwi_obstacle;
 
+// How the space that shapes are given in moves through a step.
+typedef struct bwi_carriage {
+    bwi_affine from, to;
+    bwi_affine drift; // As a sweep's.
+    bool moves;
+} bwi_carriage;
+
+bwi_carriage bwi_carriage_between(const bwi_affine *from, const bwi_affine *to);
+
+static inline bwi_carriage carriage_at_rest(const bwi_affine *map) {
+    return (bwi_carriage){.from = *map, .to = *map};
+}
+
 // These run for every collider in every step, so they write only the fields that its shape has.
 void bwi_solid_place(bwi_solid *solid, const bwi_shape *shape, const bwi_affine *map);
-void bwi_sweep_between(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *from,
-                       const bwi_affine *to);
-void bwi_sweep_at_rest(bwi_sweep *sweep, const bwi_shape *shape, const bwi_affine *map);
+void bwi_sweep_along(bwi_sweep *sweep, const bwi_shape *shape, const bwi_carriage *carriage);
 void bwi_sweep_obstacle(const bwi_sweep *sweep, float fraction, bwi_obstacle *obstacle);
 
 // The furthest that the shape reaches from the origin of its space.

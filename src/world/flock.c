@@ -54,7 +54,8 @@ static uint32_t place_obstacles(bwi_worker *worker, const bwi_flock *flock, doub
     for (const bwi_collider *it = worker->world->standing; it; it = it->next, count++) {
         bw_placement placement = bwi_track_at(&it->track, fraction);
         bwi_affine map = bwi_placement_relative(&space, &placement);
-        bwi_sweep_between(&worker->sweeps[count], &it->shape, &map, &map);
+        bwi_carriage carriage = carriage_at_rest(&map);
+        bwi_sweep_along(&worker->sweeps[count], &it->shape, &carriage);
         bwi_sweep_obstacle(&worker->sweeps[count], 1, &worker->scratch.obstacles[count]);
     }
     return count;

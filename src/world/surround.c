@@ -3,17 +3,15 @@
 
 #include "space/placement.h"
 
-static void sweep_on_joint(bwi_sweep *sweep, const bwi_shape *shape, uint32_t joint,
-                           const bwi_passage *passage, float unit) {
+static bwi_carriage carriage_on_joint(uint32_t joint, const bwi_passage *passage, float unit) {
     bwi_affine identity = affine_identity();
     bwi_affine from =
         affine_scale(joint == BW_NONE ? &identity : &passage->joints_from[joint], unit);
-    if (passage->joints_from == passage->joints_to) {
-        bwi_sweep_at_rest(sweep, shape, &from);
-        return;
+    if (joint == BW_NONE || passage->joints_from == passage->joints_to) {
+        return carriage_at_rest(&from);
     }
-    bwi_affine to = affine_scale(joint == BW_NONE ? &identity : &passage->joints_to[joint], unit);
-    bwi_sweep_between(sweep, shape, &from, &to);
+    bwi_affine to = affine_scale(&passage->joints_to[joint], unit);
+    return bwi_carriage_between(&from, &to);
 }
 
 static void sweep_in_world(bwi_sweep *sweep, const bwi_collider *collider,
@@ -27,7 +25,8 @@ static void sweep_in_world(bwi_sweep *sweep, const bwi_collider *collider,
     bwi_affine to = bwi_placement_relative(passage->root_to, &end);
     from = affine_scale(&from, unit);
     to = affine_scale(&to, unit);
-    bwi_sweep_between(sweep, &collider->shape, &from, &to);
+    bwi_carriage carriage = bwi_carriage_between(&from, &to);
+    bwi_sweep_along(sweep, &collider->shape, &carriage);
 }
 
 // How far from the root, in the world, an outfit's cloths may get before they are next shown.
@@ -55,14 +54,19 @@ static uint32_t gather_sweeps(const bw_world *world, const bwi_character *charac
                               const bwi_worn *worn, const bwi_passage *passage, bwi_sweep *sweeps) {
     const bw_outfit *outfit = worn->outfit;
     uint32_t count = 0;
+    bwi_carriage carriage;
     for (uint32_t i = 0; i < outfit->collider_count; i++) {
         const bwi_outfit_collider *collider = &outfit->colliders[i];
-        uint32_t joint = worn_joint(worn, collider->joint);
-        sweep_on_joint(&sweeps[count], &collider->shape, joint, passage, outfit->unit);
+        // A joint often carries several in a row.
+        if (i == 0 || collider->joint != collider[-1].joint) {
+            carriage = carriage_on_joint(worn_joint(worn, collider->joint), passage, outfit->unit);
+        }
+        bwi_sweep_along(&sweeps[count], &collider->shape, &carriage);
         sweeps[count++].collider = i;
     }
     for (const bwi_collider *it = character->colliders; it; it = it->next) {
-        sweep_on_joint(&sweeps[count++], &it->shape, it->joint, passage, outfit->unit);
+        carriage = carriage_on_joint(it->joint, passage, outfit->unit);
+        bwi_sweep_along(&sweeps[count++], &it->shape, &carriage);
     }
     float reach = world->standing ? reach_in_world(worn, passage) : 0;
     for (const bwi_collider *it = world->standing; it; it = it->next) {

@@ -161,7 +161,8 @@ TEST(lanes_agree_with_one_point_for_every_shape_turned_scaled_and_mirrored) {
                            bw_volume_create(&source, NULL, NULL)};
         bwi_sweep sweep;
         bwi_obstacle obstacle;
-        bwi_sweep_between(&sweep, &shape, &map, &map);
+        bwi_carriage carriage = carriage_at_rest(&map);
+        bwi_sweep_along(&sweep, &shape, &carriage);
         bwi_sweep_obstacle(&sweep, 0.5f, &obstacle);
         for (int round = 0; round < 50; round++) {
             compare_lanes(&obstacle, &seed);
@@ -202,7 +203,7 @@ TEST(a_collider_keeps_its_volume_alive_and_a_failed_bake_leaks_nothing) {
     bw_volume_def source = def_of(&mesh, BW_SHAPE_FIELD);
     source.cell_size = 0.5f;
     bw_collider_def def = bw_collider_def_default();
-    counting_allocator counter;
+    counting_allocator counter = {0};
     bw_error error;
     for (size_t failing = 1; !def.volume; failing++) {
         counting_allocator_init(&counter, failing);
