@@ -62,7 +62,17 @@ static const bwi_affine *write_pose(bwi_worker *worker, const bwi_character *cha
     return worker->joints;
 }
 
+// When nobody can be reading the last pose, the next takes its memory, which is still in the cache.
+static void reuse_pose(bwi_character *character) {
+    bw_transform *first = character->shown_poses[0];
+    character->shown_poses[0] = character->shown_poses[1];
+    character->shown_poses[1] = first;
+}
+
 void bwi_character_show(bwi_worker *worker, bwi_character *character) {
+    if (!worker->world->may_be_read) {
+        reuse_pose(character);
+    }
     character->state.lag = lag_of(worker->world, character);
     bwi_showing showing = showing_of(character, !character->shown);
     showing.joints = write_pose(worker, character, showing.pose);
