@@ -4,7 +4,7 @@
 #include "base/maths.h"
 
 // The hip is the character's root, so its joint stays at rest.
-void skirt_bench_set_pose(const skirt_bench *bench, uint32_t instance, const skirt_pose *pose) {
+static void set_pose(const skirt_bench *bench, uint32_t instance, const skirt_pose *pose) {
     const troupe *group = &bench->group;
     bw_vec3 hip = pose->hip.translation;
     bw_vec3 origin = skirt_origin(instance);
@@ -19,7 +19,9 @@ void skirt_bench_set_pose(const skirt_bench *bench, uint32_t instance, const ski
 bw_status skirt_bench_create(skirt_bench *bench, const troupe_settings *settings, bw_error *error) {
     *bench = (skirt_bench){0};
     troupe *group = &bench->group;
-    bw_status status = troupe_create(group, scene_make_skirt, settings, error);
+    troupe_settings shared = *settings;
+    bw_status status = shares_start(&bench->threads, &shared.world, error);
+    status = status == BW_OK ? troupe_create(group, scene_make_skirt, &shared, error) : status;
     if (status != BW_OK) {
         return status;
     }
@@ -40,10 +42,25 @@ bw_status skirt_bench_create(skirt_bench *bench, const troupe_settings *settings
     bw_world_set(group->world, BW_WORLD_AIR_DENSITY, 0);
     for (uint32_t i = 0; i < group->count; i++) {
         skirt_pose pose = skirt_pose_of(i, 0);
-        skirt_bench_set_pose(bench, i, &pose);
+        set_pose(bench, i, &pose);
         bw_character_reset(group->world, group->characters[i]);
     }
     return bw_world_take_error(group->world, error);
+}
+
+void skirt_bench_destroy(skirt_bench *bench) {
+    troupe_destroy(&bench->group);
+    shares_stop(&bench->threads);
+}
+
+static void hand_over(void *self, uint32_t instance) {
+    const skirt_bench *bench = self;
+    set_pose(bench, instance, &bench->poses[instance]);
+}
+
+void skirt_bench_set_poses(skirt_bench *bench, const skirt_pose *poses) {
+    bench->poses = poses;
+    shares_run(&bench->threads, hand_over, bench, bench->group.count);
 }
 
 void skirt_bench_fetch(const skirt_bench *bench, uint32_t instance) {
@@ -52,16 +69,16 @@ void skirt_bench_fetch(const skirt_bench *bench, uint32_t instance) {
     bw_cloth_read_particles(bench->group.world, bench->group.cloths[instance], output, count);
 }
 
+static void fetch(void *self, uint32_t instance) {
+    skirt_bench_fetch(self, instance);
+}
+
 static bw_status step(void *self, const skirt_pose *poses, bw_error *error) {
     skirt_bench *bench = self;
     troupe *group = &bench->group;
-    for (uint32_t i = 0; i < group->count; i++) {
-        skirt_bench_set_pose(bench, i, &poses[i]);
-    }
+    skirt_bench_set_poses(bench, poses);
     troupe_step(group, 1.0f / SKIRT_FRAME_RATE);
-    for (uint32_t i = 0; i < group->count; i++) {
-        skirt_bench_fetch(bench, i);
-    }
+    shares_run(&bench->threads, fetch, bench, group->count);
     return bw_world_take_error(group->world, error);
 }
 
@@ -76,7 +93,7 @@ static void read_vertices(void *self, uint32_t instance, const skirt_pose *pose,
 }
 
 static void destroy(void *self) {
-    troupe_destroy(&((skirt_bench *)self)->group);
+    skirt_bench_destroy(self);
 }
 
 skirt_solver skirt_bench_solver(skirt_bench *bench) {

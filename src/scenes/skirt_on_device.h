@@ -17,7 +17,7 @@ typedef struct skirt_on_device {
     double device_bytes_per_particle;
 } skirt_on_device;
 
-bw_status skirt_run_on_device(const troupe_settings *given, uint32_t frames,
+bw_status skirt_run_on_device(const troupe_settings *settings, uint32_t frames,
                               skirt_on_device *figures, troupe_report *report, bw_error *error);
 
 #endif
