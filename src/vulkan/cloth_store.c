@@ -1,6 +1,8 @@
 // A store, and cloths coming to it and leaving it.
 #include "vulkan/cloth_store.h"
 
+#include "cloth/surface.h"
+
 // An order has a bit for each.
 enum { MOST_UNDERLAYS = 32 };
 
@@ -66,9 +68,17 @@ static const void *source_of(const bwi_fabric *fabric, uint32_t route) {
     return route == BY_PATCHES ? (const void *)&fabric->quad_colours : fabric;
 }
 
-static bw_status choose_route(const bwi_store *store, const bwi_fabric *fabric,
-                              bw_schedule schedule, uint32_t *route, bw_error *error) {
-    const bwi_gpu_limits *limits = &store->gpu->limits;
+// Mesa's software driver ends all loops, without a word, once an invocation has gone round them
+// 65,535 times in all. A whole step of edges against a body's colliders takes more.
+static bool needs_short_dispatches(const bwi_resident *resident) {
+    return resident->store->gpu->limits.software && resident->outfit->collider_count > 0 &&
+           cloth_has_surface_collision(resident->cloth);
+}
+
+static bw_status choose_route(const bwi_resident *resident, bw_schedule schedule, uint32_t *route,
+                              bw_error *error) {
+    const bwi_gpu_limits *limits = &resident->store->gpu->limits;
+    const bwi_fabric *fabric = resident->cloth->fabric;
     *route = 0;
     while (*route < WHOLE_SIZES && bwi_route_capacity(limits, *route) < slot_count_of(fabric)) {
         ++*route;
@@ -80,7 +90,8 @@ static bw_status choose_route(const bwi_store *store, const bwi_fabric *fabric,
     }
     if (schedule == BW_SCHEDULE_COLOURS) {
         *route = BY_COLOURS;
-    } else if (schedule == BW_SCHEDULE_PATCHES || route_is_large(*route)) {
+    } else if (schedule == BW_SCHEDULE_PATCHES || route_is_large(*route) ||
+               (schedule == BW_SCHEDULE_AUTOMATIC && needs_short_dispatches(resident))) {
         *route = BY_PATCHES;
     }
     return BW_OK;
@@ -168,7 +179,7 @@ static bw_status take_route(bwi_resident *resident, bw_schedule schedule, bw_err
     const bwi_fabric *fabric = resident->cloth->fabric;
     uint32_t route;
     const bwi_stock *held = NULL;
-    if (choose_route(store, fabric, schedule, &route, error) != BW_OK ||
+    if (choose_route(resident, schedule, &route, error) != BW_OK ||
         !(held = hold_fabric(store, resident->cloth, schedule, &route, error))) {
         return error->status;
     }

@@ -1,5 +1,6 @@
 // Each pass of the cloth on a device against the CPU. Before every frame that is compared, the
 // device's world is restored from a snapshot of the CPU's, so rounding never adds up.
+#include "scenes/scene.h"
 #include "support/devices.h"
 #include "support/kinds.h"
 
@@ -283,6 +284,41 @@ COURSE_TEST(legs_sweep_a_skirt_alike) {
     assert_agrees(&cloth, how, ROUNDING);
 }
 
+// Two layers over 17 colliders, for six frames. Rounding adds up here.
+COURSE_TEST(the_runners_skirt_and_cape_take_every_substep) {
+    scene runner;
+    assert_ok(scene_create(&runner, "runner", NULL));
+    bw_outfit *outfit = bw_outfit_cook(runner.model, runner.setup, NULL, NULL);
+    enum { MOST = 512 };
+    bw_vec3 points[2][2][MOST] = {0};
+    for (int side = CPU; side <= DEVICE; side++) {
+        bw_trial *trial = bw_trial_create(runner.model, outfit, NULL, NULL);
+        bw_world *world = bw_trial_world(trial);
+        if (side == DEVICE) {
+            assert_ok(bw_world_use_vulkan(world, test_device(how->minimum_limits)));
+            move_to_device(world, bw_trial_character(trial));
+        }
+        assert_ok(bw_trial_set(trial, BW_TRIAL_SETTLE_TIME, 0, NULL));
+        assert_ok(bw_trial_start(trial, 0, NULL));
+        assert_ok(bw_trial_step(trial, 6 * FRAME, NULL));
+        for (uint32_t i = 0; i < 2; i++) {
+            bw_cloth cloth = bw_character_cloth(world, bw_trial_character(trial), i);
+            assert_int_equal(bw_cloth_backend(world, cloth) == BW_BACKEND_VULKAN, side == DEVICE);
+            assert_ok(
+                bw_cloth_read_particles(world, cloth, (bw_output){&points[side][i]->x, 0}, MOST));
+        }
+        bw_trial_destroy(trial);
+    }
+    float gap = 0;
+    for (int i = 0; i < 2 * MOST; i++) {
+        gap = max_float(gap, vec3_distance(points[CPU][i / MOST][i % MOST],
+                                           points[DEVICE][i / MOST][i % MOST]));
+    }
+    assert_below(gap, 2e-3);
+    bw_outfit_release(outfit);
+    scene_destroy(&runner);
+}
+
 COURSE_TEST(a_pierced_skirt_is_drawn_off_a_leg_alike) {
     fixture cloth = fixture_skirt();
     twins pair = twins_of(&cloth, how);
@@ -410,6 +446,7 @@ int main(void) {
         BY(vertices_meet_every_shape_alike, whole),
         BY(edges_and_faces_meet_every_shape_alike, whole),
         BY_EACH(legs_sweep_a_skirt_alike),
+        BY(the_runners_skirt_and_cape_take_every_substep, automatic),
         BY_EACH(a_pierced_skirt_is_drawn_off_a_leg_alike),
         BY(slow_cloth_between_two_bars_agrees, whole),
         BY_EACH(collider_planes_agree),
