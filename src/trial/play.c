@@ -95,11 +95,27 @@ void bwi_trial_move(bw_trial *trial, double steps) {
     move_root(trial, (float)(steps * trial->timing.step_seconds));
 }
 
+static uint32_t count_on_device(const bw_trial *trial) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < trial->cloth_count; i++) {
+        count += bw_cloth_backend(trial->world, trial_cloth(trial, i)) != BW_BACKEND_CPU;
+    }
+    return count;
+}
+
+// Cloth that a failed device gives back may restart from the pose, which no clip should keep.
+static bw_status step_world(bw_trial *trial, float seconds) {
+    uint32_t on_device = count_on_device(trial);
+    bw_status status = bw_world_step(trial->world, seconds);
+    return status == BW_OK && on_device > 0 && count_on_device(trial) < on_device ? BW_ERROR_DEVICE
+                                                                                  : status;
+}
+
 // Simulates up to the root and the pose in hand.
 static bw_status simulate(bw_trial *trial, float seconds, bw_error *error) {
     bw_status status = bwi_trial_send_pose(trial);
     if (status == BW_OK) {
-        status = bw_world_step(trial->world, seconds);
+        status = step_world(trial, seconds);
     }
     if (status == BW_OK) {
         status = fetch_pose(trial);

@@ -189,10 +189,8 @@ const bw_trial_state *bw_trial_describe(const bw_trial *trial) {
 }
 
 bw_status bwi_trial_world_status(bw_trial *trial, bw_status status, bw_error *error) {
-    if (status != BW_OK) {
-        bw_world_take_error(trial->world, error);
-    }
-    return status;
+    bw_status left = status == BW_OK ? BW_OK : bw_world_take_error(trial->world, error);
+    return left == BW_OK ? status : left;
 }
 
 bwi_affine bwi_trial_bone(const bw_trial *trial, const bwi_bone *bone) {

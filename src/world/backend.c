@@ -19,10 +19,10 @@ static void leave_device(bw_world *world) {
 bw_status bwi_world_check_device(bw_world *world) {
     bw_status status = world->gpu ? world->gpu->failure.status : BW_OK;
     if (status != BW_OK && world->host_may_submit) {
-        bwi_world_fail(world, status, "%s; the next step goes on on the CPU",
+        bwi_world_fail(world, status, "%s; the next step takes everything back to the CPU",
                        world->gpu->failure.message);
     } else if (status != BW_OK) {
-        bwi_error_append(&world->gpu->failure, "; the world goes on on the CPU");
+        bwi_error_append(&world->gpu->failure, "; everything went back to the CPU");
         leave_device(world);
     }
     return status;
