@@ -28,6 +28,12 @@ static bool is_set(const char *variable) {
     return setting && setting[0] != '\0' && strcmp(setting, "0") != 0;
 }
 
+bw_vulkan_def cli_vulkan_def(void) {
+    bw_vulkan_def def = bw_vulkan_def_default();
+    def.minimum_limits = is_set("BILLOW_MINIMUM_LIMITS");
+    return def;
+}
+
 bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, bw_error *error) {
     bw_backend backend;
     bw_status status = cli_read_backend(arguments, &backend, error);
@@ -35,10 +41,9 @@ bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, b
     if (status != BW_OK || backend == BW_BACKEND_CPU) {
         return status;
     }
-    bw_vulkan_def def = bw_vulkan_def_default();
+    bw_vulkan_def def = cli_vulkan_def();
     def.device_name = getenv("BILLOW_DEVICE");
     def.validate = is_set("BILLOW_VALIDATE");
-    def.minimum_limits = is_set("BILLOW_MINIMUM_LIMITS");
     *vulkan = bw_vulkan_create(&def, error);
     if (!*vulkan) {
         bwi_error_append(error, "; use --backend cpu to go without");

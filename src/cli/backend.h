@@ -15,7 +15,10 @@ extern const cli_option cli_backend_options[];
 // A name that is neither is an error, with the nearest.
 bw_status cli_read_backend(const cli_arguments *arguments, bw_backend *backend, bw_error *error);
 
-// Gives null for the CPU. BILLOW_DEVICE, BILLOW_VALIDATE and BILLOW_MINIMUM_LIMITS apply.
+// For any device: the default, but for BILLOW_MINIMUM_LIMITS.
+bw_vulkan_def cli_vulkan_def(void);
+
+// Gives null for the CPU. BILLOW_DEVICE and BILLOW_VALIDATE apply too.
 bw_status cli_open_backend(const cli_arguments *arguments, bw_vulkan **vulkan, bw_error *error);
 
 // Moves all that can go of a character's cloth, and tells the user of any mesh that stays.

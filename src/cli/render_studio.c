@@ -45,7 +45,8 @@ static bw_status share_device(studio *self, bw_error *error) {
     if (status != BW_OK || backend == BW_BACKEND_CPU) {
         return status;
     }
-    self->vulkan = self->opened.vulkan = renderer_share_device(self->renderer, error);
+    self->vulkan = self->opened.vulkan =
+        renderer_share_device(self->renderer, cli_vulkan_def(), error);
     if (!self->vulkan) {
         return error->status;
     }

@@ -137,6 +137,8 @@ static bw_status pose(studio *self, bool simulated, bw_error *error) {
     bw_status status = use_device(self, error);
     size_t bytes = artist_canvas_bytes(self->show);
     if (status == BW_OK && bytes > 0) {
+        // The last step may still be writing into a canvas that must now grow.
+        bw_world_wait(self->show->world);
         status = renderer_take_canvas(self->renderer, bytes, &self->drawing.canvas, error);
     }
     return status == BW_OK ? artist_frame(self->show, &self->look.angle, &self->drawing,

@@ -101,8 +101,7 @@ const texture *renderer_add_texture(renderer *self, const picture *image, sampli
     return report(&self->gpu, error) == BW_OK ? added : NULL;
 }
 
-bw_vulkan *renderer_share_device(renderer *self, bw_error *error) {
-    bw_vulkan_def def = bw_vulkan_def_default();
+bw_vulkan *renderer_share_device(renderer *self, bw_vulkan_def def, bw_error *error) {
     def.instance = self->gpu.instance;
     def.physical_device = self->gpu.physical;
     def.device = self->gpu.device;

@@ -33,7 +33,7 @@ const texture *renderer_add_texture(renderer *self, const picture *image, sampli
                                     bw_error *error);
 
 // The back end on the renderer's own device and queue. Release it before closing the renderer.
-bw_vulkan *renderer_share_device(renderer *self, bw_error *error);
+bw_vulkan *renderer_share_device(renderer *self, bw_vulkan_def def, bw_error *error);
 
 // A copy of a surface's vertices, whose positions and normals a world may then write by `layout`.
 // It lives as long as the renderer.

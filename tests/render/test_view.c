@@ -279,13 +279,18 @@ static bool stirring_has_moved_it(void) {
     return liquid(is_blue).x > 85;
 }
 
-TEST(the_mouse_stirs_a_liquid_and_pours_the_chosen_one) {
-    write_text("pool.json", POOL("#0000ff"));
-    desktop_start((const char *const[]){"view", "pool.json", "--size", "320x240", NULL});
+static void view_without_text(const char *const *words) {
+    desktop_start(words);
     desktop_find_window();
     await(text_area() > 300);
     xdotool("key h");
-    await(text_area() < 100 && fabsf(liquid(is_blue).x - 80) < 2);
+    await(text_area() < 100);
+}
+
+TEST(the_mouse_stirs_a_liquid_and_pours_the_chosen_one) {
+    write_text("pool.json", POOL("#0000ff"));
+    view_without_text((const char *const[]){"view", "pool.json", "--size", "320x240", NULL});
+    await(fabsf(liquid(is_blue).x - 80) < 2);
     await(stirring_has_moved_it());
     assert_int_equal(liquid(is_green).area, 0);
     xdotool("key m mousemove --window WINDOW 270 30 mousedown 1");
@@ -315,13 +320,8 @@ TEST(saving_a_scene_reloads_it_and_a_broken_edit_keeps_the_last_good_one) {
     "\"min_speed\": 0, \"cruise_speed\": 0, \"cruise\": 10, \"start\": {\"half_size\": [1, 1, "    \
     "0]}}]}}"
 
-TEST(the_mouse_scares_a_flock_and_a_saved_scene_leaves_its_boids_where_they_are) {
-    write_text("roost.json", ROOST("#0000ff"));
-    desktop_start((const char *const[]){"view", "roost.json", "--size", "320x240", NULL});
-    desktop_find_window();
-    await(text_area() > 300);
-    xdotool("key h");
-    await(text_area() < 100 && fabsf(liquid(is_blue).x - 160) < 8);
+static void scare_and_reload(void) {
+    await(fabsf(liquid(is_blue).x - 160) < 8);
     xdotool("mousemove --window WINDOW 140 120 mousedown 3");
     await(liquid(is_blue).x > 180);
     xdotool("mouseup 3");
@@ -330,6 +330,53 @@ TEST(the_mouse_scares_a_flock_and_a_saved_scene_leaves_its_boids_where_they_are)
     assert_above(liquid(is_green).x, 175);
     xdotool("key Escape");
     assert_int_equal(desktop_finish(), 0);
+}
+
+TEST(the_mouse_scares_a_flock_and_a_saved_scene_leaves_its_boids_where_they_are) {
+    write_text("roost.json", ROOST("#0000ff"));
+    view_without_text((const char *const[]){"view", "roost.json", "--size", "320x240", NULL});
+    scare_and_reload();
+}
+
+static bool looks_like_first_view(void) {
+    return find_changes(desktop_screen(), &first_view, 16).area < 20;
+}
+
+TEST(cloth_on_the_device_is_drawn_and_dragged_and_starts_again) {
+    write_text("banner.json", BANNER_SETUP(""));
+    view_without_text((const char *const[]){"view", "banner.glb", "--setup", "banner.json",
+                                            "--size", "320x240", "--yaw", "20", "--paused",
+                                            "--backend", "vulkan", NULL});
+    assert_true(looks_like_first_view());
+    patch hanging = cloth();
+    drag(1, hanging.right - 8, hanging.bottom - 20, hanging.right + 50, hanging.y);
+    await(cloth().right > hanging.right + 15);
+    xdotool("mouseup 1 key r");
+    await(looks_like_first_view());
+    xdotool("key Escape");
+    assert_int_equal(desktop_finish(), 0);
+}
+
+// The second material needs a larger buffer, in mid-flow.
+TEST(a_liquid_on_the_device_is_stirred_and_poured) {
+    write_text("pool.json", POOL("#0000ff"));
+    view_without_text((const char *const[]){"view", "pool.json", "--size", "320x240", "--backend",
+                                            "vulkan", NULL});
+    await(stirring_has_moved_it());
+    xdotool("key m mousemove --window WINDOW 270 30 mousedown 1");
+    await(liquid(is_green).area > 300);
+    assert_above(liquid(is_blue).area, 2000);
+    xdotool("mouseup 1 key r");
+    await(liquid(is_green).area == 0 && fabsf(liquid(is_blue).x - 80) < 2);
+    xdotool("key Escape");
+    assert_int_equal(desktop_finish(), 0);
+}
+
+TEST(a_flock_on_the_device_is_scared_and_stays_where_it_is_through_a_reload) {
+    write_text("roost.json", ROOST("#0000ff"));
+    view_without_text((const char *const[]){"view", "roost.json", "--size", "320x240", "--backend",
+                                            "vulkan", NULL});
+    scare_and_reload();
 }
 
 TEST(a_lost_device_ends_it_with_a_clear_error) {
@@ -362,6 +409,9 @@ int main(void) {
         cmocka_unit_test(saving_a_scene_reloads_it_and_a_broken_edit_keeps_the_last_good_one),
         cmocka_unit_test(
             the_mouse_scares_a_flock_and_a_saved_scene_leaves_its_boids_where_they_are),
+        cmocka_unit_test(cloth_on_the_device_is_drawn_and_dragged_and_starts_again),
+        cmocka_unit_test(a_liquid_on_the_device_is_stirred_and_poured),
+        cmocka_unit_test(a_flock_on_the_device_is_scared_and_stays_where_it_is_through_a_reload),
         cmocka_unit_test(a_lost_device_ends_it_with_a_clear_error),
     };
     return cmocka_run_group_tests(tests, open_desktop, close_desktop);
