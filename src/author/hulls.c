@@ -104,9 +104,19 @@ void bwi_fit_hulls(bwi_hulls *hulls, bw_vec3 *points, bw_vec3 *spare, uint32_t c
 static uint32_t find_deepest(const bwi_hull *hull, const bwi_clearance *room) {
     uint32_t deepest = BW_NONE;
     float lowest = -near_enough;
+    uint32_t at = 0;
     for (uint32_t i = 0; i < room->count; i++) {
-        bw_vec3 normal;
-        float height = bwi_hull_distance(hull, room->points[i], &normal) - room->gaps[i];
+        // The same plane tends to clear the next point too, so the search starts from the last.
+        float height = -INFINITY;
+        for (uint32_t tried = 0; tried < hull->plane_count; tried++) {
+            const bwi_plane *plane = &hull->planes[at];
+            float over = vec3_dot(plane->normal, room->points[i]) - plane->offset;
+            height = max_float(over - room->gaps[i], height);
+            if (height >= lowest) {
+                break;
+            }
+            at = at + 1 < hull->plane_count ? at + 1 : 0;
+        }
         deepest = height < lowest ? i : deepest;
         lowest = min_float(height, lowest);
     }
