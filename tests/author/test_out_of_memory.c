@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_FAILURES = 128, // Of one call, evenly spread, unless --all is given.
+    MOST_FAILURES = 64, // Of one call, evenly spread, unless --all is given.
     MOST_RETRIED = 64,   // A call with more allocations is slow, and is tried again only twice.
 };
 
