@@ -72,6 +72,7 @@ static bool fill_tile(tile *it) {
     const bwi_shown *shown = &liquid->shown[0];
     bwi_box2 box = box_around_tile(it);
     bwi_box2 rest_of_row = {box.lower, {INFINITY, box.upper.y}};
+    double margin = it->radius + 1;
     float nearest_beyond = INFINITY;
     bool is_empty = true;
     for (bwi_run run = {0, 0}; shown_next_batch(liquid, rest_of_row, &run);) {
@@ -86,13 +87,21 @@ static bool fill_tile(tile *it) {
                 nearest_beyond = min_float(at.x, nearest_beyond);
                 continue;
             }
+            // Far from the origin one float spans many tiles, so the box alone cannot tell.
+            double x = in_cells(it, at.x) - it->column * CELLS;
+            double y = in_cells(it, at.y) - it->row * CELLS;
+            if (x > CELLS + margin) {
+                nearest_beyond = min_float(at.x, nearest_beyond);
+            }
+            if (fmax(fabs(x - CELLS / 2.0), fabs(y - CELLS / 2.0)) > CELLS / 2.0 + margin) {
+                continue;
+            }
             if (is_empty) {
                 memset(it->densities, 0, sizeof it->densities);
                 memset(it->colors, 0, sizeof it->colors);
                 is_empty = false;
             }
-            splat(it, in_cells(it, at.x) - it->column * CELLS, in_cells(it, at.y) - it->row * CELLS,
-                  shown->labels[slot].color);
+            splat(it, x, y, shown->labels[slot].color);
         }
     }
     it->next_column =

@@ -18,7 +18,7 @@
 
 enum {
     MOST_FAILURES = 64, // Of one call, evenly spread, unless --all is given.
-    MOST_RETRIED = 64,   // A call with more allocations is slow, and is tried again only twice.
+    MOST_RETRIED = 64,  // A call with more allocations is slow, and is tried again only twice.
 };
 
 static bool fails_all;

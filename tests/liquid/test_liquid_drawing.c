@@ -2,6 +2,7 @@
 #include "support/tanks.h"
 
 #include <string.h>
+#include <time.h>
 
 typedef struct vertex {
     bw_vec2 position, center;
@@ -155,11 +156,27 @@ TEST(debug_drawing_shows_particles_and_colliders_in_the_world) {
     tank_finish(&it);
 }
 
+// Out there, one float spans hundreds of thousands of the tiles that the outline is found in.
+TEST(a_drop_that_the_origin_has_left_far_behind_is_outlined_at_once) {
+    tank it = tank_of(1);
+    tank_drop(&it, NULL, vec2(0, 0));
+    uint32_t near_count = draw(&it, BW_DRAWING_OUTLINE, layout_of_vertices());
+    for (int i = 0; i < 1 << 22; i++) {
+        assert_ok(bw_liquid_shift_origin(it.world, it.liquid, vec2(1e6f, 0)));
+    }
+    clock_t started = clock();
+    assert_between(draw(&it, BW_DRAWING_OUTLINE, layout_of_vertices()), near_count / 2.0,
+                   near_count * 2);
+    assert_below((double)(clock() - started) / CLOCKS_PER_SEC, 0.5);
+    tank_finish(&it);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quads_and_points_are_in_the_games_units),
         cmocka_unit_test(the_outline_closes_and_lies_on_the_threshold),
         cmocka_unit_test(the_mesh_fills_the_outline_once),
+        cmocka_unit_test(a_drop_that_the_origin_has_left_far_behind_is_outlined_at_once),
         cmocka_unit_test(debug_drawing_shows_particles_and_colliders_in_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
