@@ -417,8 +417,8 @@ BW_API bw_status bw_liquid_cast_ray(bw_world *world, bw_liquid liquid, bw_vec2 s
 // any later, the next step brings it back, and leaves that error in the world.
 //
 // On the device, impulses, drains' events and figures come late. Calls that set parameters, place
-// colliders, set bodies and aim emitters never wait. All that read or change particles do, as do
-// those that create or destroy, and they are refused during a step.
+// colliders, set bodies, aim emitters and shift the origin never wait. All that read or change
+// particles do, as do those that create or destroy, and they are refused during a step.
 BW_API bw_status bw_liquid_set_backend(bw_world *world, bw_liquid liquid, bw_backend backend);
 BW_API bw_backend bw_liquid_backend(bw_world *world, bw_liquid liquid);
 

@@ -139,9 +139,11 @@ bw_status bwi_liquid_shift(bwi_liquid *liquid, bw_vec2 shift, bw_error *error) {
     }
     liquid->state.shift = place_of(liquid, shift);
     liquid->stale = true;
-    bwi_report *report = &liquid->reports[0];
-    for (uint32_t i = 0; i < report->stats.event_count; i++) {
-        report->events[i].position = vec2_sub(report->events[i].position, shift);
+    // The next report may already hold events that a device has sent.
+    for (bwi_report *report = liquid->reports; report < liquid->reports + 2; report++) {
+        for (uint32_t i = 0; i < report->stats.event_count; i++) {
+            report->events[i].position = vec2_sub(report->events[i].position, shift);
+        }
     }
     return BW_OK;
 }

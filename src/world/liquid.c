@@ -205,7 +205,7 @@ float bw_liquid_get_material(bw_world *world, bw_liquid handle, bw_material mate
 }
 
 bw_status bw_liquid_shift_origin(bw_world *world, bw_liquid handle, bw_vec2 shift) {
-    bwi_liquid_call call = bwi_liquid_enter(world, handle, BWI_CHANGE, &(bw_error){0});
+    bwi_liquid_call call = bwi_liquid_visit(world, handle, BWI_CHANGE, &(bw_error){0});
     if (call.liquid) {
         call.status = bwi_liquid_shift(call.liquid, shift, call.error);
     }

@@ -235,6 +235,27 @@ TEST(a_stream_is_poured_drained_and_retired_with_no_read_back) {
     }
 }
 
+TEST(a_shift_of_origin_moves_the_events_that_are_on_their_way) {
+    for (int reads = 0; reads < 2; reads++) {
+        tank it = weightless_tank_of(8);
+        bw_shape2 sink = bw_shape2_circle(vec2(1, 2), 0.1f);
+        bw_liquid_drain_create(it.world, it.liquid, &sink, NULL);
+        tank_drop(&it, NULL, vec2(1, 2));
+        move_over(&it, true);
+        assert_ok(bw_world_step(it.world, FRAME));
+        if (reads) {
+            tank_read(&it);
+        }
+        assert_ok(bw_liquid_shift_origin(it.world, it.liquid, vec2(1, 2)));
+        for (int frame = 0; tank_stats(&it).event_count == 0; frame++) {
+            assert_below(frame, BW_MAX_FRAMES_IN_FLIGHT);
+            assert_ok(bw_world_step(it.world, FRAME));
+        }
+        assert_below(vec2_length(bw_liquid_read_event(it.world, it.liquid, 0)->position), 1e-3);
+        finish(&it);
+    }
+}
+
 TEST(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses) {
     tank it = tank_of(900);
     tank_add_walls(&it, vec2(0, 0), vec2(1.1f, 2), 0.6f);
@@ -346,6 +367,7 @@ int main(void) {
         cmocka_unit_test(nothing_leaves_a_thin_cup_that_is_shaken_and_spun),
         cmocka_unit_test(a_fast_jet_does_not_pierce_a_sharp_corner),
         cmocka_unit_test(a_stream_is_poured_drained_and_retired_with_no_read_back),
+        cmocka_unit_test(a_shift_of_origin_moves_the_events_that_are_on_their_way),
         cmocka_unit_test(a_light_box_floats_and_a_heavy_one_sinks_on_late_impulses),
         cmocka_unit_test(a_deep_pool_keeps_its_height_and_its_particles),
         cmocka_unit_test(a_liquid_flows_alike_alone_and_in_the_dispatches_of_another),
