@@ -65,9 +65,19 @@ if(billow_has_vulkan)
   endif()
 endif()
 
-# One scenario is cheap enough for the software driver. docs/gpu.md says how to run them all.
+# The scenarios that are quick on the software driver run again on the device, each as a program's
+# name and a pattern for its tests. docs/gpu.md says how to run them all.
 if(billow_has_vulkan AND NOT BILLOW_SANITIZE)
-  add_test(NAME test_render_mesh_on_device COMMAND test_scenario_render_mesh)
-  set_tests_properties(test_render_mesh_on_device PROPERTIES
-    TIMEOUT 600 ENVIRONMENT BILLOW_TEST_BACKEND=vulkan)
+  foreach(part render_mesh: control: place:teleport time:steady
+      kick:legs_stay liquid:jet liquid:overlap liquid:viscosity liquid:far_tank liquid:shift
+      liquid:queries flock:growth flock:wall_holds)
+    string(REGEX MATCH "(.*):(.*)" part ${part})
+    set(name test_on_device_${CMAKE_MATCH_1})
+    if(CMAKE_MATCH_2)
+      string(APPEND name _${CMAKE_MATCH_2})
+    endif()
+    add_test(NAME ${name} COMMAND test_scenario_${CMAKE_MATCH_1})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "Running 0 test"
+      ENVIRONMENT "BILLOW_TEST_BACKEND=vulkan;BILLOW_TEST_ONLY=*${CMAKE_MATCH_2}*")
+  endforeach()
 endif()

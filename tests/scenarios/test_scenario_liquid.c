@@ -152,6 +152,7 @@ static tank small_dam_at(bw_vec2 corner, double origin) {
     def.capacity = 150;
     def.origin = (bw_position){origin, -origin, 0};
     tank it = tank_open(&world, &def);
+    tank_choose_backend(&it);
     tank_add_walls(&it, corner, vec2_add(corner, vec2(0.5f, 0.5f)), 0);
     tank_fill_box(&it, BW_MATERIAL_WATER, corner, vec2_add(corner, vec2(0.2f, 0.3f)));
     return it;
@@ -183,7 +184,8 @@ TEST(a_shift_of_origin_in_mid_flow_changes_only_the_numbers_that_are_read) {
     const bw_vec2 shift = {512, -256};
     tank still = small_dam_at(vec2(0, 0), 1e5);
     tank shifted = small_dam_at(vec2(0, 0), 1e5);
-    tank_run(&still, 40);
+    tank_run(&still, 15);
+    tank_run(&still, 25);
     tank_run(&shifted, 15);
     assert_ok(bw_liquid_shift_origin(shifted.world, shifted.liquid, shift));
     tank_run(&shifted, 25);

@@ -18,7 +18,7 @@ aviary aviary_for(uint32_t capacity) {
     def.capacity = capacity;
     aviary birds = aviary_create(NULL, &def);
     if (tests_run_on_device()) {
-        assert_ok(bw_world_use_vulkan(birds.world, test_device(false)));
+        assert_ok(bw_world_use_vulkan(birds.world, test_device(true)));
         assert_ok(bw_flock_set_backend(birds.world, birds.flock, BW_BACKEND_VULKAN));
     }
     return birds;

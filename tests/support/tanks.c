@@ -2,16 +2,20 @@
 
 #include "support/devices.h"
 
+void tank_choose_backend(const tank *it) {
+    if (tests_run_on_device()) {
+        assert_ok(bw_world_use_vulkan(it->world, test_device(true)));
+        assert_ok(bw_liquid_set_backend(it->world, it->liquid, BW_BACKEND_VULKAN));
+    }
+}
+
 tank tank_of(uint32_t capacity) {
     bw_world_def world = bw_world_def_default();
     bw_liquid_def liquid = bw_liquid_def_default();
     liquid.capacity = capacity;
     tank it = tank_open(&world, &liquid);
     assert_ok(bw_liquid_set(it.world, it.liquid, BW_LIQUID_SLEEP_SPEED, 0));
-    if (tests_run_on_device()) {
-        assert_ok(bw_world_use_vulkan(it.world, test_device(false)));
-        assert_ok(bw_liquid_set_backend(it.world, it.liquid, BW_BACKEND_VULKAN));
-    }
+    tank_choose_backend(&it);
     return it;
 }
 

@@ -10,6 +10,9 @@
 #define GRAVITY 9.81f
 #define PARTICLE_MASS (1000 * SPACING * SPACING)
 
+// Moves it to a device under BILLOW_TEST_BACKEND=vulkan. The two below do so themselves.
+void tank_choose_backend(const tank *it);
+
 // With default settings, but for sleep, which is off.
 tank tank_of(uint32_t capacity);
 tank weightless_tank_of(uint32_t capacity);
