@@ -117,15 +117,16 @@ static bool weigh_by_influence(bwi_cook *cook, bwi_garment *garment) {
 
 bool bwi_follow(bwi_cook *cook, bwi_garment *garment) {
     garment->follows = bwi_new(&cook->scratch, bwi_blend, garment->drawn.vertex_count);
+    bool has_proxy = garment->proxy != NULL;
     bwi_triangle_tree tree = {0};
-    bool ok = garment->proxy ? !garment->merged_into || bwi_find_footings(cook, garment)
-                             : bwi_tree_without_riders(cook, garment, &tree);
+    bool ok = has_proxy ? !garment->merged_into || bwi_find_footings(cook, garment)
+                        : bwi_tree_without_riders(cook, garment, &tree);
     if (!ok || !garment->follows) {
         return false;
     }
     for (uint32_t vertex = 0; vertex < garment->drawn.vertex_count; vertex++) {
         garment->follows[vertex] =
-            garment->proxy ? follow_proxy(garment, vertex) : follow_vertex(garment, &tree, vertex);
+            has_proxy ? follow_proxy(garment, vertex) : follow_vertex(garment, &tree, vertex);
     }
     bool has_influence = value_of(cook, garment->value, "influence").id != 0;
     return (!has_influence || weigh_by_influence(cook, garment)) && bwi_read_fitted(cook, garment);

@@ -1,5 +1,6 @@
 // Public structs that start with their size. A caller built against an earlier release passes a
-// shorter one, and the fields that it lacks keep their defaults.
+// shorter one, and the fields that it lacks keep their defaults. Its padding may hold anything, so
+// a new field must start at or past the struct's earlier size, and never in the padding at its end.
 #ifndef BILLOW_BASE_SIZED_H
 #define BILLOW_BASE_SIZED_H
 

@@ -36,22 +36,22 @@ typedef struct sums {
 } sums;
 
 typedef struct senses {
+    f8 sight, room, alarm; // Squares of the three radii. They are 0 in a lane that is not looking.
+    v8 position;
+    v8 velocity;
     sieve mesh;
+    f8 others[BWI_LANES + 1]; // 0 in one lane, and 1 in the rest. The last has no 0.
+    sums sum;
+    breed kind;
+    temper mood;
     const bwi_flock_step_plan *plan;
     const bwi_point *places;
     const bwi_point *motions;
     uint64_t work; // In groups.
     uint32_t first;
-    f8 others[BWI_LANES + 1]; // 0 in one lane, and 1 in the rest. The last has no 0.
-    v8 position;
-    v8 velocity;
-    f8 sight, room, alarm; // Squares of the three radii. They are 0 in a lane that is not looking.
-    sums sum;
     groups batch;
     candidates seen;
     candidates close; // Those within some lane's separation radius.
-    breed kind;
-    temper mood;
 } senses;
 
 LANES_APART void find_temper(senses *s) {
