@@ -1,5 +1,5 @@
-// Flocks and liquids in an engine that records their work itself, on a device that is held to
-// Vulkan's minimum limits, that runs out of memory, and that is lost.
+// Cloth, flocks and liquids in an engine that records their work itself, on a device that is held
+// to Vulkan's minimum limits, that runs out of memory, and that is lost.
 #include "support/devices.h"
 #include "support/flocks.h"
 #include "support/host_buffers.h"
@@ -342,6 +342,64 @@ TEST(a_liquid_goes_on_on_the_cpu_whichever_allocation_fails) {
     engine.vulkan->vk = engine.vk;
 }
 
+// Returns whether the failure came. Of the world's own allocations, `failing` counts from the move.
+static bool run_all_three(bw_outfit *outfit, size_t failing) {
+    counting_allocator counter;
+    counting_allocator_init(&counter, 0);
+    bw_world_def def = bw_world_def_default();
+    bw_liquid_def pool = bw_liquid_def_default();
+    bw_flock_def roost = bw_flock_def_default();
+    def.allocator = &counter.allocator;
+    pool.capacity = roost.capacity = DROPS;
+    tank it = tank_open(&def, &pool);
+    tank_fill_box(&it, BW_MATERIAL_WATER, vec2(0, 0), vec2(0.1f, 0.1f));
+    aviary birds = {it.world, bw_flock_create(it.world, &roost, NULL), .capacity = DROPS};
+    bw_boid boid = aviary_add(&birds, 0, vec3(0, 0, 0), vec3(6, 0, 0));
+    wearer hero = wearer_create(it.world, outfit);
+    assert_ok(bw_world_set_wind(it.world, vec3(1, 0, 5)));
+
+    counter.failing_request = failing > 0 ? counter.requests + failing : 0;
+    bw_world_use_vulkan(it.world, engine.vulkan);
+    bw_cloth_set_backend(it.world, hero.cloth, BW_BACKEND_VULKAN);
+    bw_liquid_set_backend(it.world, it.liquid, BW_BACKEND_VULKAN);
+    bw_flock_set_backend(it.world, birds.flock, BW_BACKEND_VULKAN);
+    run_frames(it.world, 4);
+    assert_ok(bw_world_use_vulkan(it.world, NULL));
+    bool failed = failing > 0 ? counter.requests >= counter.failing_request : allowance < 0;
+    assert_true(bw_world_take_error(it.world, NULL) == BW_OK || failed);
+    counter.failing_request = 0;
+
+    wearer_read(&hero);
+    tank_run(&it, 12);
+    bw_boid_state state = bw_boid_state_default();
+    assert_ok(bw_flock_get_boid(it.world, birds.flock, boid, &state));
+    assert_between(state.position.x, 1, 3);
+    assert_between(wearer_movement(&hero), 0.02, 1);
+    assert_int_equal(it.count, 25);
+    assert_between(tank_survey(&it, BW_MATERIAL_WATER).velocity.y / FRAME / -GRAVITY, 11.5, 16.5);
+    wearer_destroy(&hero);
+    tank_finish(&it);
+    assert_int_equal(counter.live_bytes + engine.vulkan->memory_bytes, 0);
+    return failed;
+}
+
+TEST(a_world_of_all_three_goes_on_whichever_allocation_of_the_host_or_the_device_fails) {
+    bw_outfit *outfit = pennant_outfit();
+    size_t failing = 1;
+    while (run_all_three(outfit, failing)) {
+        failing++;
+    }
+    assert_above((double)failing, 10);
+    engine.vulkan->vk.AllocateMemory = allocate;
+    int given = 0;
+    do {
+        allowance = given++;
+    } while (run_all_three(outfit, 0));
+    assert_above(given, 12);
+    engine.vulkan->vk = engine.vk;
+    bw_outfit_release(outfit);
+}
+
 TEST(a_flock_too_large_for_the_least_device_stays_on_the_cpu) {
     enum { COUNT = 1400000 };
     bw_flock_def def = bw_flock_def_default();
@@ -390,6 +448,8 @@ int main(void) {
         cmocka_unit_test(a_body_gets_all_of_its_push_however_the_host_records),
         cmocka_unit_test(a_flock_goes_on_on_the_cpu_whichever_allocation_fails),
         cmocka_unit_test(a_liquid_goes_on_on_the_cpu_whichever_allocation_fails),
+        cmocka_unit_test(
+            a_world_of_all_three_goes_on_whichever_allocation_of_the_host_or_the_device_fails),
         cmocka_unit_test(a_flock_too_large_for_the_least_device_stays_on_the_cpu),
         cmocka_unit_test(an_engine_that_loses_its_device_takes_it_from_its_worlds),
     };
