@@ -20,6 +20,10 @@ function(billow_target_options target)
     -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
     -Wfloat-conversion -Wformat=2 -Wundef $<$<BOOL:${BILLOW_WERROR}>:-Werror>)
+  # MinGW's isfinite and isnan are macros with a dead branch that makes a float of any double.
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
   if(BILLOW_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${BILLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

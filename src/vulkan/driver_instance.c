@@ -5,6 +5,7 @@
 #include <string.h>
 
 #ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN // Sockets would take common words, such as listen.
 #include <windows.h>
 #define LOADER_NAMES "vulkan-1.dll"
 #define open_library(name) LoadLibraryA(name)

@@ -54,7 +54,7 @@ LANES_INLINE uint32_t view_block(shown_block *b, const bwi_flock *flock, const b
 }
 
 static void count_instances(const bwi_flock *flock, const bwi_flock_lens *lens, uint32_t *counts) {
-    shown_block b;
+    shown_block b = {0};
     breed_start(&b.kind);
     for (uint32_t first = 0; first < flock->count; first += BWI_LANES) {
         view_block(&b, flock, lens, first);
