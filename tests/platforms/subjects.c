@@ -160,6 +160,7 @@ static void open_liquid(subject *it) {
     bw_liquid_def def = bw_liquid_def_default();
     def.capacity = DROPS;
     it->liquid = bw_liquid_create(it->world, &def, &it->error);
+    bw_liquid_set(it->world, it->liquid, BW_LIQUID_MAX_SUBSTEPS, 8); // An emulator is slow.
     bw_liquid_collider_def collider = bw_liquid_collider_def_default();
     collider.shape = bw_shape2_points(BW_SHAPE2_LOOP, tank, 4);
     bw_liquid_collider_create(it->world, it->liquid, &collider, &it->error);
