@@ -1,10 +1,12 @@
-# Short ways into the CMake build. All but plain `make` first install the packages that they need.
+# Short ways into the CMake build. All but `make` and `make install` first install the packages that
+# they need.
 BUILD ?= build
 CMAKE_FLAGS ?=
 JOLT ?= $(BUILD)/jolt
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test fuzz bench web studio docs clean
+.PHONY: all demo test fuzz bench web studio docs api bindings install package clean
 .NOTPARALLEL:
 
 all:
@@ -46,11 +48,31 @@ bench: web
 		-DJolt_ROOT="$$(cd "$(JOLT)" && pwd)" $(CMAKE_FLAGS)
 	"$(BUILD)/peers/bench/compare"
 
+install:
+	@scripts/packages --list build
+	@scripts/build "$(BUILD)" billow_installed $(CMAKE_FLAGS)
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+# A tarball and a .deb, in $(BUILD)/packages.
+package:
+	@scripts/packages build view deb
+	@scripts/build "$(BUILD)" billow_installed $(CMAKE_FLAGS)
+	cpack --config "$(BUILD)/CPackConfig.cmake"
+
 # Writes docs/parameters.md from the parameter tables.
 docs:
 	@scripts/packages build test
 	@scripts/build "$(BUILD)" test_parameters_page $(CMAKE_FLAGS)
 	"$(BUILD)/tests/test_parameters_page" --write
+
+# Records what the headers have gained in tests/packages/api.txt, after which it can never change.
+api: bindings
+	node tests/packages/api.mjs --record
+
+# Writes the C# binding's raw layer from the headers.
+bindings:
+	@scripts/packages csharp
+	node bindings/csharp/generate.mjs
 
 clean:
 	rm -rf "$(BUILD)"
