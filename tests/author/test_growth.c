@@ -1,5 +1,6 @@
 // With nine times the vertices, each job takes at most twelve times the memory. With --large the
-// doll is of a usual size and of ten times that, and the processor's time is printed.
+// doll is of a usual size and of ten times that, and the processor's time may grow 25 times, which
+// allows for sorting and for caches. Work that grew with the square would take 100.
 #include "formats/asset.h"
 #include "support/doll.h"
 #include "support/program.h"
@@ -112,19 +113,21 @@ typedef struct job {
     job_function *run;
 } job;
 
-static void memory_grows_with_the_vertices(void **state) {
+static void cost_grows_with_the_vertices(void **state) {
     const job *it = *state;
     meter meters[2] = {0};
+    double seconds[2];
     for (int i = 0; i < 2; i++) {
         bw_model *doll = doll_model(details[i]);
         it->run(doll, &meters[i]);
+        seconds[i] = (double)(clock() - meters[i].started) / CLOCKS_PER_SEC;
         print_message("%u vertices in the skirt: %.1f ms, %zu KiB\n",
-                      bw_model_mesh(doll, 1)->vertex_count,
-                      1e3 * (double)(clock() - meters[i].started) / CLOCKS_PER_SEC,
+                      bw_model_mesh(doll, 1)->vertex_count, 1e3 * seconds[i],
                       meters[i].peak_bytes / 1024);
         bw_model_destroy(doll);
     }
     assert_between((double)meters[1].peak_bytes / (double)meters[0].peak_bytes, 1, 12);
+    assert_true(details[0] == 1 || seconds[1] < 25 * seconds[0]);
 }
 
 int main(int count, char **words) {
@@ -137,7 +140,7 @@ int main(int count, char **words) {
     }
     struct CMUnitTest tests[sizeof jobs / sizeof *jobs];
     for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
-        tests[i] = (struct CMUnitTest){jobs[i].name, memory_grows_with_the_vertices, NULL, NULL,
+        tests[i] = (struct CMUnitTest){jobs[i].name, cost_grows_with_the_vertices, NULL, NULL,
                                        (void *)&jobs[i]};
     }
     return cmocka_run_group_tests(tests, NULL, NULL);
