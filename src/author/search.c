@@ -105,34 +105,64 @@ static bool gather_group(bwi_cook *cook, uint32_t first, bool *taken, group *mad
                                    &cook->scratch);
 }
 
+// One tree serves every part, which is hidden from it in turn.
+typedef struct bwi_figure_tree {
+    bwi_triangle_tree tree;
+    bool *hidden;
+    // For each vertex, a list of the places in the tree of the triangles that start there. A link
+    // is one more than the place.
+    uint32_t *heads, *links;
+} bwi_figure_tree;
+
+static bool plant_figure_tree(bwi_figure_tree *it, const bwi_surface *figure, bwi_arena *arena) {
+    it->hidden = bwi_new(arena, bool, figure->vertex_count);
+    it->heads = bwi_new(arena, uint32_t, figure->vertex_count);
+    it->links = bwi_new(arena, uint32_t, figure->triangle_count);
+    if (!bwi_triangle_tree_build(&it->tree, figure->positions, figure->triangles,
+                                 figure->triangle_count, arena)) {
+        return false;
+    }
+    it->tree.hidden = it->hidden;
+    for (uint32_t place = 0; place < figure->triangle_count; place++) {
+        uint32_t *head = &it->heads[figure->triangles[3 * (size_t)it->tree.order[place]]];
+        it->links[place] = *head;
+        *head = place + 1;
+    }
+    return true;
+}
+
+static void hide_vertex(bwi_figure_tree *it, uint32_t vertex, bool hidden) {
+    if (it->hidden[vertex] != hidden) {
+        it->hidden[vertex] = hidden;
+        for (uint32_t link = it->heads[vertex]; link; link = it->links[link - 1]) {
+            bwi_triangle_tree_refit_place(&it->tree, link - 1);
+        }
+    }
+}
+
+static void hide_part(const bwi_search *search, const bwi_part *part, bool hidden) {
+    const bwi_surface *figure = &search->figure;
+    uint32_t last_own = BW_NONE;
+    uint32_t place = BW_NONE;
+    for (size_t i = 0; i < 3 * (size_t)part->tree.triangle_count; i++) {
+        uint32_t vertex = part->tree.triangles[i];
+        uint32_t own = bwi_surface_part(part->surface, vertex);
+        place = own == last_own ? place : bwi_surface_find(figure, part->surface->meshes[own]);
+        last_own = own;
+        if (place != BW_NONE) {
+            hide_vertex(search->figure_tree,
+                        figure->first_vertex[place] + vertex - part->surface->first_vertex[own],
+                        hidden);
+        }
+    }
+}
+
 // Judges a part against the rest of the figure.
 static bwi_verdict judge(const bwi_search *search, bwi_part part) {
-    const bwi_surface *figure = &search->figure;
-    bwi_arena arena = bwi_arena_sibling(&search->cook->scratch);
-    uint32_t *triangles = bwi_new(&arena, uint32_t, 3 * (size_t)figure->triangle_count);
-    bool *is_own = bwi_new(&arena, bool, figure->vertex_count);
-    uint32_t count = 0;
-    for (size_t i = 0; is_own && i < 3 * (size_t)part.tree.triangle_count; i++) {
-        uint32_t vertex = part.tree.triangles[i];
-        uint32_t own = bwi_surface_part(part.surface, vertex);
-        uint32_t place = bwi_surface_find(figure, part.surface->meshes[own]);
-        if (place != BW_NONE) {
-            is_own[figure->first_vertex[place] + vertex - part.surface->first_vertex[own]] = true;
-        }
-    }
-    for (size_t i = 0; !arena.failed && i < figure->triangle_count; i++) {
-        if (!is_own[figure->triangles[3 * i]]) {
-            memcpy(triangles + 3 * (size_t)count++, figure->triangles + 3 * i,
-                   3 * sizeof(uint32_t));
-        }
-    }
-    bwi_triangle_tree rest;
-    part.rest = &rest;
-    bool ok = !arena.failed &&
-              bwi_triangle_tree_build(&rest, figure->positions, triangles, count, &arena);
-    bwi_verdict verdict = ok ? bwi_judge_part(search, &part) : (bwi_verdict){.reason = ""};
-    search->cook->scratch.failed |= !ok;
-    bwi_arena_free(&arena);
+    part.rest = &search->figure_tree->tree;
+    hide_part(search, &part, true);
+    bwi_verdict verdict = bwi_judge_part(search, &part);
+    hide_part(search, &part, false);
     return verdict;
 }
 
@@ -282,7 +312,9 @@ static bool search_meshes(bwi_search *search) {
     group *groups = bwi_new(&cook->scratch, group, mesh_count);
     bool *taken = bwi_new(&cook->scratch, bool, mesh_count);
     uint32_t count = 0;
-    bool ok = groups && taken;
+    search->figure_tree = bwi_new(&cook->scratch, bwi_figure_tree, 1);
+    bool ok = groups && taken && search->figure_tree &&
+              plant_figure_tree(search->figure_tree, &search->figure, &cook->scratch);
     for (uint32_t mesh = 0; ok && mesh < mesh_count; mesh++) {
         if (!taken[mesh]) {
             ok = gather_group(cook, mesh, taken, &groups[count]) &&

@@ -31,6 +31,7 @@ typedef struct bwi_search {
     void *user;
     bw_humanoid humanoid;
     bwi_surface figure; // The skinned meshes.
+    struct bwi_figure_tree *figure_tree;
     bw_vec3 up;
     float height;
     bool *swings; // For each joint: it is in a chain that was chosen, or that the clips swing.

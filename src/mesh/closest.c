@@ -10,6 +10,10 @@ static const uint32_t *corners_of(const bwi_triangle_tree *tree, uint32_t triang
     return tree->triangles + 3 * (size_t)triangle;
 }
 
+static bool is_hidden(const bwi_triangle_tree *tree, uint32_t triangle) {
+    return tree->hidden && tree->hidden[corners_of(tree, triangle)[0]];
+}
+
 static bw_vec3 longest_axis(bwi_bounds box) {
     bw_vec3 size = bounds_size(box);
     if (size.x >= size.y && size.x >= size.z) {
@@ -21,8 +25,10 @@ static bw_vec3 longest_axis(bwi_bounds box) {
 static bwi_bounds bounds_of_run(const bwi_triangle_tree *tree, const uint32_t *run,
                                 uint32_t count) {
     bwi_bounds box = bounds_empty();
-    for (uint32_t i = 0; i < 3 * count; i++) {
-        box = bounds_with(box, tree->positions[corners_of(tree, run[i / 3])[i % 3]]);
+    for (uint32_t i = 0; i < count; i++) {
+        for (int corner = 0; corner < 3 && !is_hidden(tree, run[i]); corner++) {
+            box = bounds_with(box, tree->positions[corners_of(tree, run[i])[corner]]);
+        }
     }
     return box;
 }
@@ -54,9 +60,12 @@ bool bwi_triangle_tree_build(bwi_triangle_tree *tree, const bw_vec3 *positions,
     while (leaves * LEAF_TRIANGLES < triangle_count) {
         leaves *= 2;
     }
-    *tree = (bwi_triangle_tree){positions, triangles, triangle_count,
+    *tree = (bwi_triangle_tree){positions,
+                                triangles,
+                                triangle_count,
                                 bwi_new(arena, uint32_t, triangle_count),
-                                bwi_new(arena, bwi_bounds, 2 * leaves)};
+                                bwi_new(arena, bwi_bounds, 2 * leaves),
+                                NULL};
     bwi_keyed *keys = bwi_new(arena, bwi_keyed, 2 * (size_t)triangle_count);
     if (arena->failed) {
         return false;
@@ -83,6 +92,26 @@ static bwi_bounds refit_node(bwi_triangle_tree *tree, size_t node, const uint32_
 
 void bwi_triangle_tree_refit(bwi_triangle_tree *tree) {
     refit_node(tree, 1, tree->order, tree->triangle_count);
+}
+
+static void refit_path(bwi_triangle_tree *tree, size_t node, uint32_t first, uint32_t count,
+                       uint32_t place) {
+    if (count <= LEAF_TRIANGLES) {
+        tree->boxes[node] = bounds_of_run(tree, tree->order + first, count);
+        return;
+    }
+    if (place < first + count / 2) {
+        refit_path(tree, 2 * node, first, count / 2, place);
+    } else {
+        refit_path(tree, 2 * node + 1, first + count / 2, count - count / 2, place);
+    }
+    const bwi_bounds *halves = &tree->boxes[2 * node];
+    tree->boxes[node] = (bwi_bounds){vec3_min(halves[0].lower, halves[1].lower),
+                                     vec3_max(halves[0].upper, halves[1].upper)};
+}
+
+void bwi_triangle_tree_refit_place(bwi_triangle_tree *tree, uint32_t place) {
+    refit_path(tree, 1, 0, tree->triangle_count, place);
 }
 
 static void offer(const bwi_triangle_tree *tree, bwi_closest candidate, bw_vec3 point,
@@ -130,7 +159,9 @@ static void search_node(const bwi_triangle_tree *tree, size_t node, const uint32
                         uint32_t count, bw_vec3 point, bwi_closest *best) {
     if (count <= LEAF_TRIANGLES) {
         for (uint32_t i = 0; i < count; i++) {
-            search_triangle(tree, run[i], point, best);
+            if (!is_hidden(tree, run[i])) {
+                search_triangle(tree, run[i], point, best);
+            }
         }
         return;
     }

@@ -11,6 +11,8 @@ typedef struct bwi_triangle_tree {
     uint32_t triangle_count;
     uint32_t *order;   // The triangles. Each node has a run of them, which its children halve.
     bwi_bounds *boxes; // The root is node 1, and the children of node n are 2n and 2n + 1.
+    // For each vertex, or null. Closest points leave out a triangle whose first corner is hidden.
+    const bool *hidden;
 } bwi_triangle_tree;
 
 typedef struct bwi_closest {
@@ -31,6 +33,9 @@ bool bwi_triangle_tree_build(bwi_triangle_tree *tree, const bw_vec3 *positions,
 
 // Call this after the positions have moved. Queries stay exact, and slow as the mesh strays.
 void bwi_triangle_tree_refit(bwi_triangle_tree *tree);
+
+// Call this after hiding or showing the triangle at one place of the order.
+void bwi_triangle_tree_refit_place(bwi_triangle_tree *tree, uint32_t place);
 
 bwi_closest bwi_closest_on_triangle(const bw_vec3 *positions, const uint32_t *triangles,
                                     uint32_t triangle, bw_vec3 point);

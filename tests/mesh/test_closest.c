@@ -69,6 +69,29 @@ TEST(no_point_of_the_mesh_is_closer_before_or_after_it_moves) {
     bwi_arena_free(&mesh.arena);
 }
 
+TEST(hidden_triangles_are_left_out_until_they_are_shown_again) {
+    uint64_t seed = 3;
+    soup mesh;
+    build(&mesh, &seed);
+    bool hidden[CORNERS] = {0};
+    mesh.tree.hidden = hidden;
+    // All are hidden in order, and then they come and go.
+    for (uint32_t i = 0; i < 4 * TRIANGLES; i++) {
+        uint32_t place = i < TRIANGLES ? i : random_below(&seed, TRIANGLES);
+        hidden[3 * mesh.tree.order[place]] ^= true;
+        bwi_triangle_tree_refit_place(&mesh.tree, place);
+        bw_vec3 point = random_point(&seed, 1.5f);
+        float nearest = INFINITY;
+        for (uint32_t triangle = 0; triangle < TRIANGLES; triangle++) {
+            bwi_closest on =
+                bwi_closest_on_triangle(mesh.positions, mesh.triangles, triangle, point);
+            nearest = hidden[3 * triangle] ? nearest : min_float(on.distance, nearest);
+        }
+        assert_between(bwi_closest_point(&mesh.tree, point).distance, nearest, nearest + 1e-6);
+    }
+    bwi_arena_free(&mesh.arena);
+}
+
 TEST(a_ray_aimed_at_a_triangle_stops_on_the_mesh_no_later) {
     uint64_t seed = 2;
     soup mesh;
@@ -118,6 +141,7 @@ TEST(welding_agrees_with_brute_force) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_point_of_the_mesh_is_closer_before_or_after_it_moves),
+        cmocka_unit_test(hidden_triangles_are_left_out_until_they_are_shown_again),
         cmocka_unit_test(a_ray_aimed_at_a_triangle_stops_on_the_mesh_no_later),
         cmocka_unit_test(welding_agrees_with_brute_force),
     };
