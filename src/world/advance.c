@@ -195,6 +195,13 @@ static void prefetch_chains(const bwi_character *character) {
         cpu_prefetch(joints_at_start(character), joint_bytes(character));
         cpu_prefetch(character->joints_to, joint_bytes(character));
     }
+    if (has_chains && character->given_pose != character->framed_pose) {
+        const bwi_skeleton *skeleton = &character->skeleton;
+        size_t list_bytes = skeleton->view.joint_count * sizeof(uint32_t);
+        cpu_prefetch(character->given_pose, pose_bytes(character));
+        cpu_prefetch(skeleton->order, list_bytes);
+        cpu_prefetch(skeleton->view.parents, list_bytes);
+    }
 }
 
 static void run(bwi_worker *worker, bwi_character *character) {
