@@ -9,7 +9,7 @@ list(FILTER hot_sources EXCLUDE REGEX "/(plain|sse2|avx2[^/]*|neon[^/]*)\\.c$")
 list(FILTER cold_sources EXCLUDE REGEX "/(base/clock|base/pool|base/thread|vulkan/driver_[^/]*)\\.c$")
 list(FILTER cold_sources EXCLUDE REGEX "/vulkan/(flock|liquid)_orders\\.c$")
 list(FILTER format_sources EXCLUDE REGEX
-  "/(bvh_|fbx_|obj_write|asset_refine|gltf_bake|gltf_export|gltf_write|file\\.|reference\\.)[^/]*$")
+  "/(bvh_|fbx_|obj_write|asset_refine|gltf_bake|gltf_export|gltf_meshopt|gltf_write|file\\.|reference\\.)[^/]*$")
 list(APPEND cold_sources ${format_sources} ${glue_sources} src/cli/sheet.c src/cli/subject_wear.c)
 
 # Outside the kernels, only these are compiled for speed: they have loops that run in every step, or

@@ -12,14 +12,26 @@
 
 #include <billow/billow.h>
 
-// system.c. The module imports nothing, so the host lends it a clock, and the files that it reads.
+// system.c. The module imports nothing, so the host lends it a clock, files and a decoder.
 typedef struct web_file {
     const char *name;
     byte_span bytes;
 } web_file;
 
+// A buffer view with meshopt compression. The host writes `count` times `stride` bytes of output.
+typedef struct web_packed_view {
+    const char *mode;
+    const char *filter;
+    uint32_t count;
+    uint32_t stride;
+    byte_span stream;
+    uint8_t *output;
+    bool is_expanded;
+} web_packed_view;
+
 typedef struct web_host {
     double (*seconds)(void);
+    void (*expand)(web_packed_view *view);
     const web_file *files;
     uint32_t file_count;
 } web_host;

@@ -1,5 +1,6 @@
 import { BillowError } from './error.js';
 import { withFiles, type Files } from './files.js';
+import { withDecoder, type MeshoptDecoder } from './meshopt.js';
 import { Model } from './model.js';
 import { Outfit } from './outfit.js';
 import { readParameters } from './parameters.js';
@@ -16,6 +17,8 @@ export interface ModelOptions {
   name?: string;
   /** The buffers and images that a .gltf refers to, by path or bare name. Nothing is ever fetched. */
   files?: Files;
+  /** For a file with meshopt compression. */
+  meshoptDecoder?: MeshoptDecoder;
 }
 
 /** A model that is made in code. Its clips play on the spot, and each stands for a speed along +z. */
@@ -84,10 +87,10 @@ export class Billow {
   }
 
   /** Reads a GLB, glTF or VRM, and in the tools an OBJ, with the command line's own reader. */
-  readModel(bytes: Bytes | string, { name = 'model', files = {} }: ModelOptions = {}): Model {
+  readModel(bytes: Bytes | string, { name = 'model', files = {}, meshoptDecoder }: ModelOptions = {}): Model {
     const { runtime } = this;
     const asset = runtime.made(withFiles(runtime, [[name, bytes], ...Object.entries(files)], () =>
-      runtime.c.asset_read(runtime.text(name), 0, runtime.error)));
+      withDecoder(runtime, meshoptDecoder, () => runtime.c.asset_read(runtime.text(name), 0, runtime.error))));
     return new Model(runtime, runtime.read('asset', asset).model, asset);
   }
 

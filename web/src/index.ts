@@ -8,6 +8,7 @@ export type { Files } from './files.js';
 export type * from './flock.js';
 export type * from './liquid-parts.js';
 export type * from './liquid.js';
+export type { MeshoptDecoder } from './meshopt.js';
 export type { Look, Mesh, MeshData } from './mesh.js';
 export type * from './model.js';
 export type { ClothInfo, ClothMesh, Outfit } from './outfit.js';

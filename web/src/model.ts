@@ -2,6 +2,7 @@ import { I32 } from './callback.js';
 import { BillowError } from './error.js';
 import { withFiles, type Files } from './files.js';
 import { Mesh, writeMesh, type MeshData } from './mesh.js';
+import { withDecoder, type MeshoptDecoder } from './meshopt.js';
 import { Outfit } from './outfit.js';
 import { Block, Pointer } from './resource.js';
 import { checkLength, countOf, listOf, NONE, type Runtime } from './runtime.js';
@@ -189,12 +190,12 @@ export class Model extends Pointer {
   }
 
   /** Puts on each garment of a setup's "wear", from `files`. Do it once, before refining. After a failure, destroy the model. */
-  wear(setup: SetupSource, files: Files): void {
+  wear(setup: SetupSource, files: Files, meshoptDecoder?: MeshoptDecoder): void {
     const { runtime, source } = this;
     this.checkEditable();
     if (!source) throw new BillowError('error_unsupported', 'only a model that was read from a file can "wear" another');
-    withTree(runtime, setup, {}, (tree) =>
-      withFiles(runtime, Object.entries(files), () => runtime.check(runtime.c.web_wear(source, tree, runtime.error))));
+    withTree(runtime, setup, {}, (tree) => withFiles(runtime, Object.entries(files), () =>
+      withDecoder(runtime, meshoptDecoder, () => runtime.check(runtime.c.web_wear(source, tree, runtime.error)))));
     this.listFileMeshes();
   }
 

@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { loadBillow } from '../dist/index.js';
 import { loadBillowTools } from '../dist/tools.js';
 import { readGltf } from '../dist/three/index.js';
-import { assetPath, loadGltf, needsAssets, runNative, temporaryFolder } from './support.js';
+import { assetPath, failsAs, loadGltf, needsAssets, runNative, temporaryFolder } from './support.js';
 
 test('deterministic hashes equal the native ones for cloth, liquid and flocks', async () => {
   const billow = await loadBillowTools();
@@ -52,10 +53,30 @@ for (const name of ['characters/Knight.glb', 'vrm/ChurroChurro.vrm']) {
   });
 }
 
+test("with a lent decoder, a compressed file gives the command line's cloth, and a damaged one an error", needsAssets, async (context) => {
+  const [file, folder] = [assetPath('conformance/meshopt_pirate.glb'), temporaryFolder(context)];
+  const billow = await loadBillow();
+  const bytes = fs.readFileSync(file);
+  await MeshoptDecoder.ready;
+  const model = billow.readModel(bytes, { meshoptDecoder: MeshoptDecoder });
+  const setup = { automatic: false, garments: [{ meshes: model.meshes[0].name, fixed: [{ above: 0.5 }] }] };
+  fs.writeFileSync(`${folder}/setup.json`, JSON.stringify(setup));
+  runNative('billow', 'cook', file, '--setup', `${folder}/setup.json`, '-o', `${folder}/outfit.billow`);
+  const [native, ours] = [billow.loadOutfit(fs.readFileSync(`${folder}/outfit.billow`)), model.cook(setup)].map((outfit) => {
+    const { positions, normals } = billow.createWorld().createCharacter(outfit).cloths[0].readVertices();
+    return { positions: positions.slice(), normals: normals.slice() };
+  });
+  assert.deepEqual(ours.positions, native.positions);
+  // Versions of the decoder round a normal of 8 bits differently.
+  assert.ok(ours.normals.every((value, at) => Math.abs(value - native.normals[at]) < 2 / 127));
+  assert.throws(() => billow.readModel(bytes), failsAs('error_unsupported', /meshoptDecoder/));
+  bytes.fill(0, 28 + bytes.readUInt32LE(12));
+  assert.throws(() => billow.readModel(bytes, { meshoptDecoder: MeshoptDecoder }), failsAs('error_corrupt', /bufferViews.*damaged/));
+});
+
 test('three.js lends its meshopt decoder, which the module lacks', needsAssets, async () => {
   const name = 'conformance/meshopt_pirate.glb';
   const billow = await loadBillow();
-  assert.throws(() => billow.readModel(fs.readFileSync(assetPath(name))), /meshopt/);
   const gltf = await loadGltf(name);
   const counts = [];
   gltf.scene.traverse((object) => object.isMesh && counts.push(object.geometry.attributes.position.count));

@@ -1,11 +1,12 @@
 // Files in and out. They go between the disk and the page, and nowhere else.
 import type { Billow } from 'billow';
 import { loadBillowTools } from 'billow/tools';
-import { contentsOf, isNamed, requireFile } from './companions';
+import { isNamed, requireFile } from './companions';
 import { byId, element } from './dom';
 import { reasonOf } from './messages';
 import { changed, proxyFiles, wornFiles } from './setup';
 import type { Garment, Setup } from './setup';
+import { readModel } from './subject';
 
 // The page and its worker each hold a model, in a memory of at most 2 GiB.
 const MOST_MODEL_MEBIBYTES = 256;
@@ -57,8 +58,7 @@ export async function withProxiesRead(setup: Setup, files: readonly File[]): Pro
     const [path] = proxyFiles(garment);
     if (path === undefined) return garment;
     const { name } = requireFile(path, files);
-    const { [name]: bytes = '', ...beside } = await contentsOf(files);
-    const sheet = (await loadBillowTools()).readModel(bytes, { name, files: beside }).asProxy();
+    const sheet = (await readModel(await loadBillowTools(), { name, files })).asProxy();
     return { ...garment, proxy: { ...changed(garment.proxy as { file?: string }, { file: undefined }), ...sheet } };
   };
   return { ...setup, garments: await Promise.all(setup.garments.map(read)) };

@@ -1,6 +1,7 @@
 // A model, opened in an instance of the library that is its own, so that no file can harm another.
 import type { Billow, Look, Model, Outfit, ParameterValues, Trial } from 'billow';
 import { loadBillowTools } from 'billow/tools';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { contentsOf, requireFile } from './companions';
 import { wornFiles } from './setup';
 import type { Setup, Vector } from './setup';
@@ -37,13 +38,18 @@ function openScene(billow: Billow, name: string): Subject {
   return { billow, model, looks, scene: { setup: setup as unknown as Setup, speeds: clipSpeeds, wind: [wind.x, wind.y, wind.z] } };
 }
 
-async function openFiles(billow: Billow, { name, files }: Source, setup?: Setup): Promise<Subject> {
+export async function readModel(billow: Billow, { name, files }: Source): Promise<Model> {
   const { [name]: bytes = '', ...beside } = await contentsOf(files);
-  const model = billow.readModel(bytes, { name, files: beside });
+  await MeshoptDecoder.ready;
+  return billow.readModel(bytes, { name, files: beside, meshoptDecoder: MeshoptDecoder });
+}
+
+async function openFiles(billow: Billow, { name, files }: Source, setup?: Setup): Promise<Subject> {
+  const model = await readModel(billow, { name, files });
   if (model.meshes.length === 0) throw new Error(`${name}: it has no meshes`);
   if (setup?.wear !== undefined) {
     for (const path of wornFiles(setup)) requireFile(path, files);
-    model.wear(textOf(setup), beside);
+    model.wear(textOf(setup), await contentsOf(files.filter((file) => file.name !== name)), MeshoptDecoder);
   }
   if (model.clips.length === 0) model.addTestClip();
   return { billow, model, looks: model.meshes.map((mesh) => mesh.look ?? {}) };
