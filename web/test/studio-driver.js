@@ -85,22 +85,27 @@ export async function openStudio(context, folder) {
 }
 
 // A glTF of an upright square of cloth, which the search takes for a garment by its name.
-export function writeBanner(file, name, side = 9) {
+export function writeBanner(file, name, { isSkinned = false } = {}) {
+  const side = 9;
   const positions = [];
   const triangles = [];
   for (let i = 0; i < side * side; i++) {
     positions.push((i % side) / (side - 1) - 0.5, 1.5 - Math.floor(i / side) / (side - 1), 0);
     if (i % side > 0 && i >= side) triangles.push(i, i - side, i - 1, i - 1, i - side, i - side - 1);
   }
-  const parts = [Float32Array.from(positions), Uint32Array.from(triangles)].map(({ buffer }) => Buffer.from(buffer));
+  const weights = Float32Array.from({ length: 4 * side * side }, (_, at) => Number(at % 4 === 0));
+  const parts = [Float32Array.from(positions), Uint32Array.from(triangles), new Uint8Array(weights.length), weights]
+    .map(({ buffer }) => Buffer.from(buffer));
   fs.writeFileSync(file, JSON.stringify({
     asset: { version: '2.0' },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ name, mesh: 0 }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1 }] }],
+    scenes: [{ nodes: isSkinned ? [0, 1] : [0] }],
+    ...(isSkinned ? { nodes: [{ name, mesh: 0, skin: 0 }, { name: 'Pole' }], skins: [{ joints: [1] }] } : { nodes: [{ name, mesh: 0 }] }),
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, ...(isSkinned && { JOINTS_0: 2, WEIGHTS_0: 3 }) }, indices: 1 }] }],
     accessors: [
       { bufferView: 0, componentType: 5126, count: side * side, type: 'VEC3', min: [-0.5, 0.5, 0], max: [0.5, 1.5, 0] },
       { bufferView: 1, componentType: 5125, count: triangles.length, type: 'SCALAR' },
+      { bufferView: 2, componentType: 5121, count: side * side, type: 'VEC4' },
+      { bufferView: 3, componentType: 5126, count: side * side, type: 'VEC4' },
     ],
     bufferViews: parts.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
     buffers: parts.map((part) => ({ byteLength: part.byteLength, uri: `data:application/octet-stream;base64,${part.toString('base64')}` })),

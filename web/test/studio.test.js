@@ -128,12 +128,49 @@ test('the studio', needsChromium, async (context) => {
     assert.equal(radius, ball.radius);
   });
 
+  await context.test('paints a setup that chooses nothing, with a mirror, and smooths it', async () => {
+    await studio.tab('Paint');
+    assert.equal(await fixedCount(), 72);
+    await studio.choose('Layer', 'Damping');
+    await studio.click('Mirror');
+    await studio.drag([-0.15, 0], [-0.15, 0.1]);
+    const painted = async () => readJson(await studio.save('setup')).garments[0].maps.damping.values;
+    const values = await painted();
+    assert.equal(Math.min(...values), 1 - 0.6); // One stroke, at the first strength.
+    assert.ok(values.every((value, vertex) => value === values[vertex + 8 - 2 * (vertex % 9)]));
+    await studio.click('Smooth all');
+    const steepest = (grid) => Math.max(...grid.slice(9).map((value, vertex) => Math.abs(value - grid[vertex])));
+    assert.ok(steepest(await painted()) < 0.7 * steepest(values));
+    await studio.click('Done');
+  });
+
+  await context.test('moves a slider of whole numbers by the arrows, and scrubs', async () => {
+    await page.getByRole('slider', { name: 'Substeps slider' }).press('ArrowRight');
+    assert.equal(readJson(await studio.save('setup')).garments[0].parameters.substeps, 1);
+    await page.getByRole('slider', { name: 'Time' }).fill('0.5');
+    await page.getByLabel('Clock').filter({ hasText: '0.50 s' }).waitFor();
+  });
+
   await context.test('makes the choices for a garment that joins a setup with none, as a VRM has', async () => {
     await studio.click('Remove Flag');
     await studio.choose('Add cloth', 'Flag');
     await studio.button('Remove Flag').waitFor();
     await studio.settle();
     assert.deepEqual(fixedOf(readJson(await studio.save('setup'))), [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+  });
+
+  await context.test("wears a garment and reads a proxy from a setup's files, as the command line does", async () => {
+    const square = (name, z) => `o ${name}\nv -.5 1.5 ${z}\nv .5 1.5 ${z}\nv .5 .5 ${z}\nv -.5 .5 ${z}\nf 4 3 2 1\n`;
+    fs.writeFileSync(inFolder('apron.obj'), square('Apron', 0));
+    fs.writeFileSync(inFolder('cage.obj'), square('Cage', 0));
+    const garments = [{ meshes: 'Flag', proxy: { file: 'cage.obj' } }, { meshes: 'Apron' }].map((each) => ({ ...each, fixed: [{ above: 1.45 }] }));
+    fs.writeFileSync(inFolder('worn.json'), JSON.stringify({ automatic: false, wear: [{ file: 'apron.obj' }], garments }));
+    const wearer = writeBanner(inFolder('wearer.gltf'), 'Flag', { isSkinned: true });
+    await studio.open([wearer, inFolder('worn.json')]);
+    assert.match(await page.getByRole('alert').textContent(), /needs "cage\.obj"/);
+    await studio.open([wearer, ...['worn.json', 'apron.obj', 'cage.obj'].map(inFolder)]);
+    runNative('billow', 'cook', wearer, '--setup', inFolder('worn.json'), '-o', inFolder('worn.billow'));
+    assert.ok(fs.readFileSync(await studio.save('outfit')).equals(fs.readFileSync(inFolder('worn.billow'))));
   });
 
   await context.test('plays a liquid and a flock', async () => {

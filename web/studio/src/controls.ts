@@ -4,6 +4,8 @@ import { box, element, titled } from './dom';
 import type { Child } from './dom';
 
 const SLIDER_STEPS = 1000;
+const ARROW_STEPS = 5;
+const ARROWS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 export function button(text: string, onclick: () => void, more: Partial<HTMLButtonElement> = {}): HTMLButtonElement {
   return element('button', { onclick, ...more }, text);
@@ -14,7 +16,7 @@ export function toggle(content: Child[], isOn: boolean, onclick: () => void, cla
 }
 
 export function item(name: string, detail: string, isOn: boolean, onclick: () => void): HTMLButtonElement {
-  return toggle([name, element('small', {}, detail)], isOn, onclick, 'item');
+  return Object.assign(toggle([name, element('small', {}, detail)], isOn, onclick, 'item'), { title: name });
 }
 
 export interface Choice {
@@ -80,13 +82,25 @@ function numberInputs(range: Range, { value, preview, commit }: Binding): HTMLEl
   const track = element('input', { type: 'range', max: String(SLIDER_STEPS), ariaLabel: `${name} slider` });
   const showNumber = () => (number.value = String(type === 'integer' ? value : rounded(value, 4)));
   const showTrack = () => (track.valueAsNumber = (SLIDER_STEPS * (Math.asinh(value / knee) - low)) / (high - low));
-  track.oninput = () => {
+  const follow = () => {
     const raw = knee * Math.sinh(low + ((high - low) * track.valueAsNumber) / SLIDER_STEPS);
     value = track.valueAsNumber === SLIDER_STEPS ? maximum : valid(rounded(raw, type === 'integer' ? 9 : 3));
     showNumber();
     preview?.(value);
   };
+  track.oninput = follow;
   track.onchange = () => commit?.(value);
+  // A step of the track may round to the same value, so an arrow goes on until it does not.
+  track.onkeydown = (event) => {
+    const [direction, before] = [ARROWS[event.key], value];
+    if (direction === undefined) return;
+    event.preventDefault();
+    for (let place = track.valueAsNumber; value === before && place >= 0 && place <= SLIDER_STEPS; ) {
+      track.valueAsNumber = place += direction * ARROW_STEPS;
+      follow();
+    }
+    if (value !== before) commit?.(value);
+  };
   number.onchange = () => {
     if (Number.isFinite(number.valueAsNumber)) {
       value = valid(number.valueAsNumber);

@@ -66,10 +66,16 @@ export class Region {
     const focused = document.activeElement;
     const wanted = focused && this.root.contains(focused) ? identity(focused) : undefined;
     const scrolls = this.scrollers().map((scroller) => scroller.scrollTop);
+    const chosen = this.chosenItem()?.textContent;
     this.root.replaceChildren(...present(this.build()));
     this.scrollers().forEach((scroller, index) => (scroller.scrollTop = scrolls[index] ?? 0));
+    if (this.chosenItem()?.textContent !== chosen) this.chosenItem()?.scrollIntoView({ block: 'nearest' });
     const controls = wanted ? [...this.root.querySelectorAll<HTMLElement>(CONTROLS)] : [];
     controls.find((control) => identity(control) === wanted)?.focus({ preventScroll: true });
+  }
+
+  private chosenItem(): Element | null {
+    return this.root.querySelector('.item[aria-pressed="true"]');
   }
 
   private scrollers(): Element[] {

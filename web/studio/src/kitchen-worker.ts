@@ -91,9 +91,11 @@ export class Cook {
     const textures = await this.texturesOf(setup);
     const completed = model.completeSetup(textOf({ ...setup, colliders }), textures) as unknown as Setup;
     const outfit = model.cook(textOf(completed), textures);
-    const [bytes, { warnings }] = [outfit.save(), outfit];
+    const [bytes, { warnings, cloths }] = [outfit.save(), outfit];
+    // A setup that chooses nothing is completed without its kinds.
+    const garments = completed.garments.map((garment) => changed(garment, { kind: cloths.find(({ name }) => name === garment.name)?.kind }));
     outfit.destroy();
-    return { completed, bytes, warnings };
+    return { completed, described: { ...completed, garments }, bytes, warnings };
   }
 
   private findSetup(): Setup {

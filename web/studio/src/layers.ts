@@ -1,6 +1,8 @@
 // What can be painted. A layer reads a value for each vertex from a survey, and writes them back as
 // keys of the setup. Vertices are the drawn ones, so paint does not depend on the proxy.
+import type { Parameter } from 'billow';
 import { titled } from './dom';
+import { sectionsOf } from './sections';
 import { listOf, lowerName, planeMasks, withoutPairs, withParameter } from './setup';
 import type { Changes, Garment, Rules, Setup } from './setup';
 
@@ -76,10 +78,10 @@ const roleLayer: Layer = {
   write: (_, values) => ({ riding: rulesFor(values, 1), fixed: rulesFor(values, 2), left_out: rulesFor(values, 3) }),
 };
 
-function mapLayer(completed: Garment, { name, help }: { name: string; help: string }): Layer {
+function mapLayer(completed: Garment, group: string, { name, help }: Parameter<'cloth'>): Layer {
   return {
     key: `map ${name}`,
-    group: 'Parameters',
+    group,
     name: titled(name),
     parameter: name,
     help,
@@ -131,14 +133,14 @@ function pairLayer(completed: Garment, name: string): Layer {
 
 const isSheet = ({ kind, links }: Garment) => kind === 'mesh_cloth' || (kind === 'bone_cloth' && links !== 'none');
 
-export function layersOf(completed: Setup, index: number, mapped: readonly { name: string; help: string }[]): Layer[] {
+export function layersOf(completed: Setup, index: number, mapped: readonly Parameter<'cloth'>[]): Layer[] {
   const garment = completed.garments[index];
   if (!garment) return [];
   const lowers = completed.garments.filter((other) => other !== garment && isSheet(other));
   const colliders = new Set(completed.colliders?.flatMap((collider) => collider.name || []));
   return [
     ...(garment.kind === 'mesh_cloth' ? [roleLayer] : []),
-    ...mapped.map((parameter) => mapLayer(garment, parameter)),
+    ...sectionsOf(mapped, garment.kind).flatMap(({ title, rows }) => rows.map((row) => mapLayer(garment, title, row))),
     ...lowers.map((lower) => lowerLayer(garment, lower.name ?? '')),
     ...[...colliders].map((name) => pairLayer(garment, name)),
   ];

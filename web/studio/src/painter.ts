@@ -22,10 +22,11 @@ interface Canvas {
 }
 
 const DABS_IN_RADIUS = 4;
+const FIXED = 2;
 
 export class Painter implements Tool {
   readonly group = new Group();
-  readonly brush: Brush = { radius: 0, strength: 0.6, value: 2, smooths: false, mirrors: false };
+  readonly brush: Brush = { radius: 0, strength: 0.6, value: FIXED, smooths: false, mirrors: false };
   layers: readonly Layer[] = [];
   /** The length of the garment's diagonal. */
   size = 1;
@@ -89,7 +90,7 @@ export class Painter implements Tool {
 
   choose(layer: Layer): void {
     this.layerKey = layer.key;
-    this.brush.value = layer.key === 'roles' ? 2 : 1;
+    this.loadBrush();
     this.host.refresh();
   }
 
@@ -147,6 +148,12 @@ export class Painter implements Tool {
     this.host.stage.frame(bounds.expandByScalar(this.size / 20), from);
   }
 
+  /** With something that the layer lacks, so that the first stroke shows. */
+  private loadBrush(): void {
+    const isFull = this.values.every((value) => value === 1);
+    this.brush.value = this.layer?.key === 'roles' ? FIXED : isFull ? 0 : 1;
+  }
+
   private start(smooths: boolean): Stroke | undefined {
     const { layer, work, canvas } = this;
     if (!layer || !work || canvas !== this.canvases.get(this.project.setup)) return undefined;
@@ -165,7 +172,7 @@ export class Painter implements Tool {
       withdraw('survey');
       if (cooked && failure === undefined) {
         const survey = await project.kitchen.ask('survey', cooked.completed);
-        this.canvases.set(cooked.setup, { survey, completed: cooked.completed, painted: new Map() });
+        this.canvases.set(cooked.setup, { survey, completed: cooked.described, painted: new Map() });
         this.asked = undefined;
       }
     } catch (reason) {
@@ -185,7 +192,7 @@ export class Painter implements Tool {
     this.figure.standBy(canvas.survey, survey.meshes);
     const size = this.work.easel.bounds.getSize(new Vector3()).length() || 1;
     if (size !== this.size || this.brush.radius === 0) this.brush.radius = size / 10;
-    if (this.layer?.key !== this.layerKey) this.brush.value = this.layer?.key === 'roles' ? 2 : 1;
+    if (this.layer?.key !== this.layerKey) this.loadBrush();
     this.size = size;
     this.layerKey = this.layer?.key ?? '';
     if (isOther) this.frame();

@@ -6,6 +6,16 @@ import type { Conditions, Subject } from './subject';
 /** How long a clip that does not loop holds its last pose, before it starts again. */
 const HOLD_SECONDS = 1;
 
+// The clips that show cloth off, best first. A word may be followed by others, as in "Jog_Fwd_Loop".
+const LIVELY = [/(^|[^a-z])run(ning)?(_a)?$/i, /(^|[^a-z])(run|jog|sprint)/i, /(^|[^a-z])(walk|danc)/i];
+
+/** Failing those, the longest, since a file often starts with a still pose. */
+function firstClip(clips: readonly { name: string; duration: number }[]): number {
+  const lively = LIVELY.map((pattern) => clips.findIndex(({ name }) => pattern.test(name))).find((clip) => clip >= 0);
+  const durations = clips.map(({ duration }) => duration);
+  return lively ?? Math.max(durations.indexOf(Math.max(...durations)), 0);
+}
+
 export class Player {
   readonly clips: readonly { name: string; duration: number }[];
   clip: number;
@@ -16,8 +26,7 @@ export class Player {
 
   constructor(private readonly subject: Subject) {
     this.clips = subject.model.clips;
-    const lively = this.clips.findIndex(({ name }) => /(^|[^a-z])run(ning)?(_a)?$/i.test(name));
-    this.clip = subject.scene ? 0 : Math.max(lively, 0);
+    this.clip = subject.scene ? 0 : firstClip(this.clips);
     this.conditions = { wind: subject.scene?.wind ?? [0, 0, 0], trial: {}, world: {} };
     this.trial = createTrial(subject, undefined);
     this.seek(0);

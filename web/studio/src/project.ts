@@ -57,7 +57,7 @@ export class Project {
   }
 
   completedGarment(index: number): Garment | undefined {
-    return this.cooked?.completed.garments[this.cookedIndex(index)];
+    return this.cooked?.described.garments[this.cookedIndex(index)];
   }
 
   edit(label: string, setup: Setup): void {

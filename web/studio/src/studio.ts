@@ -115,7 +115,7 @@ export class Studio {
   }
 
   private openShow(name: string): void {
-    const playground = new Playground(this.billow, name, this.page);
+    const playground = new Playground(this.billow, name, this.page, (other) => this.queue(() => this.openShow(other)));
     this.place = name;
     this.page.show(playground);
   }

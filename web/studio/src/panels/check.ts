@@ -35,7 +35,7 @@ function row(shop: Workshop, clip: number, figures: Record<Quality, Figure>): HT
       title: `Frame ${figure.frame}, at ${figure.time.toFixed(2)} s. The limit is ${format(figure.limit)} ${unit}.`,
     }));
   });
-  return element('tr', {}, element('td', { title: name }, name), ...cells);
+  return element('tr', { className: clip === shop.player.clip ? 'playing' : '' }, element('td', {}, name), ...cells);
 }
 
 function results(shop: Workshop, report: Report): Child[] {

@@ -1,4 +1,5 @@
 // The layer that is painted, and the brush.
+import type { Parameter } from 'billow';
 import { button, select, slider, switchOf, toggle } from '../controls';
 import { box, element, heading, note } from '../dom';
 import type { Child } from '../dom';
@@ -21,6 +22,13 @@ function swatchButtons({ painter, host }: Workshop, swatches: readonly Swatch[])
   return box('grid', ...buttons);
 }
 
+/** A limit, which has a unit, is off at its maximum. */
+function isIdle({ project, player, garment }: Workshop, { name, unit, maximum, defaultValue }: Parameter<'cloth'>): boolean {
+  const cloth = player.cloth(project.completedGarment(garment)?.name);
+  const value = Number(project.setup.garments[garment]?.parameters?.[name] ?? cloth?.parameters.get(name));
+  return value === 0 || (unit !== '' && defaultValue === maximum && Math.fround(value) >= maximum);
+}
+
 function factorFields(shop: Workshop, layer: Layer): Child[] {
   const { painter } = shop;
   const parameter = shop.project.subject.billow.parameters('cloth').find(({ name }) => name === layer.parameter);
@@ -29,7 +37,9 @@ function factorFields(shop: Workshop, layer: Layer): Child[] {
   const range = { name: 'Paint with', unit: '×', minimum: 0, maximum: painter.top, help: 'The factor that the brush lays on.' };
   return [
     parameter && parameterSlider(shop, parameter, (label, setup) => painter.editBeside(label, setup)),
-    note('Each vertex gets that value, times the factor that is painted on it.'),
+    parameter && isIdle(shop, parameter)
+      ? element('p', { className: 'note warning' }, 'At this value it is off, and paint does nothing. Give it another.')
+      : note('Each vertex gets that value, times the factor that is painted on it.'),
     slider(range, { value: painter.brush.value, preview: (value) => (painter.brush.value = value) }),
     ramp,
   ];

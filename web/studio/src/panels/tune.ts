@@ -3,6 +3,7 @@ import type { Cloth, Parameter } from 'billow';
 import { field, select, slider, switchOf } from '../controls';
 import { box, counted, element, heading, note, titled } from '../dom';
 import type { Child } from '../dom';
+import { sectionsOf } from '../sections';
 import { withGarment, withParameter, withPreset } from '../setup';
 import type { Garment, Setup } from '../setup';
 import type { Workshop } from '../workshop';
@@ -62,18 +63,20 @@ function proxyFields(shop: Workshop, garment: Garment, completed: Garment, cloth
   ];
 }
 
-function parameterFields(shop: Workshop): Child[] {
+function parameterFields(shop: Workshop, { kind }: Garment): Child[] {
   const table = shop.project.subject.billow.parameters('cloth');
   const list = box('parameters');
   const search = element('input', { type: 'search', placeholder: 'Find a parameter', ariaLabel: 'Find a parameter', value: shop.filter });
   const fill = () => {
     shop.filter = search.value;
     const found = table.filter(({ name, help }) => `${titled(name)} ${help}`.toLowerCase().includes(shop.filter.toLowerCase()));
-    list.replaceChildren(...found.flatMap((row) => parameterSlider(shop, row, (label, setup) => shop.project.edit(label, setup)) || []));
+    const sliderOf = (row: Parameter<'cloth'>) => parameterSlider(shop, row, (label, setup) => shop.project.edit(label, setup)) || [];
+    const sections = sectionsOf(found, kind).flatMap(({ title, rows }) => [heading(title), ...rows.flatMap(sliderOf)]);
+    list.replaceChildren(...(sections.length > 0 ? sections : [note('No parameter has those words.')]));
   };
   search.oninput = fill;
   fill();
-  return [heading('Parameters'), search, list];
+  return [search, list];
 }
 
 export function tunePanel(shop: Workshop): Child[] {
@@ -85,6 +88,6 @@ export function tunePanel(shop: Workshop): Child[] {
   return [
     presetField(shop, garment),
     ...(cloth.info.meshes.length > 0 || completed.meshes ? proxyFields(shop, garment, completed, cloth) : []),
-    ...parameterFields(shop),
+    ...parameterFields(shop, completed),
   ];
 }

@@ -1,7 +1,8 @@
 // The screen of a built-in liquid or flock.
 import type { Billow, Overlay, Show, World } from 'billow';
 import { Plane, Raycaster, Vector3 } from 'three';
-import { element, heading, note } from '../dom';
+import { toggle } from '../controls';
+import { element, heading, note, titled } from '../dom';
 import type { Child } from '../dom';
 import { FLOCK_OVERLAYS } from '../screen';
 import type { Host, Screen } from '../screen';
@@ -35,6 +36,7 @@ export class Playground implements Screen, Tool {
     private readonly billow: Billow,
     private readonly name: string,
     private readonly host: Host,
+    private readonly visit: (name: string) => void,
   ) {
     this.show = openShow(billow, name);
     this.scenery = this.buildScenery();
@@ -61,7 +63,14 @@ export class Playground implements Screen, Tool {
   }
 
   outline(): Child[] {
-    return [heading(this.show.title), note('A scene to play with. Its sliders act at once, and nothing here is kept.')];
+    const { shows } = this.billow;
+    const listOf = (kind: string) => shows.filter((show) => show.kind === kind)
+      .map(({ name }) => toggle([titled(name)], name === this.name, () => this.visit(name), 'item'));
+    return [
+      heading(this.show.title),
+      note('A scene to play with. Its sliders act at once, and nothing here is kept.'),
+      ...[...new Set(shows.map(({ kind }) => kind))].flatMap((kind) => [heading(kind), ...listOf(kind)]),
+    ];
   }
 
   inspector(): Child[] {

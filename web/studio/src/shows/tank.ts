@@ -2,6 +2,7 @@
 import type { Billow, Liquid, Prop, Show } from 'billow';
 import { Metaballs } from 'billow/metaballs';
 import { Mesh, MeshBasicMaterial, Scene, Shape, ShapeGeometry, Vector2 } from 'three';
+import { enums } from '../../../dist/generated/abi.js';
 import { button, liveSliders, select } from '../controls';
 import { counted, heading, titled } from '../dom';
 import type { Child } from '../dom';
@@ -38,7 +39,7 @@ export class Tank implements Scenery {
   readonly hint = 'Drag to pour · right drag to stir · M for the next material';
   private readonly props: Mesh[];
   private readonly metaballs: Metaballs;
-  private material: (typeof MATERIALS)[number] = 'water';
+  private material: (typeof MATERIALS)[number];
   private choice = 0;
 
   constructor(
@@ -47,6 +48,8 @@ export class Tank implements Scenery {
     private readonly host: Host,
     private readonly billow: Billow,
   ) {
+    const [first] = liquid.readParticles().materials;
+    this.material = MATERIALS.find((name) => enums.bw_material[name] === first) ?? 'water';
     this.background = cssColor(show.backdrop);
     this.props = show.props.map((prop) => propMesh(prop, liquid.spacing));
     for (const prop of this.props) this.scene.add(prop);

@@ -15,7 +15,7 @@ export interface HandleEvents {
 function glass(isChosen: boolean): MeshLambertMaterial {
   return new MeshLambertMaterial({
     color: isChosen ? 0xff8a5c : 0x5fc8ff,
-    opacity: isChosen ? 0.5 : 0.13,
+    opacity: isChosen ? 0.45 : 0.1,
     transparent: true,
     depthTest: false,
     ...(isChosen && { side: DoubleSide }),
@@ -71,7 +71,8 @@ export class Handles extends Group implements Tool {
     this.grip.position.copy(position);
     this.grip.quaternion.copy(quaternion);
     this.grip.scale.copy(scale);
-    this.shapes[chosen]?.add(this.grip);
+    const shape = this.shapes[chosen];
+    if (shape) shape.add(this.grip).renderOrder = 1;
     this.gizmo.attach(this.grip);
   }
 
