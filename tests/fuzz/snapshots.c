@@ -121,6 +121,10 @@ static byte_span fresh_snapshot(void) {
     return snapshot;
 }
 
+size_t fuzz_snapshot_size(void) {
+    return fresh_snapshot().size;
+}
+
 // The caller frees the bytes.
 static byte_span edited_snapshot(byte_span edits) {
     size_t size = fresh_snapshot().size - edits.size % EDIT_BYTES;

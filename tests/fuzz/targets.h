@@ -35,6 +35,9 @@ uint32_t fuzz_read_folder(const char *folder, const char *extension, fuzz_seed_f
 // Puts the outfit on a character, steps it, and reads all its results, which must be finite.
 void fuzz_wear(bw_outfit *outfit);
 
+// Of the snapshot to which its target's inputs are edits.
+size_t fuzz_snapshot_size(void);
+
 // Changes one value of a JSON text, or adds or removes one. Returns the new size, or 0 if the text
 // is not JSON or would not fit. New keys and texts are lines of `words`.
 size_t fuzz_mutate_json(uint8_t *text, size_t size, size_t capacity, uint64_t seed,
