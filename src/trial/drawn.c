@@ -107,8 +107,11 @@ static void add_specks(const collector *work, uint32_t cloth) {
     drawn->specks = bwi_arena_reserve(
         work->arena, drawn->specks, first + (size_t)taken * MOST_ON_A_TRIANGLE, sizeof(bwi_speck));
     bw_vec3 *points = bwi_new(work->arena, bw_vec3, (size_t)taken * MOST_ON_A_TRIANGLE);
+    if (!drawn->specks || !points) {
+        return;
+    }
     uint32_t count = 0;
-    for (uint32_t i = 0; drawn->specks && points && i < taken; i++) {
+    for (uint32_t i = 0; i < taken; i++) {
         uint32_t triangle = (uint32_t)((uint64_t)i * triangle_count / taken);
         count += spread_over(work, drawn->first_triangle[cloth] + triangle,
                              drawn->specks + first + count);

@@ -4,6 +4,7 @@
 #include "support/figurine.h"
 #include "support/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define QUICKLY "--clip", "Bow", "--settle", "0.3"
@@ -23,6 +24,7 @@ static asset *read_back(const char *name) {
     asset *read = asset_read(program_path(name), NULL, &error);
     if (!read) {
         fail_msg("%s", error.message);
+        abort(); // Never reached, which the analyser cannot know.
     }
     return read;
 }
