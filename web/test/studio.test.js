@@ -101,6 +101,15 @@ test('the studio', needsChromium, async (context) => {
     assert.deepEqual(readJson(await studio.save('setup')), saved);
   });
 
+  await context.test('gives up opening when asked, and keeps the work', async () => {
+    await page.route(/kitchen-worker/, (route) => route.fulfill({ contentType: 'text/javascript', body: '' })); // It never answers.
+    await page.setInputFiles('input[type=file]', writeBanner(inFolder('slow.gltf'), 'Cape'));
+    await studio.click('Cancel');
+    await page.unrouteAll();
+    assert.match(await page.getByRole('alert').textContent(), /cancelled/);
+    assert.deepEqual(readJson(await studio.save('setup')), saved);
+  });
+
   await context.test("opens the command line's setup, as a step to undo", async () => {
     await studio.open(inFolder('automatic.json'));
     assert.deepEqual(readJson(await studio.save('setup')), automatic);

@@ -27,7 +27,8 @@ export class Sheet {
   /** How much of a dab each vertex gets: all of it at the middle, and none at the rim. */
   *under([x, y, z]: Vector, { radius, mirrors }: Brush): Generator<[vertex: number, share: number]> {
     const { positions, welds } = this.survey;
-    for (const [vertex, weld] of welds.entries()) {
+    for (let vertex = 0; vertex < welds.length; vertex++) {
+      const weld = welds[vertex] ?? vertex;
       const across = positions[3 * weld] ?? 0;
       const dx = mirrors ? Math.abs(across) - Math.abs(x) : across - x;
       const dy = (positions[3 * weld + 1] ?? 0) - y;

@@ -14,10 +14,7 @@ export class Kitchen {
       else this.waiting.get(data.id)?.reject(data.failure);
       this.waiting.delete(data.id);
     };
-    this.worker.onerror = () => {
-      for (const order of this.waiting.values()) order.reject(new Error("the studio's worker has stopped"));
-      this.waiting.clear();
-    };
+    this.worker.onerror = () => this.refuseAll(new Error("the studio's worker has stopped"));
   }
 
   ask<Task extends keyof Cook>(task: Task, ...inputs: Parameters<Cook[Task]>): Promise<Result<Task>> {
@@ -26,6 +23,11 @@ export class Kitchen {
       this.waiting.set(order.id, { resolve, reject });
       this.worker.postMessage(order);
     });
+  }
+
+  refuseAll(reason: unknown): void {
+    for (const order of this.waiting.values()) order.reject(reason);
+    this.waiting.clear();
   }
 
   /** What is still waiting is never answered. */

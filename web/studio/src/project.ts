@@ -28,17 +28,24 @@ export class Project {
   ) {}
 
   /** With no timeline it starts from the automatic setup. The worker meets a bad file first. */
-  static async open(source: Source, timeline?: Timeline): Promise<Project> {
+  static async open(source: Source, timeline?: Timeline, signal?: AbortSignal): Promise<Project> {
+    signal?.throwIfAborted();
     const kitchen = new Kitchen();
+    const giveUp = () => kitchen.refuseAll(signal?.reason);
+    signal?.addEventListener('abort', giveUp);
     try {
       const found = await kitchen.ask('open', source, timeline?.present.state);
       const subject = await openSubject(source, timeline?.present.state);
       const project = new Project(source, subject, kitchen, found, timeline ?? history.begin(found.automatic));
+      signal?.throwIfAborted();
       await project.cook();
+      signal?.throwIfAborted();
       return project;
     } catch (failure) {
       kitchen.close();
       throw failure;
+    } finally {
+      signal?.removeEventListener('abort', giveUp);
     }
   }
 

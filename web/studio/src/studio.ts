@@ -29,6 +29,7 @@ export class Studio {
   private readonly pickFiles = acceptFiles((files) => this.queue(async () => this.take(await files)));
   private place = '';
   private openings = 0;
+  private opening = new AbortController();
   private lastOpening = Promise.resolve();
 
   constructor(private readonly billow: Billow) {
@@ -63,7 +64,10 @@ export class Studio {
     this.openings++;
     this.page.refreshToolbar();
     this.lastOpening = this.lastOpening
-      .then(() => withdraw('opening'))
+      .then(() => {
+        this.opening = new AbortController();
+        withdraw('opening');
+      })
       .then(open)
       .catch((failure: unknown) => complain('opening', `Not opened. ${reasonOf(failure)}`))
       .finally(() => {
@@ -82,7 +86,7 @@ export class Studio {
 
   private async openModel(source: Source, tells = false): Promise<void> {
     const timeline = await this.shelf.timelineOf(source);
-    const project = await Project.open(source, timeline);
+    const project = await Project.open(source, timeline, this.opening.signal);
     this.present(project);
     if (timeline && tells) announce(`Your earlier work on ${source.name} is back. "Start over" gives the automatic setup.`);
   }
@@ -90,7 +94,7 @@ export class Studio {
   // The model is read again, since a setup can dress and refine it.
   private async openSetup(source: Source, name: string, given: Setup): Promise<void> {
     const setup = await withProxiesRead(given, source.files);
-    const project = await Project.open(source, begin(setup));
+    const project = await Project.open(source, begin(setup), this.opening.signal);
     if (project.failure !== undefined) {
       project.kitchen.close();
       throw new Error(`${name}: ${project.failure}`);
@@ -154,6 +158,7 @@ export class Studio {
       button('Undo', () => project?.undo(), { disabled: past.length === 0, title: `Undo ${present?.label ?? ''}` }),
       button('Redo', () => project?.redo(), { disabled: future.length === 0, title: `Redo ${future[0]?.label ?? ''}` }),
       element('span', { role: 'status', id: 'status' }, this.status),
+      this.openings > 0 && button('Cancel', () => this.opening.abort(new Error('You cancelled it.'))),
       button('Save outfit', () => void this.save('outfit'), { disabled, title: 'The .billow file that a game loads.' }),
       button('Save setup', () => void this.save('setup'), { disabled, className: 'primary', title: 'For the command line, or to open here again.' }),
     ];

@@ -35,7 +35,8 @@ function row(shop: Workshop, clip: number, figures: Record<Quality, Figure>): HT
       title: `Frame ${figure.frame}, at ${figure.time.toFixed(2)} s. The limit is ${format(figure.limit)} ${unit}.`,
     }));
   });
-  return element('tr', { className: clip === shop.player.clip ? 'playing' : '' }, element('td', {}, name), ...cells);
+  const words = name.split(/(?<=[_|])/).flatMap((word) => [word, element('wbr')]);
+  return element('tr', { className: clip === shop.player.clip ? 'playing' : '' }, element('td', {}, ...words), ...cells);
 }
 
 function results(shop: Workshop, report: Report): Child[] {

@@ -13,11 +13,16 @@ const MOST_DOTS = 4000;
 
 const heatColors = HEAT.map((color) => new Color(color));
 
+// A stroke colours every vertex at each move, so the shades are made once.
+const SHADES = 256;
+const heatShades = Array.from({ length: SHADES }, (_, shade) => {
+  const place = (shade / (SHADES - 1)) * (HEAT.length - 1);
+  const [low = new Color(), high = low] = heatColors.slice(Math.floor(place));
+  return low.clone().lerp(high, place % 1);
+});
+
 export function heat(share: number): Color {
-  const place = Math.min(Math.max(share, 0), 1) * (HEAT.length - 1);
-  const below = Math.min(Math.floor(place), HEAT.length - 2);
-  const [low = new Color(), high = low] = heatColors.slice(below);
-  return low.clone().lerp(high, place - below);
+  return heatShades[Math.round(Math.min(Math.max(share, 0), 1) * (SHADES - 1))] ?? new Color();
 }
 
 function edgesOf({ triangles, bones }: GarmentSurvey): number[] {
