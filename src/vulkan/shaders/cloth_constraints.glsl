@@ -134,26 +134,17 @@ void solve_quad(bwi_course course, Quad quad, Stretching stretching) {
     put_point(slots.z, c);
 }
 
-// For a workgroup that has the points in shared memory. Reading a constraint takes longer than
-// solving it, so each thread reads its next one first, even across a colour's barrier.
+// For a workgroup that has the points in shared memory. Reading each constraint ahead of its turn
+// would cost more in registers than it saves in waiting.
 #define SOLVE_TOGETHER(Constraint, constraint_at, solve_now)                                       \
-    Constraint ahead;                                                                              \
-    for (uint colour = 0, first = 0, end = 0; colour <= course.colour_count; colour++) {           \
-        uint after = colour_start(course, min(colour + 1, course.colour_count));                   \
-        uint i = first + THREAD;                                                                   \
-        do {                                                                                       \
-            Constraint now = ahead;                                                                \
-            uint next = i + THREADS < end ? i + THREADS : end + THREAD;                            \
-            if (next < after) {                                                                    \
-                ahead = constraint_at(course, next);                                               \
-            }                                                                                      \
-            if (i < end) {                                                                         \
-                solve_now;                                                                         \
-            }                                                                                      \
-            i += THREADS;                                                                          \
-        } while (i < end);                                                                         \
+    barrier();                                                                                     \
+    for (uint colour = 0, first = 0; colour < course.colour_count; colour++) {                     \
+        uint end = colour_start(course, colour + 1);                                               \
+        for (uint i = first + THREAD; i < end; i += THREADS) {                                     \
+            Constraint now = constraint_at(course, i);                                             \
+            solve_now;                                                                             \
+        }                                                                                          \
         first = end;                                                                               \
-        end = after;                                                                               \
         barrier();                                                                                 \
     }
 
