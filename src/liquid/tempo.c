@@ -37,19 +37,32 @@ static void follow_unit_mass(bwi_liquid_state *state, float unit_mass) {
     state->unit_mass = unit_mass;
 }
 
+// The damping rate of the highest mode.
+static float viscous_rate(const bwi_mixture *mixture) {
+    return 5 * mixture->most[BWI_VISCOSITY];
+}
+
+// The fastest water must only stay stable, and solids must not sink into each other. But a body of
+// liquid that lands faster than its sound is squashed, and bounces like rubber. Honey cannot splash
+// aside, and its short substeps afford it more.
+static float sound_for_flow(const bwi_mixture *mixture, float fastest, float typical) {
+    float stable = (mixture->most[BWI_FIRMNESS] > 0 ? 2 : 0.8f) * fastest;
+    float landing = 2.5f * min_float(typical, fastest);
+    return max_float(max_float(stable, landing), min_float(5 * fastest, viscous_rate(mixture)));
+}
+
 static float choose_sound_speed(const bwi_liquid *liquid, float seconds, float gravity,
                                 float collider_speed) {
     const bwi_liquid_state *state = &liquid->state;
     float most = state->parameters[BW_LIQUID_MAX_SPEED] / liquid->def.spacing;
     float flow = min_float(max_float(state->crowded_speed, collider_speed), most);
-    // Liquid that is struck must only stay stable. Solids must not sink into each other.
-    float sound_over_flow = liquid->mixture.most[BWI_FIRMNESS] > 0 ? 2 : 0.8f;
     const float pressure_of_pull = 10.6f; // Inside a drop.
     float pressure = gravity * state->new_load / state->unit_mass / 2 +
                      pressure_of_pull * liquid->mixture.most[BWI_TENSION] / 2;
     float standing = sqrtf(pressure / state->parameters[BW_LIQUID_COMPRESSION]);
-    return max_float(max_float(follow_compression(liquid, seconds), slowest_sound),
-                     max_float(sound_over_flow * flow, standing));
+    return max_float(
+        max_float(follow_compression(liquid, seconds), slowest_sound),
+        max_float(sound_for_flow(&liquid->mixture, flow, state->typical_speed), standing));
 }
 
 // The longest stable substep. Each term is the highest mode of a lattice of such particles.
@@ -59,7 +72,7 @@ static float longest_substep(const bwi_mixture *mixture, float sound_speed) {
         square * (1 + BWI_SUDDEN_SHARE +
                   6 * disc_stiffness * min_float(mixture->most[BWI_FIRMNESS], 1)) +
         8 * mixture->most[BWI_TENSION] + 8 * mixture->most_bond_stiffness;
-    float damping = 5 * mixture->most[BWI_VISCOSITY];
+    float damping = viscous_rate(mixture);
     return budget / (damping + sqrtf(damping * damping + budget * frequency_square));
 }
 

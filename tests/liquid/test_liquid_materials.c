@@ -23,6 +23,22 @@ TEST(a_droplet_falls_freely_and_rests_on_its_radius) {
     tank_finish(&it);
 }
 
+// A liquid stores no energy, so a flat floor can only turn it aside.
+TEST(a_dropped_ball_of_water_or_honey_spreads_and_does_not_bounce) {
+    const bw_material materials[] = {BW_MATERIAL_WATER, BW_MATERIAL_HONEY};
+    for (int i = 0; i < 2; i++) {
+        tank it = room_of(800, 12);
+        tank_fill(&it, materials[i], bw_shape2_circle(vec2(6, 1), 0.3f));
+        float landing_speed = sqrtf(2 * GRAVITY * 0.7f);
+        for (int frame = 0; frame < 50; frame++) {
+            tank_run(&it, 1);
+            assert_below(tank_survey(&it, materials[i]).velocity.y, 0.1 * landing_speed);
+        }
+        assert_below(tank_survey(&it, materials[i]).center.y, 0.12);
+        tank_finish(&it);
+    }
+}
+
 TEST(water_presses_on_its_tank_with_its_weight) {
     tank it = tank_of(300);
     bw_liquid_collider walls = tank_add_walls(&it, vec2(-0.2f, 0), vec2(0.2f, 1), 0);
@@ -276,6 +292,7 @@ TEST(paint_mixes_to_the_mean_colour_and_water_does_not) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_droplet_falls_freely_and_rests_on_its_radius),
+        cmocka_unit_test(a_dropped_ball_of_water_or_honey_spreads_and_does_not_bounce),
         cmocka_unit_test(water_presses_on_its_tank_with_its_weight),
         cmocka_unit_test(oil_comes_to_float_on_water),
         cmocka_unit_test(a_lighter_layer_rises_from_under_deep_water_and_all_comes_to_rest),
