@@ -72,7 +72,7 @@ BW_API bw_status bw_cloth_set_read_back(bw_world *world, bw_cloth cloth, bool re
 typedef enum bw_schedule {
     BW_SCHEDULE_AUTOMATIC,
     BW_SCHEDULE_WHOLE,   // A workgroup takes the whole step, in shared memory.
-    BW_SCHEDULE_COLOURS, // A dispatch for each colour.
+    BW_SCHEDULE_COLORS,  // A dispatch for each colour.
     BW_SCHEDULE_PATCHES, // Overlapping patches, each in a workgroup's shared memory.
 } bw_schedule;
 

@@ -339,7 +339,7 @@ static const cli_option options[] = {
     {"--frames", CLI_INTEGER, "N", "Frames to run. Default: 600, or 120 for flock.", .minimum = 1,
      .maximum = 1e6},
     {"--schedule", CLI_TEXT, "NAME",
-     .help = "For cloth on a GPU: automatic, whole, colours or patches."},
+     .help = "For cloth on a GPU: automatic, whole, colors or patches."},
     {"--kernels", CLI_TEXT, "NAME", .help = "best (the default), plain, sse2, avx2 or neon."},
     {"--deterministic", CLI_FLAG, .help = "Uses kernels that give the same bits on any processor."},
     {"--substeps", CLI_INTEGER, "N", "Substeps in a step, in place of the scene's own.",

@@ -88,7 +88,7 @@ static bw_status choose_route(const bwi_resident *resident, bw_schedule schedule
                         "it takes %u slots, and a workgroup of this device holds %u",
                         slot_count_of(fabric), bwi_route_capacity(limits, WHOLE_SIZES - 1));
     }
-    if (schedule == BW_SCHEDULE_COLOURS) {
+    if (schedule == BW_SCHEDULE_COLORS) {
         *route = BY_COLOURS;
     } else if (schedule == BW_SCHEDULE_PATCHES || route_is_large(*route) ||
                (schedule == BW_SCHEDULE_AUTOMATIC && needs_short_dispatches(resident))) {
@@ -213,7 +213,7 @@ bw_status bwi_resident_reschedule(bwi_cloth *cloth, bw_schedule schedule, bw_err
 
 bw_schedule bwi_resident_schedule(const bwi_cloth *cloth) {
     uint32_t route = cloth->resident->route;
-    return route == BY_COLOURS   ? BW_SCHEDULE_COLOURS
+    return route == BY_COLOURS   ? BW_SCHEDULE_COLORS
            : route == BY_PATCHES ? BW_SCHEDULE_PATCHES
                                  : BW_SCHEDULE_WHOLE;
 }

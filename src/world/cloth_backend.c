@@ -200,7 +200,7 @@ static bwi_piece *find_resident(bw_world *world, bw_cloth handle, bw_status *sta
 }
 
 const char *bw_schedule_name(bw_schedule schedule) {
-    static const char *const names[] = {"automatic", "whole", "colours", "patches"};
+    static const char *const names[] = {"automatic", "whole", "colors", "patches"};
     return (size_t)schedule < sizeof names / sizeof *names ? names[schedule] : NULL;
 }
 

@@ -15,7 +15,7 @@ typedef struct course {
 } course;
 
 static const course whole = {BW_SCHEDULE_WHOLE, true};
-static const course colours = {BW_SCHEDULE_COLOURS, true};
+static const course colours = {BW_SCHEDULE_COLORS, true};
 static const course patches = {BW_SCHEDULE_PATCHES, true};
 static const course automatic = {BW_SCHEDULE_AUTOMATIC, false};
 

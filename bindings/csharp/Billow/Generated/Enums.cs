@@ -247,7 +247,7 @@ namespace Billow
     {
         Automatic = 0,
         Whole = 1,
-        Colours = 2,
+        Colors = 2,
         Patches = 3,
     }
 
