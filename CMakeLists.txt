@@ -4,7 +4,7 @@ project(billow VERSION 0.1.0 LANGUAGES C
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" billow_is_top_level)
 option(BILLOW_TOOLS "Build the billow program, which needs jansson" ${billow_is_top_level})
-option(BILLOW_TESTS "Build the tests, which need cmocka and the tools" ${BILLOW_TOOLS})
+option(BILLOW_TESTS "Build the tests, which need the tools, where cmocka is installed" ${BILLOW_TOOLS})
 option(BILLOW_EXAMPLES "Build the examples, and the checks that need only the library" ${BILLOW_TOOLS})
 option(BILLOW_INSTALL "Add the rules for installing and packaging" ${billow_is_top_level})
 option(BILLOW_PEERS "Build the comparison with other solvers, which needs Jolt" OFF)

@@ -30,6 +30,7 @@ studio: web
 
 test: web
 	@scripts/packages build view test browser
+	@pkg-config --print-errors --exists cmocka
 	@scripts/npm-packages tests/oracles
 	@scripts/build "$(BUILD)" all $(CMAKE_FLAGS)
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure

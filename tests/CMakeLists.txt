@@ -1,5 +1,9 @@
 # Each test_*.c is a program of its own. All of them share support/.
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
+if(NOT cmocka_FOUND)
+  message(STATUS "The tests are left out, since cmocka was not found")
+  return()
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
